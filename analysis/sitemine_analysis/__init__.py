@@ -1,0 +1,1 @@
+"""The analyses behind sitemine: frozen data in, frozen data out, no I/O."""

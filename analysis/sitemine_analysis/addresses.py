@@ -1,0 +1,37 @@
+"""What a URL's path says about a page's place."""
+
+import re
+from urllib.parse import unquote
+
+_INDEX_NAME = re.compile(r"(?:_?index|default|readme)(?:\.[a-z]{2}(?:-[a-z]+)?)?(?:\.\w+)?|", re.I)
+_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|md)$", re.I)
+_NUMBER = re.compile(r"(\d{1,18})")
+
+
+def index_folder(url: str) -> str | None:
+    """The folder that this URL is the index page of, if it is one."""
+    folder, _, name = url.rpartition("/")
+    return f"{folder}/" if "?" not in url and _INDEX_NAME.fullmatch(name) else None
+
+
+def folders(url: str) -> tuple[str, ...]:
+    """The names of the folders that the page lies in."""
+    return tuple(url.partition("?")[0].split("/")[3:-1])
+
+
+def route(url: str) -> tuple[str, ...]:
+    """The page's path as steps: `/a/`, `/a/index.html`, `/a.html` and `/a` all give ("a",)."""
+    path, _, query = url.partition("?")
+    name = () if index_folder(path) else (_EXTENSION.sub("", path.rpartition("/")[2]),)
+    return (*folders(path), *name, *([f"?{query}"] if query else []))
+
+
+def readable(step: str) -> str:
+    """A step of a route as a title."""
+    words = " ".join(re.sub(r"[-_+]", " ", unquote(step)).split())
+    return words[:1].upper() + words[1:]
+
+
+def natural_key(text: str) -> tuple[str | int, ...]:
+    """Sorts "page2" before "page10"."""
+    return tuple(int(part) if odd % 2 else part for odd, part in enumerate(_NUMBER.split(text)))

@@ -1,0 +1,82 @@
+"""A page as the analyses see it.
+
+Blocks and links are named tuples, because a large site has millions of them.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Kind:
+    """What a block of text is. A heading's kind is its tag, `h1` to `h6`."""
+
+    PARAGRAPH = "p"
+    ITEM = "li"
+    TERM = "dt"
+    ROW = "tr"
+    CODE = "pre"
+    HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
+
+class Zone:
+    """The part of a page that the markup puts something in."""
+
+    HEAD = "head"
+    BODY = "body"
+    MAIN = "main"
+    NAV = "nav"
+    BREADCRUMB = "breadcrumb"
+    HEADER = "header"
+    FOOTER = "footer"
+    ASIDE = "aside"
+    HIDDEN = "hidden"
+
+
+class Block(NamedTuple):
+    """A paragraph, heading, list item, table row or piece of code."""
+
+    text: str
+    kind: str = Kind.PARAGRAPH
+    zone: str = Zone.BODY
+    place: str = ""
+    """The containers around it, such as `/div.page/ul.menu`."""
+    level: int = 0
+    """How many lists it is in."""
+    link_chars: int = 0
+    quotable: bool = True
+    """False inside `data-nosnippet`."""
+
+
+class Link(NamedTuple):
+    target: str
+    fragment: str = ""
+    anchor: str = ""
+    rel: str = ""
+    """Space-separated relations, whether declared by attribute or by a label such as "Up:"."""
+    block: int | None = None
+    """Index of the block that holds it; None for a `<link>` element."""
+    leads: bool = False
+    """True if it opens its line, as an entry of a contents list does."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    url: str
+    title: str = ""
+    description: str = ""
+    keywords: tuple[str, ...] = ()
+    lang: str = ""
+    blocks: tuple[Block, ...] = ()
+    template: frozenset[int] = frozenset()
+    """Indexes of the blocks that are not main text."""
+    links: tuple[Link, ...] = ()
+    """In page order. Each target is the URL of a page of the same corpus."""
+    trail: tuple[str, ...] = ()
+    """The breadcrumb trail in the page's structured data."""
+    snippet_limit: int | None = None
+    """The most characters that the page allows to be quoted."""
+
+    @property
+    def content(self) -> list[Block]:
+        """The blocks of the main text."""
+        return [block for index, block in enumerate(self.blocks) if index not in self.template]

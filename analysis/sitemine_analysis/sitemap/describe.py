@@ -1,0 +1,85 @@
+"""Give each section its title, keywords and summary."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sitemine_analysis.sitemap.model import Entry, Node, Ranking, Section
+from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.sitemap.summaries import Summariser
+from sitemine_analysis.text import terms
+from sitemine_analysis.text.keywords import top_keywords
+from sitemine_analysis.text.words import split_words
+
+_RANKING_KEYWORDS = 10
+
+
+def describe(site: Site, root: Node, ranking: Ranking) -> Section:
+    return _Describer(site, root, ranking).section(root)
+
+
+class _Describer:
+    def __init__(self, site: Site, root: Node, ranking: Ranking) -> None:
+        self._site = site
+        self._root = root
+        self._ranking = ranking
+        self._vocabulary = terms.Vocabulary()
+        rows, languages = terms.CountMatrix(), []
+        for page, title in zip(site.pages, site.titles.pages, strict=True):
+            words, language = terms.weighted_words(page, title)
+            rows.add(self._vocabulary.count(words, language))
+            languages.append(language)
+        self._summariser = Summariser(site, languages, self._vocabulary)
+
+        counts = rows.build(len(self._vocabulary))
+        # Gentler than a logarithm: a page's keywords are the words that it keeps using.
+        counts.data = counts.data**0.75 * terms.inverse_frequencies(counts)[counts.indices]
+        self._rows = {id(node): row for row, node in enumerate(root.walk())}
+        self._centroids = self._membership() @ terms.unit_rows(counts)
+        self._target = np.zeros(counts.shape[1], np.float32)
+
+    def section(self, node: Node) -> Section:
+        site = self._site
+        title = self._title(node)
+        start, end = self._centroids.indptr[self._rows[id(node)] :][:2]
+        used, weights = self._centroids.indices[start:end], self._centroids.data[start:end]
+        summary = self._summary(node, used, weights)
+        children = tuple(map(self.section, node.children))
+        return Section(
+            title=title,
+            url=None if node.leader is None else site.pages[node.leader].url,
+            pages=tuple(
+                Entry(site.pages[page].url, site.titles.pages[page]) for page in node.pages
+            ),
+            page_count=len(node.pages) + sum(child.page_count for child in children),
+            keywords=top_keywords(
+                used, weights, self._vocabulary, split_words(f"{title} {summary}")
+            ),
+            summary=summary,
+            children=children,
+        )
+
+    def _title(self, node: Node) -> str:
+        site = self._site
+        if node is self._root:
+            return site.titles.of_site(node.leader) or site.pages[0].url.split("/")[2]
+        return node.name if node.leader is None else site.titles.pages[node.leader]
+
+    def _summary(self, node: Node, used: np.ndarray, weights: np.ndarray) -> str:
+        if self._ranking == Ranking.KEYWORDS:
+            used = used[np.lexsort((used, -weights))[:_RANKING_KEYWORDS]]
+            weights = np.ones(len(used))
+        self._target[used] = weights
+        summary = self._summariser.summary(node, self._target)
+        self._target[used] = 0
+        return summary
+
+    def _membership(self) -> csr_array:
+        """How much each page counts in each section. A leader speaks for many of its pages."""
+        rows, pages, weights = [], [], []
+        for row, node in enumerate(self._root.walk()):
+            members = [page for part in node.walk() for page in part.pages]
+            rows += [row] * len(members)
+            pages += members
+            weights += [len(members) ** 0.5 if page == node.leader else 1.0 for page in members]
+        shape = (len(self._rows), len(self._site))
+        return csr_array((weights, (rows, pages)), shape=shape, dtype=np.float32)

@@ -1,0 +1,74 @@
+"""What a site map is made of, and how one is asked for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+DEEPEST = 24
+"""No hierarchy is deeper. Anything that seems so is a chain, such as a paged archive."""
+
+
+class Method(StrEnum):
+    AUTO = "auto"
+    CLASSIC = "classic"
+
+
+class Ranking(StrEnum):
+    """What a summary's sentences are compared with."""
+
+    CENTROID = "centroid"
+    KEYWORDS = "keywords"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    min_pages: int = 1
+    max_depth: int | None = None
+    max_leaves: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, least in (("min_pages", 1), ("max_depth", 0), ("max_leaves", 1)):
+            value = getattr(self, name)
+            if value is not None and value < least:
+                raise ValueError(f"{name} must be at least {least}, got {value}")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Node:
+    """A section before it is described. Pages go by their number in the site."""
+
+    leader: int | None
+    pages: tuple[int, ...]
+    """Those it holds directly, the leader first."""
+    children: tuple["Node", ...] = ()
+    name: str = ""
+    """The title of a section that has no leader."""
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Entry(NamedTuple):
+    url: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Section:
+    title: str
+    url: str | None
+    pages: tuple[Entry, ...]
+    """Those it holds directly, the leader first."""
+    page_count: int
+    keywords: tuple[str, ...]
+    summary: str
+    children: tuple["Section", ...]
+
+    def walk(self, depth: int = 0) -> Iterator[tuple[int, "Section"]]:
+        """This section and all below it, in reading order, each with its depth."""
+        yield depth, self
+        for child in self.children:
+            yield from child.walk(depth + 1)

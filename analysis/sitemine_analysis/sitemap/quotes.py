@@ -1,0 +1,111 @@
+"""The sentences of a page that could stand in a summary, and how well each would."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitemine_analysis.pages import Block, Kind, Page
+from sitemine_analysis.text.sentences import is_whole_prose, split_sentences
+
+_PER_PAGE = 14
+_LONGEST = 380
+
+# These cues are English. In other languages, a sentence's place on its page decides alone.
+_SAYS_WHAT_IT_IS = re.compile(
+    r"\b(?:[Tt]his|[Tt]hese|[Tt]he following) (?:\w+ )?(?:chapter|section|part|appendix|page|"
+    r"document|documentation|guide|manual|book|tutorial|article|module|package|class|library|"
+    r"reference|site|handbook|how-?to|HOWTO)s?\b|\bdescribed in this\b|^Welcome to\b"
+)
+_DEFINES = re.compile(
+    r"^[^,]{2,70}? (?:is an?|is the|are the|provides|implements|allows|lets you|offers|defines|"
+    r"supports|contains|describes|explains|covers)\b"
+)
+_LEANS_ON_CONTEXT = re.compile(
+    r"(?:It|Its|They|Their|He|She|That|Those|This|These|Such|Here|But|And|Or|So|Also|Then|Thus|"
+    r"Hence|However|Therefore|Otherwise|Instead|Similarly|Likewise|Furthermore|Moreover|"
+    r"Additionally|Alternatively|Finally|First|Second|Next|Now|Again|Both|Another|"
+    r"The (?:other|latter|former|same|first|second|rest)|For (?:example|instance)|"
+    r"In (?:addition|particular|contrast|this case|that case|other words|fact)|As a result|"
+    r"On the other hand|Of course)\b"
+)
+_ASIDE = re.compile(
+    r"^(?:See|Note|Please|Refer|Click|If|For (?:more|further|details|information|a full)|"
+    r"(?:New|Changed|Deprecated|Added|Available) (?:in|since))\b|\b(?:above|below|as follows|"
+    r"the following|previous (?:section|chapter|example)|[Ss]ee (?:Section|Chapter|also)|"
+    r"(?:Table|Figure|Example|Section|Chapter) (?:\d+|[A-Z]))\b|\?$"
+)
+_SMALL_PRINT = re.compile(
+    r"©|^Copyright\b|\b(?:[Aa]ll rights reserved|uses? cookies|enable JavaScript|"
+    r"Last (?:updated|modified)|Permission is (?:hereby )?granted|[Ll]icensed under)\b"
+)
+
+
+class Quote(NamedTuple):
+    text: str
+    place: int
+    """Its number among the page's sentences. Neighbours in a paragraph differ by one."""
+    merit: float
+    """How likely it is, whatever its words, to say what the page is about."""
+    needs_previous: bool
+
+
+def quotes(page: Page, title: str) -> list[Quote]:
+    """The first whole sentences of the page's description and main text."""
+    found: dict[str, Quote] = {}
+    place = 0
+    for paragraph, weight in _paragraphs(page):
+        place += 1
+        for number, text in enumerate(split_sentences(paragraph)):
+            place += 1
+            if text not in found and _is_quotable(text, title, opens=number == 0):
+                merit = weight * _merit(text) / (1 + 0.25 * len(found))
+                leans = bool(_LEANS_ON_CONTEXT.match(text)) and not _SAYS_WHAT_IT_IS.search(text)
+                found[text] = Quote(text, place, merit, leans and len(found) + number > 0)
+            if len(found) == _PER_PAGE:
+                return list(found.values())
+    return list(found.values())
+
+
+def _paragraphs(page: Page) -> Iterator[tuple[str, float]]:
+    if page.description:
+        yield _closed(page.description), 1.3
+    headings = 0
+    for block in page.content:
+        headings += block.kind in Kind.HEADINGS
+        if _is_prose(block):
+            # What stands before the first subheading introduces the whole page.
+            weight = (1.0 if headings <= 1 else 0.75) * (0.6 if block.level else 1.0)
+            yield from ((cell.replace("\n", " "), weight) for cell in block.text.split("\t"))
+
+
+def _closed(description: str) -> str:
+    """Authors often leave the full stop off a description. Programs cut one off at a limit."""
+    unfinished = description[-1].isalnum() and description[0].isupper() and description.isascii()
+    return f"{description}." if unfinished and 40 <= len(description) < 140 else description
+
+
+def _is_prose(block: Block) -> bool:
+    return (
+        block.quotable
+        and block.kind in (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
+        and 2 * block.link_chars < len(block.text)
+    )
+
+
+def _is_quotable(text: str, title: str, *, opens: bool) -> bool:
+    if len(text) > _LONGEST or not is_whole_prose(text) or _SMALL_PRINT.search(text):
+        return False
+    # A paragraph that opens in lower case usually carries on from a piece of code.
+    first_word = text.partition(" ")[0]
+    return not (opens and first_word.islower()) or first_word in title.lower().split()
+
+
+def _merit(text: str) -> float:
+    merit = 1.0
+    if _SAYS_WHAT_IT_IS.search(text):
+        merit = 1.8
+    elif _DEFINES.match(text):
+        merit = 1.3
+    if _ASIDE.search(text):
+        merit *= 0.7 if merit > 1.5 else 0.3
+    return merit * (0.6 if len(text) < 45 else 0.8 if len(text) > 280 else 1.0)

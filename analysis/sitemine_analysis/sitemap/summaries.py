@@ -1,0 +1,132 @@
+"""Choose two or three sentences for a section."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.quotes import Quote, quotes
+from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.text.languages import Language
+from sitemine_analysis.text.terms import CountMatrix, Vocabulary
+from sitemine_analysis.text.words import is_unspaced, split_words
+
+_LONGEST_SUMMARY = 800
+_COMFORTABLE = 420
+_TOO_SIMILAR = 0.6
+_STOCK_PAGES = 4
+_MOST_PAGES = 60
+_LEADS_PER_PAGE = 3
+# A sentence from further down is about a part of the section, and seldom about the whole.
+_WEIGHT_BELOW_LEADER = 0.3
+
+
+class _Candidate(NamedTuple):
+    page_rank: int
+    page: int
+    quote: Quote
+    row: int
+
+
+class Summariser:
+    def __init__(self, site: Site, languages: Sequence[Language], vocabulary: Vocabulary) -> None:
+        self._site = site
+        found = [
+            quotes(page, title) for page, title in zip(site.pages, site.titles.pages, strict=True)
+        ]
+        pages_with = Counter(quote.text for of_page in found for quote in of_page)
+        stock = min(_STOCK_PAGES, max(2, len(site)))
+        self._quotes: list[list[tuple[Quote, int]]] = []
+        counts = CountMatrix()
+        rows = 0
+        for of_page, language in zip(found, languages, strict=True):
+            own = [quote for quote in of_page if pages_with[quote.text] < stock]
+            self._quotes.append([(quote, rows + offset) for offset, quote in enumerate(own)])
+            rows += len(own)
+            for quote in own:
+                counts.add(vocabulary.count(split_words(quote.text), language))
+        self._counts = counts.build(len(vocabulary))
+
+    def summary(self, node: Node, target: np.ndarray) -> str:
+        """`target` weighs each term: it is the section's centroid, or its keywords."""
+        candidates = list(self._candidates(node))
+        if not candidates:
+            return ""
+        terms = [self._terms(candidate.row) for candidate in candidates]
+        likeness = np.array([target[own].sum() / np.sqrt(max(len(own), 6)) for own in terms])
+        likeness = 0.35 + likeness / max(likeness.max(), 1e-9)
+        scores = [
+            like * c.quote.merit * (1.0 if c.page == node.leader else _WEIGHT_BELOW_LEADER)
+            for c, like in zip(candidates, likeness.tolist(), strict=True)
+        ]
+        chosen = self._choose(candidates, scores, [set(own.tolist()) for own in terms])
+        texts = [candidate.quote.text for candidate in sorted(chosen, key=_reading_order)]
+        return "".join(text if is_unspaced(text[-2]) else f"{text} " for text in texts).strip()
+
+    def _terms(self, row: int) -> np.ndarray:
+        starts = self._counts.indptr
+        terms: np.ndarray = self._counts.indices[starts[row] : starts[row + 1]]
+        return terms
+
+    def _candidates(self, node: Node) -> Iterator[_Candidate]:
+        """The leader's sentences, and the opening ones of the nearest pages below it."""
+        rank, level = 0, [node]
+        while level and rank < _MOST_PAGES:
+            for page in (page for part in level for page in part.pages):
+                of_page = self._quotes[page]
+                for quote, row in of_page if rank == 0 else of_page[:_LEADS_PER_PAGE]:
+                    yield _Candidate(rank, page, quote, row)
+                rank += bool(of_page)
+                if rank == _MOST_PAGES:
+                    return
+            level = [child for part in level for child in part.children]
+
+    def _choose(
+        self, candidates: list[_Candidate], scores: list[float], terms: list[set[int]]
+    ) -> list[_Candidate]:
+        chosen: list[int] = []
+        best = 0.0
+        while len(chosen) < 3:
+            taken = [candidates[at] for at in chosen]
+            options = (
+                (scores[at] * _flow(candidate, taken), -at)
+                for at, candidate in enumerate(candidates)
+                if at not in chosen
+                and self._fits(candidate, taken)
+                and not any(_overlap(terms[at], terms[other]) > _TOO_SIMILAR for other in chosen)
+            )
+            score, minus_at = max(options, default=(0.0, 1))
+            if minus_at > 0:
+                break
+            length = sum(len(c.quote.text) for c in (*taken, candidates[-minus_at]))
+            if len(chosen) == 2 and (length > _COMFORTABLE or score < 0.35 * best):
+                break
+            chosen.append(-minus_at)
+            best = max(best, score)
+        return [candidates[at] for at in chosen]
+
+    def _fits(self, candidate: _Candidate, taken: list[_Candidate]) -> bool:
+        together = (*taken, candidate)
+        limit = self._site.pages[candidate.page].snippet_limit
+        quoted = sum(len(c.quote.text) + 1 for c in together if c.page == candidate.page) - 1
+        return sum(len(c.quote.text) + 1 for c in together) <= _LONGEST_SUMMARY and (
+            limit is None or quoted <= limit
+        )
+
+
+def _flow(candidate: _Candidate, taken: list[_Candidate]) -> float:
+    """A sentence reads best after the one that it followed, and "However, ..." only there."""
+    previous = (candidate.page, candidate.quote.place - 1)
+    if any((other.page, other.quote.place) == previous for other in taken):
+        return 1.3
+    return 0.1 if candidate.quote.needs_previous else 1.0
+
+
+def _overlap(first: set[int], second: set[int]) -> float:
+    return len(first & second) / max(1.0, (len(first) * len(second)) ** 0.5)
+
+
+def _reading_order(candidate: _Candidate) -> tuple[int, int]:
+    return candidate.page_rank, candidate.quote.place

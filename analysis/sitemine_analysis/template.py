@@ -1,0 +1,138 @@
+"""Tell a page's main text from the site's template.
+
+Two things are learned from the site: texts that many pages repeat, and places (chains of
+containers) that many pages fill with little but links and repeated text. The second catches
+a "Next: ..." bar or a side menu, whose words differ on every page.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from sitemine_analysis.pages import Block, Kind, Zone
+
+_T = TypeVar("_T")
+
+_SAMPLE_SIZE = 1000
+_COMMON_SHARE = 0.3
+_STOCK_PAGES = 3
+_MOST_ORIGINAL_IN_TEMPLATE = 0.2
+_MOST_OF_SITE_IN_TEMPLATE = 0.1
+_SHORTEST_ARTICLE = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    texts: frozenset[str] = frozenset()
+    places: frozenset[str] = frozenset()
+
+    def find(self, blocks: Sequence[Block]) -> frozenset[int]:
+        """Indexes of the blocks that are template, or furniture by their markup."""
+        places = {
+            place
+            for place in {block.place for block in blocks}
+            if not self.places.isdisjoint(_containers(place))
+        }
+        kept = {
+            index: block
+            for index, block in enumerate(blocks)
+            if block.text and block.text not in self.texts and block.place not in places
+        }
+        zones = _content_zones(kept.values())
+        return frozenset(
+            index
+            for index, block in enumerate(blocks)
+            if index not in kept or block.zone not in zones
+        )
+
+
+def sample(pages: Sequence[_T]) -> Sequence[_T]:
+    """Enough evenly spaced pages to learn from, so that memory does not grow with the site."""
+    return pages[:: len(pages) // _SAMPLE_SIZE + 1]
+
+
+def learn_template(pages: Sequence[tuple[str, Sequence[Block]]]) -> Template:
+    """Learn from the title and blocks of each page. Leave duplicate pages out."""
+    if len(pages) < 2:
+        return Template()
+    common = min(len(pages), 2 + _COMMON_SHARE * len(pages))
+    pages_with = Counter(text for _, blocks in pages for text in {block.text for block in blocks})
+    stock = {text for text, count in pages_with.items() if count >= min(common, _STOCK_PAGES)}
+    return Template(
+        texts=frozenset(text for text in stock if pages_with[text] >= common),
+        places=_template_places(pages, stock, common),
+    )
+
+
+def main_text(blocks: Sequence[Block], template: frozenset[int]) -> str:
+    """One line for each block, with nested lists indented and code left as it is."""
+    return "\n".join(
+        block.text if block.level < 2 or block.kind == Kind.CODE else _indented(block)
+        for index, block in enumerate(blocks)
+        if index not in template
+    )
+
+
+def _indented(block: Block) -> str:
+    return "  " * (block.level - 1) + block.text
+
+
+def _template_places(
+    pages: Sequence[tuple[str, Sequence[Block]]], stock: set[str], common: float
+) -> frozenset[str]:
+    pages_with: Counter[str] = Counter()
+    original: Counter[str] = Counter()
+    borrowed: Counter[str] = Counter()
+    for title, blocks in pages:
+        places = {block.place for block in blocks}
+        pages_with.update({container for place in places for container in _containers(place)})
+        for block in blocks:
+            if block.kind in Kind.HEADINGS and block.text in title:
+                # A page's own headline is content, even as a link.
+                original[block.place] += len(block.text)
+            elif block.text in stock:
+                borrowed[block.place] += len(block.text)
+            elif block.text not in title:
+                borrowed[block.place] += block.link_chars
+                original[block.place] += len(block.text) - block.link_chars
+
+    # A container that holds much of the site's own text is content, however many links it has.
+    most = _MOST_OF_SITE_IN_TEMPLATE * original.total()
+    original, borrowed = _by_container(original), _by_container(borrowed)
+    return frozenset(
+        container
+        for container, count in pages_with.items()
+        if count >= common
+        and original[container] < most
+        and original[container]
+        < _MOST_ORIGINAL_IN_TEMPLATE * (original[container] + borrowed[container])
+    )
+
+
+def _by_container(by_place: Counter[str]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for place, size in by_place.items():
+        for container in _containers(place):
+            totals[container] += size
+    return totals
+
+
+@lru_cache(maxsize=8192)
+def _containers(place: str) -> tuple[str, ...]:
+    """`/a/b` lies in `/a` and in `/a/b`."""
+    steps = place.split("/")
+    return tuple("/".join(steps[:end]) for end in range(2, len(steps) + 1))
+
+
+def _content_zones(blocks: Iterable[Block]) -> set[str]:
+    """The zones that hold the main text: the declared one, and any that has far more prose."""
+    prose: Counter[str] = Counter()
+    for block in blocks:
+        prose[block.zone] += len(block.text) - block.link_chars
+    declared = Zone.MAIN if Zone.MAIN in prose else Zone.BODY
+    if prose[declared] >= 2 * _SHORTEST_ARTICLE:
+        return {declared}
+    enough = max(_SHORTEST_ARTICLE, 2 * prose[declared])
+    return {declared, *(zone for zone, size in prose.items() if size >= enough)}

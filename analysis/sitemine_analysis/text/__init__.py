@@ -1,0 +1,1 @@
+"""Words, sentences, titles and term weights, in the language of each page."""

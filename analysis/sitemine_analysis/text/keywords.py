@@ -1,0 +1,46 @@
+"""Choose a few keywords from weighted terms."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sitemine_analysis.text.terms import Vocabulary
+from sitemine_analysis.text.words import is_unspaced
+
+KEYWORDS = 5
+_CONSIDERED = 40
+# Words about documents, which any page of any site may use.
+_EMPTY = frozenset(
+    """
+    chapter chapters section sections page pages part appendix example examples table note notes
+    description contents overview introduction previous read click
+    """.split()
+)
+
+
+def top_keywords(
+    terms: np.ndarray, weights: np.ndarray, vocabulary: Vocabulary, seen_in: Sequence[str] = ()
+) -> tuple[str, ...]:
+    """The heaviest terms as they are written, with no two forms of one word."""
+    chosen: list[str] = []
+    for place in np.lexsort((terms, -weights))[:_CONSIDERED]:
+        word = vocabulary.spelling(int(terms[place]), seen_in)
+        if word.lower() not in _EMPTY and not any(_same_word(word, other) for other in chosen):
+            chosen.append(word)
+            if len(chosen) == KEYWORDS:
+                break
+    return tuple(chosen)
+
+
+def _same_word(first: str, second: str) -> bool:
+    """Catches what stemmers miss, such as "index" and "indices", or "config" and "configure"."""
+    short, long = sorted((first.lower(), second.lower()), key=len)
+    if is_unspaced(short):
+        return short in long or short[-1] == long[0] or long[-1] == short[0]
+    if "_" in long or len(short) < 4:
+        return long in (short, f"{short}s", f"{short}es")
+    return (
+        long.startswith(short)
+        or (len(short) > 4 and long.startswith(short[:-2] + "ic"))
+        or (len(short) > 5 and long.startswith(short[:-1]))
+    )

@@ -1,0 +1,95 @@
+"""Stop words and stems for each language."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import Stemmer
+from stop_words import LANGUAGE_MAPPING, get_stop_words
+
+from sitemine_analysis.text.words import is_unspaced
+
+# The library's English list has 1,300 words, "computer" and "research" among them.
+_ENGLISH = frozenset(
+    """
+    a about above across actually after again against all almost along already also although
+    always am among an and another any anyone anything are aren't around as at away back be
+    became because become becomes been before behind being below beside besides between beyond
+    both but by came can can't cannot come comes could couldn't did didn't do does doesn't doing
+    don't done down due during each eg either else enough especially etc even ever every
+    everyone everything except far few first following follows for from further get gets getting
+    give given gives go goes going gone got had hadn't has hasn't have haven't having he he'd
+    he'll he's hence her here here's hers herself him himself his how however i i'd i'll i'm
+    i've ie if in indeed inside instead into is isn't it it'll it's its itself just last least
+    less let let's like likely made make makes making many may maybe me might more most mostly
+    mr mrs ms much must my myself need needed needs neither never new next no none nor not
+    nothing now of off often on once one ones only onto or other others otherwise our ours
+    ourselves out over own per perhaps please quite rather really said same say says see seem
+    seems seen several shall she she'd she'll she's should shouldn't simply since so some
+    someone something sometimes soon still such take taken takes than that that's the their
+    theirs them themselves then there there's therefore these they they'd they'll they're
+    they've thing things this those though three through throughout thus to together told too
+    toward towards two under unless until up upon us use used uses using usually various very
+    via vs want was wasn't way ways we we'd we'll we're we've well went were weren't what what's
+    whatever when whenever where whereas whether which while who who's whom whose why will with
+    within without won't would wouldn't yes yet you you'd you'll you're you've your yours
+    yourself www http https com org html
+    """.split()
+)
+_ALIASES = {"no": "nb", "nn": "nb"}
+_GUESSED = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "ru", "fi", "tr", "hu")
+_WORDS_TO_GUESS_FROM = 300
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.stop_words = _stop_words(code)
+        try:
+            self._stemmer = Stemmer.Stemmer("no" if code == "nb" else code, 0)
+        except KeyError:
+            self._stemmer = None
+
+    def term(self, word: str) -> str | None:
+        """What all forms of a lower-case word share; None if it says nothing about a topic."""
+        if self.code in ("fr", "it", "ca") and "'" in word:
+            word = word.rpartition("'")[2]
+        if word in self.stop_words or not 2 <= len(word) <= 40:
+            return None
+        if sum(map(str.isalpha, word)) * 2 < len(word) or (word[0].isdigit() and len(word) > 2):
+            return None
+        # Pages in every language quote English.
+        if self.code != "en" and word in ("the", "and", "of", "to", "is", "for", "with", "http"):
+            return None
+        return self._stemmer.stemWord(word) if self._stemmer else word
+
+
+def language_of(declared: str, words: Sequence[str]) -> Language:
+    """The declared language, unless the words are plainly another's, as with a theme's default."""
+    code = declared.partition("-")[0].lower()
+    code = _ALIASES.get(code, code)
+    sample = [word.lower() for word in words[:_WORDS_TO_GUESS_FROM]]
+    if code not in ("zh", "ja") and 2 * sum(map(is_unspaced, sample)) > len(sample):
+        return _language("zh")
+    expected = _language(code or "en")
+    hits = sum(word in expected.stop_words for word in sample)
+    if 5 * hits >= len(sample) or code in ("zh", "ja"):
+        return expected
+    distinct = {word for word in sample if len(word) > 1}
+    votes = Counter({other: len(distinct & _stop_words(other)) for other in _GUESSED})
+    guess, count = votes.most_common(1)[0]
+    sure = count >= max(3, len(distinct) / 8) and count > 2 * len(distinct & expected.stop_words)
+    return _language(guess) if sure else expected
+
+
+@cache
+def _language(code: str) -> Language:
+    return Language(code)
+
+
+@cache
+def _stop_words(code: str) -> frozenset[str]:
+    if code == "en" or code not in LANGUAGE_MAPPING:
+        return _ENGLISH
+    own = frozenset(word.lower() for word in get_stop_words(code))
+    return own | _ENGLISH if code in ("zh", "ja", "ko") else own

@@ -1,0 +1,86 @@
+"""Page titles without the part that the whole site repeats."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sitemine_analysis.addresses import readable, route
+from sitemine_analysis.pages import Kind, Page
+
+_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›/~]|--|::)\s+|\s?[|｜]\s?|\s?:\s+|\s+(?=\()")
+_ORNAMENTS = " -–—|｜·•»«›/~:"
+_PLACEHOLDERS = frozenset(
+    {"", "home", "home page", "homepage", "index", "main page", "overview", "start", "top"}
+    | {"untitled", "untitled document", "welcome", "contents", "startseite", "accueil", "inicio"}
+)
+_LONGEST_TITLE = 200
+_SITE_WIDE_SHARE = 0.4
+_MOST_PAGES_WITH_ONE_TITLE = 3
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Titles:
+    pages: tuple[str, ...]
+    site_name: str
+
+    def of_site(self, home: int | None) -> str:
+        """The home page's title, unless the name that the other titles carry says more."""
+        own = "" if home is None else self.pages[home]
+        says_less = own.lower() in _PLACEHOLDERS or own.lower() in self.site_name.lower()
+        return self.site_name if says_less and self.site_name else own
+
+
+def short_titles(pages: Sequence[Page]) -> Titles:
+    titles = [page.title[:1000] for page in pages]
+    suffix = _shared([_suffixes(title) for title in titles])
+    titles = [title.removesuffix(suffix) for title in titles]
+    prefix = _shared([_prefixes(title) for title in titles])
+    # With a suffix naming the site, a prefix is more likely a word such as "Recipe:".
+    if suffix and sum(title.startswith(prefix) for title in titles) < 0.8 * len(titles):
+        prefix = ""
+    titles = [title.removeprefix(prefix) for title in titles]
+
+    pages_with = Counter(titles)
+    for number, (page, title) in enumerate(zip(pages, titles, strict=True)):
+        everywhere = pages_with[title] > min(_MOST_PAGES_WITH_ONE_TITLE, max(1, len(pages) - 1))
+        if not title or everywhere or title.lower().startswith("untitled"):
+            titles[number] = _headline(page) or title or _from_address(page.url)
+    return Titles(pages=tuple(map(_shortened, titles)), site_name=_site_name(suffix or prefix))
+
+
+def _suffixes(title: str) -> list[str]:
+    return [title[match.start() :] for match in _SEPARATOR.finditer(title) if match.start()]
+
+
+def _prefixes(title: str) -> list[str]:
+    ends = (match.end() for match in _SEPARATOR.finditer(title) if match[0].strip())
+    return [title[:end] for end in ends if end < len(title)]
+
+
+def _shared(affixes: list[list[str]]) -> str:
+    """The longest affix that nearly as many titles have as have the commonest one."""
+    counts = Counter(affix for of_title in affixes for affix in of_title)
+    most = max(counts.values(), default=0)
+    if most < max(2, _SITE_WIDE_SHARE * len(affixes)):
+        return ""
+    return max((affix for affix in sorted(counts) if counts[affix] >= 0.9 * most), key=len)
+
+
+def _site_name(affix: str) -> str:
+    name = affix.strip(_ORNAMENTS)
+    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
+
+
+def _headline(page: Page) -> str:
+    headings = [block for block in page.content if block.kind in Kind.HEADINGS]
+    return " ".join(min(headings, key=lambda block: block.kind).text.split()) if headings else ""
+
+
+def _from_address(url: str) -> str:
+    steps = route(url)
+    return (readable(steps[-1]) if steps else "") or url.split("/")[2]
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
