@@ -1,0 +1,3 @@
+from sitemine.cli import main
+
+main()

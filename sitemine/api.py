@@ -1,0 +1,101 @@
+"""The Python API."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from sitemine.errors import SitemineError, UsageError
+from sitemine.operations.corpus import choose_crawl
+from sitemine.operations.site_map import MapOptions, map_site
+from sitemine.report.site_map import SiteMap
+from sitemine.store import views
+from sitemine.store.database import Database, Location
+from sitemine_analysis.sitemap.model import Limits, Method, Ranking
+
+
+class Mine:
+    """The sites in a database. It holds no connection, so there is nothing to close."""
+
+    def __init__(self, db: Location, site: str | None = None) -> None:
+        with Database(db) as database:
+            self._path = database.path.resolve()
+            self._site = site and choose_crawl(database, site).site
+
+    def __repr__(self) -> str:
+        return f"sitemine.open({str(self._path)!r}, site={self._site!r})"
+
+    def pages(self) -> list[dict[str, Any]]:
+        """The rows of the `pages` view, with its JSON columns decoded."""
+        with Database(self._path) as database, database.read() as connection:
+            return views.pages(connection, self._site)
+
+    def site_map(
+        self,
+        *,
+        min_pages: int = 1,
+        max_depth: int | None = None,
+        max_leaves: int | None = None,
+        method: str = "auto",
+        summaries: str = "centroid",
+        with_noindex: bool = False,
+    ) -> SiteMap:
+        """As `sitemine map`."""
+        with _checked_arguments():
+            options = MapOptions(
+                method=Method(method),
+                limits=Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves),
+                summaries=Ranking(summaries),
+                with_noindex=with_noindex,
+            )
+        with Database(self._path) as database:
+            return map_site(database, self._site, options)
+
+
+def open(db: Location | None = None, *, site: str | None = None) -> Mine:
+    """Open a database. `site` chooses among several sites, as `--site` does."""
+    return Mine(_or_default(db), site)
+
+
+def crawl(
+    url: str,
+    *,
+    db: Location | None = None,
+    max_pages: int | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Mine:
+    """Crawl a site, as `sitemine crawl` does, and open the result.
+
+    The crawl runs in a subprocess, so this works in a notebook and any number of times.
+    """
+    db = _or_default(db)
+    command = [sys.executable, "-P", "-m", "sitemine", "crawl", f"--db={os.fspath(db)}"]
+    command += [] if max_pages is None else [f"--max-pages={max_pages}"]
+    for name, value in (settings or {}).items():
+        command.append(
+            f"--set={name}={json.dumps(value) if isinstance(value, list | dict) else value}"
+        )
+    done = subprocess.run([*command, "--", url], stderr=subprocess.PIPE, text=True, check=False)
+    if done.returncode:
+        last_line = done.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
+        kind = UsageError if done.returncode == UsageError.exit_status else SitemineError
+        raise kind(last_line or f"The crawl ended with status {done.returncode}.")
+    sys.stderr.write(done.stderr)
+    crawled = re.search(r"^Crawled (\S+): ", done.stderr, re.M)
+    return Mine(db, crawled[1] if crawled else None)
+
+
+def _or_default(db: Location | None) -> Location:
+    return db or os.environ.get("SITEMINE_DB") or "sitemine.db"
+
+
+@contextmanager
+def _checked_arguments() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise UsageError(f"{error}.") from None

@@ -1,0 +1,52 @@
+"""The `sitemine` command. Commands import their operations when they run, so that help is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from sitemine.cli import collect, site_map
+from sitemine.errors import SitemineError
+from sitemine.terminal import say
+from sitemine.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command("run")(site_map.run)
+app.command("crawl")(collect.crawl)
+app.command("import")(collect.import_)
+app.command("map")(site_map.map_)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"sitemine {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Crawl a site into SQLite and learn what is in it.
+
+    Start with: sitemine run https://example.org/
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="sitemine")
+    except SitemineError as error:
+        say(f"Error: {error}")
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,140 @@
+"""Commands that make a site map."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from sitemine.cli import collect
+from sitemine.cli.options import DEFAULT_DB, Db, Output, Settings, Site
+from sitemine.cli.output import choose_format, emit, text_width, working
+from sitemine.report.files import check_folder, write_file
+from sitemine.terminal import say
+from sitemine_analysis.sitemap.model import Limits, Method, Ranking
+
+if TYPE_CHECKING:
+    from sitemine.report.site_map import SiteMap
+
+_SHOWN_WHOLE = 30
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+MinPages = Annotated[int, Option(min=1, metavar="N", help="Merge sections with fewer pages.")]
+MaxDepth = Annotated[
+    int | None, Option(min=0, metavar="N", help="Merge deeper sections. The root's depth is 0.")
+]
+MaxLeaves = Annotated[
+    int | None, Option(min=1, metavar="N", help="Merge until at most N sections have no children.")
+]
+MapMethod = Annotated[Method, Option("--method", help="How the hierarchy is found.")]
+Summaries = Annotated[Ranking, Option(help="What sentences are ranked against.")]
+WithNoindex = Annotated[bool, Option("--with-noindex", help="Keep pages marked noindex.")]
+
+
+def map_(
+    db: Db = DEFAULT_DB,
+    site: Site = None,
+    min_pages: MinPages = 1,
+    max_depth: MaxDepth = None,
+    max_leaves: MaxLeaves = None,
+    method: MapMethod = Method.AUTO,
+    summaries: Summaries = Ranking.CENTROID,
+    with_noindex: WithNoindex = False,
+    format: Annotated[Format | None, Option(help="By default text, or what -o implies.")] = None,
+    output: Output = None,
+) -> None:
+    """Print the described site map of a stored site.
+
+    \b
+    Examples:
+      sitemine map --max-depth 1
+      sitemine map --min-pages 3 --max-leaves 40 -o map.html
+    """
+    from sitemine.report.escaping import json_text
+    from sitemine.report.site_map import tree_lines
+
+    limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
+    site_map = _map(db, site, method, limits, summaries, with_noindex)
+    match choose_format(Format, format, output):
+        case Format.TEXT:
+            emit(tree_lines(site_map, text_width(output)), output)
+        case Format.JSON:
+            emit(json_text(site_map.to_dict()), output)
+        case Format.CSV:
+            emit(site_map.to_csv(), output)
+        case Format.MARKDOWN:
+            emit(site_map.to_markdown(), output)
+        case Format.HTML:
+            emit(site_map.to_html(), output)
+
+
+def run(
+    url: Annotated[str, Argument(metavar="URL", help="Where to start.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for index.html.")] = Path(
+        "sitemine-report"
+    ),
+    db: Db = DEFAULT_DB,
+    urls: collect.UrlFile = None,
+    max_pages: collect.MaxPages = None,
+    depth_limit: collect.DepthLimit = None,
+    include: collect.Include = None,
+    exclude: collect.Exclude = None,
+    delay: collect.Delay = None,
+    concurrency: collect.Concurrency = None,
+    settings: Settings = None,
+    site: Site = None,
+    min_pages: MinPages = 1,
+    max_depth: MaxDepth = None,
+    max_leaves: MaxLeaves = None,
+    method: MapMethod = Method.AUTO,
+    summaries: Summaries = Ranking.CENTROID,
+    with_noindex: WithNoindex = False,
+) -> None:
+    """Crawl a site, map it, and write the map as a web page.
+
+    \b
+    Examples:
+      sitemine run https://example.org/docs/
+      sitemine run example.org --max-pages 300 --out example-map
+    """
+    from sitemine.report.site_map import tree_lines
+
+    check_folder(out)
+    overrides = collect.crawl_settings(
+        db, depth_limit, include, exclude, delay, concurrency, settings
+    )
+    outcome = collect.crawl_sites([url], urls, max_pages, overrides)
+    outcome.raise_problems()
+    limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
+    location = str(overrides["SITEMINE_DB"])
+    site_map = _map(location, site or outcome.first_site, method, limits, summaries, with_noindex)
+    write_file(out / "index.html", site_map.to_html())
+    deepest = None if site_map.root.page_count <= _SHOWN_WHOLE else 1
+    emit(tree_lines(site_map, text_width(None), deepest=deepest), None)
+    say(f"Report: {(out / 'index.html').resolve()}")
+
+
+def _map(
+    db: str,
+    site: str | None,
+    method: Method,
+    limits: Limits,
+    summaries: Ranking,
+    with_noindex: bool,
+) -> "SiteMap":
+    from sitemine.operations.site_map import MapOptions, map_site
+    from sitemine.store.database import Database
+
+    options = MapOptions(
+        method=method, limits=limits, summaries=summaries, with_noindex=with_noindex
+    )
+    with Database(db) as database, working("Mapping"):
+        return map_site(database, site, options)

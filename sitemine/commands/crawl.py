@@ -1,0 +1,26 @@
+import argparse
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+
+from sitemine.errors import SitemineError, UsageError
+from sitemine.operations.crawl import run_spider
+from sitemine.terminal import say
+
+
+class Command(crawl.Command):
+    """`scrapy crawl` with a summary, one-line errors, and a failing status for a failed crawl."""
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        process = self.crawler_process
+        if len(args) != 1 or not isinstance(process, AsyncCrawlerProcess):
+            return super().run(args, opts)
+        try:
+            if args[0] not in (names := process.spider_loader.list()):
+                raise UsageError(f"There is no spider {args[0]}. Choose from: {', '.join(names)}.")
+            outcome = run_spider(process, self._create_crawler(args[0]), opts.spargs)
+            outcome.raise_problems()
+        except SitemineError as error:
+            say(f"Error: {error}")
+            self.exitcode = error.exit_status
+        return None

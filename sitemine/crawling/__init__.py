@@ -1,0 +1,1 @@
+"""The parts of a crawl: seeds, scope, frontier, robots, politeness and finishing."""

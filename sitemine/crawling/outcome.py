@@ -1,0 +1,39 @@
+"""What a crawl or an import came to, and how to say so."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sitemine.errors import SitemineError
+from sitemine.store.crawls import Tally
+from sitemine.terminal import counted, say
+
+
+@dataclass(slots=True, kw_only=True)
+class Outcome:
+    finished: dict[str, Tally] = field(default_factory=dict)
+    """By site."""
+    problems: list[str] = field(default_factory=list)
+    """Each of these makes the run a failure."""
+    first_site: str | None = None
+    """The site of the first seed."""
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            for problem in self.problems[:-1]:
+                say(f"Error: {problem}")
+            raise SitemineError(self.problems[-1])
+
+
+def summary(verb: str, site: str, tally: Tally) -> Iterator[str]:
+    others = {
+        "duplicate": tally.duplicates,
+        "redirect": tally.redirects,
+        "error": tally.errors,
+        "other file": tally.files,
+    }
+    parts = [counted(tally.pages, "page")]
+    parts += [counted(count, noun) for noun, count in others.items() if count]
+    yield f"{verb} {site}: {', '.join(parts)}."
+    if tally.skipped:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in tally.skipped.items())
+        yield f"  Seen and skipped: {reasons}."

@@ -1,0 +1,104 @@
+"""Find a site's sitemaps and read the URLs in them."""
+
+import html
+import logging
+import re
+import zlib
+from collections import deque
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass
+
+from scrapy.crawler import Crawler
+
+from sitemine.crawling.downloads import download_file
+from sitemine.crawling.failures import explain
+from sitemine.crawling.robots import RobotsMiddleware
+from sitemine.page.decoding import decode_text
+from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
+
+logger = logging.getLogger(__name__)
+
+_LARGEST_SITEMAP = 52_428_800
+_MOST_SITEMAPS = 50_000
+# Not an XML parser, because one stray "&" must not cost a URL, or the rest of the file.
+# A prefix other than the root's marks an extension, such as <image:loc>.
+_ROOT = re.compile(r"<([\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF)\b")
+_VALUE = r"\s*(?:<!\[CDATA\[([^<]*?)\]\]>|([^<]*))"
+_ATOM_LINK = re.compile(r"""<link\b(?![^<>]*\brel=["'](?!alternate))[^<>]*\bhref=["']([^"'<>]*)""")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sitemap:
+    urls: list[str]
+    is_index: bool = False
+
+
+def parse_sitemap(url: str, body: bytes) -> Sitemap:
+    """Read XML, RSS, Atom or plain text, gzipped or not, whatever the file is called."""
+    text = _COMMENT.sub("", decode_text(_unzipped(body)))
+    root = _ROOT.search(text, 0, 4096)
+    if root is None:
+        lines = [] if text.lstrip().startswith("<") else text.splitlines()
+        return Sitemap(urls=[found for line in lines if (found := normalise(line))])
+    if root[2] == "feed":
+        values = [_unescape(value) for value in _ATOM_LINK.findall(text)]
+    else:
+        tag = "link" if root[2] in ("rss", "RDF") else re.escape(root[1] or "") + "loc"
+        pairs = re.findall(f"<{tag}\\s*>{_VALUE}", text)
+        values = [verbatim or _unescape(escaped) for verbatim, escaped in pairs]
+    resolved = (resolve(url, value) for value in values if value.strip())
+    return Sitemap(
+        urls=[u for u in resolved if u and is_web(u)], is_index=root[2] == "sitemapindex"
+    )
+
+
+async def sitemap_urls(crawler: Crawler, site: str) -> AsyncIterator[list[str]]:
+    """The URLs of each sitemap that robots.txt names, or that lies in a usual place."""
+    waiting = deque(await _first_sitemaps(crawler, site))
+    known = set(waiting)
+    while waiting:
+        url = waiting.popleft()
+        try:
+            fetched = await download_file(crawler, url)
+        except Exception as error:
+            logger.info("Sitemap %s was not read: %s", url, explain(error)[1])
+            continue
+        if fetched.status != 200:
+            continue
+        sitemap = parse_sitemap(fetched.url, fetched.body)
+        if not sitemap.is_index:
+            yield sitemap.urls
+            continue
+        for nested in sitemap.urls:
+            if nested not in known and len(known) < _MOST_SITEMAPS and _may_read(site, nested):
+                known.add(nested)
+                waiting.append(nested)
+
+
+async def _first_sitemaps(crawler: Crawler, site: str) -> Iterable[str]:
+    named: list[str] = []
+    if middleware := crawler.get_downloader_middleware(RobotsMiddleware):
+        robots = await middleware.robots_for(site)
+        resolved = (resolve(f"{origin(site)}/", line) for line in robots.rules.sitemaps)
+        named = [url for url in resolved if url and is_web(url) and _may_read(site, url)]
+    return dict.fromkeys([*named, f"{site}sitemap.xml", f"{origin(site)}/sitemap.xml"])
+
+
+def _may_read(site: str, sitemap: str) -> bool:
+    """A local copy of a site still names the live one's sitemaps, which say nothing about it."""
+    return host_key(sitemap) == host_key(site) or not (is_loopback(site) or is_loopback(sitemap))
+
+
+def _unzipped(body: bytes) -> bytes:
+    if not body.startswith(b"\x1f\x8b"):
+        return body[:_LARGEST_SITEMAP]
+    try:
+        return zlib.decompressobj(wbits=31).decompress(body, _LARGEST_SITEMAP)
+    except zlib.error:
+        return b""
+
+
+def _unescape(value: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)

@@ -1,0 +1,17 @@
+"""Errors that are shown to the user as one line: the cause, then the cure."""
+
+
+class SitemineError(Exception):
+    """The work could not be done."""
+
+    exit_status = 1
+
+
+class UsageError(SitemineError):
+    """An argument, option or setting is wrong."""
+
+    exit_status = 2
+
+
+class DatabaseError(SitemineError):
+    """The database cannot be opened, read or written."""

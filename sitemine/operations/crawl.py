@@ -1,0 +1,51 @@
+"""Run a crawl in this process. Twisted's reactor cannot restart, so this works once."""
+
+import gc
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+
+from sitemine.crawling.outcome import Outcome, summary
+from sitemine.errors import UsageError
+from sitemine.terminal import say
+
+
+def project_settings(overrides: Mapping[str, object]) -> Settings:
+    """sitemine's settings, with or without a scrapy.cfg."""
+    settings = Settings()
+    settings.setmodule("sitemine.settings", priority="project")
+    known = [name for name in settings if str(name).startswith("SITEMINE_")]
+    for name in overrides:
+        if name.startswith("SITEMINE_") and name not in known:
+            nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
+            raise UsageError(f"There is no setting {name}. Did you mean {nearest}?")
+    settings.setdict(dict(overrides), priority="cmdline")
+    return settings
+
+
+def crawl(spider: str, arguments: Mapping[str, Any], settings: Mapping[str, object]) -> Outcome:
+    process = AsyncCrawlerProcess(project_settings(settings))
+    return run_spider(process, process.create_crawler(spider), arguments)
+
+
+def run_spider(
+    process: AsyncCrawlerProcess, crawler: Crawler, arguments: Mapping[str, Any]
+) -> Outcome:
+    """Crawl, and print the summary."""
+    # Parsing makes many short-lived objects and few cycles, so collect far less often.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 20)
+    task = process.crawl(crawler, **arguments)
+    process.start()
+    if task.done() and not task.cancelled() and (error := task.exception()):
+        raise error
+    outcome: Outcome = getattr(crawler.spider, "outcome", Outcome())
+    if not task.done() and not outcome.problems:
+        outcome.problems.append("The crawl was cut off. Run the same command to resume.")
+    for site, tally in sorted(outcome.finished.items()):
+        for line in summary("Crawled", site, tally):
+            say(line)
+    return outcome

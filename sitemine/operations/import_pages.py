@@ -1,0 +1,117 @@
+"""Store pages from files, through the same parsing and pipelines as a crawl."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+
+from sitemine.crawling.frontier import UNLINKED, Frontier, Limits
+from sitemine.crawling.options import check_settings
+from sitemine.crawling.outcome import Outcome, summary
+from sitemine.crawling.scope import Scope, UrlRules
+from sitemine.crawling.seeds import read_seed
+from sitemine.errors import SitemineError
+from sitemine.items import PageItem, read_response
+from sitemine.operations.crawl import project_settings
+from sitemine.page.urls import host_key, origin
+from sitemine.pipelines.dust import DustPipeline
+from sitemine.pipelines.meta_tags import MetaTagsPipeline
+from sitemine.pipelines.store import StorePipeline
+from sitemine.sources.pages import read_pages
+from sitemine.store.crawls import Source
+from sitemine.store.database import Database
+from sitemine.terminal import counted, say
+from sitemine_analysis.addresses import index_folder
+
+_SITES_LISTED = 10
+
+
+def import_pages(
+    paths: Sequence[Path], base_url: str | None, overrides: Mapping[str, object]
+) -> Outcome:
+    """Make a new snapshot of each host that the files hold a page of."""
+    settings = project_settings(overrides)
+    check_settings(settings)
+    base = _as_folder(base_url) if base_url else None
+    largest = settings.getint("DOWNLOAD_MAXSIZE") or sys.maxsize - 1
+    responses = read_pages(paths, base, warn=say, largest=largest)
+    items = _of_hosts_with_pages(map(read_response, responses))
+    if (first := next(items, None)) is None:
+        raise SitemineError(
+            f"There is no page in {', '.join(map(str, paths))}. Give a folder of HTML files, "
+            'a WARC file, or JSON Lines with "url" and "html".'
+        )
+    with Database(settings["SITEMINE_DB"], create=True) as database:
+        importer = _Importer(database, UrlRules.from_settings(settings), base)
+        for item in chain([first], items):
+            importer.add(item)
+        outcome = importer.finish()
+    _summarise(outcome, importer.repeats)
+    return outcome
+
+
+class _Importer:
+    def __init__(self, database: Database, rules: UrlRules, base: str | None) -> None:
+        self.repeats = 0
+        self._database = database
+        self._rules = rules
+        self._sites = {host_key(base): base} if base else {}
+        self._frontiers: dict[str, Frontier] = {}
+        self._pipelines = (
+            MetaTagsPipeline(),
+            DustPipeline(rules.dust),
+            StorePipeline(self._frontiers),
+        )
+
+    def add(self, item: PageItem) -> None:
+        site = self._sites.setdefault(host_key(item.url), f"{origin(item.url)}/")
+        if site not in self._frontiers:
+            scope = Scope([site], self._rules)
+            self._frontiers[site] = Frontier(self._database, scope, Source.IMPORT, Limits())
+        frontier = self._frontiers[site]
+        if not frontier.claim(item.url, 0 if index_folder(item.url) == site else UNLINKED):
+            self.repeats += 1
+            return
+        item.site, item.depth = site, frontier.depth_of(item.url)
+        for pipeline in self._pipelines:
+            pipeline.process_item(item)
+        frontier.flush_if_due()
+
+    def finish(self) -> Outcome:
+        return Outcome(finished={site: f.finish() for site, f in sorted(self._frontiers.items())})
+
+
+def _of_hosts_with_pages(items: Iterable[PageItem]) -> Iterator[PageItem]:
+    """Leave out hosts that only lent a script or a font, as many in an archive did."""
+    held: defaultdict[str, list[PageItem]] = defaultdict(list)
+    sites: set[str] = set()
+    for item in items:
+        host = host_key(item.url)
+        if host not in sites and item.reading.document and not item.redirect_to:
+            sites.add(host)
+            yield item
+            yield from held.pop(host, ())
+        elif host in sites:
+            yield item
+        else:
+            held[host].append(item)
+    if held and sites:
+        say(f"Left out {counted(len(held), 'host')} with no HTML page.")
+
+
+def _as_folder(base_url: str) -> str:
+    url = read_seed(base_url).url.partition("?")[0]
+    return index_folder(url) or f"{url}/"
+
+
+def _summarise(outcome: Outcome, repeats: int) -> None:
+    if repeats:
+        say(f"Skipped {counted(repeats, 'later record')} of a URL that was already read.")
+    for site, tally in list(outcome.finished.items())[:_SITES_LISTED]:
+        for line in summary("Imported", site, tally):
+            say(line)
+    if len(outcome.finished) > _SITES_LISTED:
+        say(f"And {counted(len(outcome.finished) - _SITES_LISTED, 'more site')}.")
+    if any(origin(site).endswith(".invalid") for site in outcome.finished):
+        say("That address is a stand-in. For links that work, import with --base-url.")

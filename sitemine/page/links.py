@@ -1,0 +1,95 @@
+"""Where a link leads, and how it relates its target to the page."""
+
+import re
+
+from lxml.etree import _Element
+
+from sitemine.page.decoding import one_line
+from sitemine.page.urls import resolve
+
+_LONGEST_ANCHOR = 300
+_NOT_ADDRESSES = ("javascript:", "data:", "about:", "blob:")
+_PAGE_RELATIONS = frozenset(
+    """
+    up parent next prev previous first last start home top contents toc index chapter section
+    subsection appendix canonical
+    """.split()
+)
+_ACCESS_KEYS = {"u": "up", "n": "next", "p": "prev"}
+_LABELS = {
+    "up": "up",
+    "up one level": "up",
+    "parent": "up",
+    "parent topic": "up",
+    "next": "next",
+    "next page": "next",
+    "next topic": "next",
+    "prev": "prev",
+    "previous": "prev",
+    "previous page": "prev",
+    "previous topic": "prev",
+}
+_ORNAMENTS = " \t\n\xa0:,|[]<>«»‹›←→↑"
+_REFRESH = re.compile(r"\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(['\"]?)(.+?)\2\s*$", re.I | re.S)
+
+
+class Resolver:
+    """Resolves one page's links. Most differ only in their fragment, so it keeps each answer."""
+
+    def __init__(self, base: str) -> None:
+        self._base = base
+        self._targets: dict[str, str] = {}
+
+    def __call__(self, href: str) -> tuple[str, str]:
+        """Target and fragment. A malformed target is kept as written; a script gives ""."""
+        reference, _, fragment = href.partition("#")
+        target = self._targets.get(reference)
+        if target is None:
+            target = resolve(self._base, reference) or _malformed(reference)
+            if target.startswith(_NOT_ADDRESSES):
+                target = ""
+            self._targets[reference] = target
+        return target, fragment and one_line(fragment)
+
+
+def _malformed(reference: str) -> str:
+    return one_line(reference)[:_LONGEST_ANCHOR]
+
+
+def anchor_text(element: _Element, text: str) -> str:
+    """What a screen reader would call the link."""
+    if not text:
+        labels = (image.get("alt") for image in element.iter("img", "area"))
+        fallback = element.get("aria-label") or element.get("title") or ""
+        text = one_line(next(filter(None, labels), fallback))
+    return text[:_LONGEST_ANCHOR]
+
+
+def relations(element: _Element, anchor: str, text_before: str) -> str:
+    """The `rel` attribute, with up, next or prev added where a key or a label says so."""
+    declared = element.get("rel")
+    implied = None
+    if key := element.get("accesskey"):
+        implied = _ACCESS_KEYS.get(key.lower())
+    elif ":" in text_before[-4:]:
+        implied = _LABELS.get(text_before[-24:].rpartition(",")[2].strip(_ORNAMENTS).lower())
+    elif len(anchor) < 20:
+        implied = _LABELS.get(anchor.strip(_ORNAMENTS).lower())
+    if not declared:
+        return implied or ""
+    words = {_LABELS.get(word, word) for word in one_line(declared).lower().split()}
+    return " ".join(sorted(words | {implied} if implied else words))
+
+
+def leads_to_page(element: _Element) -> bool:
+    """True of a `<link>` that names another page, and not a style sheet, icon or feed."""
+    words = (element.get("rel") or "").lower().split()
+    return not _PAGE_RELATIONS.isdisjoint(words) or (
+        "alternate" in words and element.get("hreflang") is not None
+    )
+
+
+def read_refresh(content: str) -> str | None:
+    """The address in the content of a meta refresh."""
+    match = _REFRESH.match(content[:4096])
+    return match[3] if match else None

@@ -1,0 +1,101 @@
+"""What a page declares about itself."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from parsel import Selector
+
+from sitemine.page.decoding import one_line
+from sitemine.page.urls import resolve
+
+_KEYWORD_SEPARATORS = re.compile("[,;|，；、،\n]")
+_JSON_WRAPPER = re.compile(r"^\s*(?://\s*)?(?:<!--|<!\[CDATA\[)|(?://\s*)?(?:-->|\]\]>)[\s;]*$")
+_DEEPEST_JSON = 50
+
+
+def read_meta_tags(selector: Selector) -> list[tuple[str, str]]:
+    """Name (in lower case) and content of each meta tag, in page order."""
+    tags: list[tuple[str, str]] = []
+    for element in selector.root.iter("meta"):
+        content = element.get("content")
+        if content is not None:
+            names = (element.get(key) for key in ("name", "property", "http-equiv", "itemprop"))
+            distinct = dict.fromkeys(one_line(name).lower() for name in names if name)
+            tags.extend((name, one_line(content)) for name in distinct)
+    return tags
+
+
+def read_title(selector: Selector) -> str:
+    for element in selector.root.iter("title"):
+        if next(element.iterancestors("svg"), None) is None:
+            return one_line(element.text or "")
+    return ""
+
+
+def read_language(selector: Selector, *fallbacks: str) -> str | None:
+    """A language tag such as `en` or `pt-BR`."""
+    for declared in (selector.root.get("lang"), selector.root.get("xml:lang"), *fallbacks):
+        if match := re.match(r"\s*([A-Za-z]{2,3})\b((?:-[A-Za-z0-9]+)*)", _dashed(declared)):
+            return match[1].lower() + match[2]
+    return None
+
+
+def split_keywords(content: str) -> list[str]:
+    """Each phrase whole, and once."""
+    phrases: dict[str, str] = {}
+    for phrase in filter(None, map(str.strip, _KEYWORD_SEPARATORS.split(content))):
+        phrases.setdefault(phrase.casefold(), phrase)
+    return list(phrases.values())
+
+
+def read_json_ld(selector: Selector) -> list[Any]:
+    """The value of each JSON-LD script that parses."""
+    values = []
+    for script in selector.root.iter("script"):
+        if (script.get("type") or "").strip().lower().startswith("application/ld+json"):
+            source = _JSON_WRAPPER.sub("", (script.text or "").strip())
+            try:
+                value = json.loads(source, strict=False)
+                # Refuses NaN and lone surrogates, which no other reader of the JSON would take.
+                json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+            except (ValueError, RecursionError):
+                continue
+            values.append(value)
+    return values
+
+
+def breadcrumb_trail(json_ld: list[Any], url: str) -> list[str]:
+    """The URLs of the first schema.org BreadcrumbList, from the top down."""
+    for entity in _entities(json_ld, _DEEPEST_JSON):
+        steps = entity.get("itemListElement")
+        if "BreadcrumbList" in str(entity.get("@type")) and isinstance(steps, list):
+            ordered = sorted((step for step in steps if isinstance(step, dict)), key=_position)
+            addresses = filter(None, map(_address, ordered))
+            return [target for address in addresses if (target := resolve(url, address))]
+    return []
+
+
+def _dashed(tag: str | None) -> str:
+    return (tag or "").replace("_", "-")
+
+
+def _entities(value: Any, depth: int) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list) and depth:
+        for part in value:
+            yield from _entities(part, depth - 1)
+
+
+def _position(step: dict[str, Any]) -> int:
+    position = str(step.get("position"))[:9]
+    return int(position) if position.isdecimal() else 0
+
+
+def _address(step: dict[str, Any]) -> str | None:
+    item = step.get("item") or step.get("url")
+    address = item.get("@id") or item.get("url") if isinstance(item, dict) else item
+    return address if isinstance(address, str) else None

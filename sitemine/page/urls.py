@@ -1,0 +1,74 @@
+"""URL identity: one spelling for each address, so that joins on URLs work."""
+
+import ipaddress
+import re
+from string import ascii_letters, digits
+from urllib.parse import urlsplit
+
+from ada_url import join_url
+
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = frozenset(ascii_letters + digits + "-._~")
+_CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
+
+
+def resolve(base: str, reference: str) -> str | None:
+    """The absolute URL without its fragment, as a browser reads it; None if malformed.
+
+    Escapes are normalised as in RFC 3986, section 6.2.2. Slashes and the order of query
+    parameters are left alone, because servers may tell them apart.
+    """
+    try:
+        url: str = join_url(base, reference).partition("#")[0]
+    except ValueError:
+        return None
+    if not is_web(url):
+        return url
+    if "%" in url:
+        url = _ESCAPE.sub(_normal_escape, url)
+    if "@" in url:
+        url = _CREDENTIALS.sub(r"\1", url)
+    return url[:-1] if url.find("?") == len(url) - 1 else url
+
+
+def normalise(url: str) -> str | None:
+    """The one spelling of an absolute http or https URL; None for anything else."""
+    resolved = resolve("about:blank", url)
+    return resolved if resolved and is_web(resolved) else None
+
+
+def is_web(url: str) -> bool:
+    return url.startswith(("http://", "https://"))
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port of a normalised URL."""
+    return url[: url.index("/", len("https://"))]
+
+
+def folder(url: str) -> str:
+    """A normalised URL up to the last slash of its path."""
+    return url.partition("?")[0].rpartition("/")[0] + "/"
+
+
+def without_twin_parts(url: str) -> str:
+    """What a URL has in common with its `www` and `https` twins."""
+    return url.partition("://")[2].removeprefix("www.")
+
+
+def host_key(url: str) -> str:
+    """Host and port, the same for all twins."""
+    return without_twin_parts(origin(url))
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def _normal_escape(match: re.Match[str]) -> str:
+    character = chr(int(match[0][1:], 16))
+    return character if character in _UNRESERVED else match[0].upper()

@@ -1,0 +1,234 @@
+"""One pass over a page's tree that gathers its text blocks and its links."""
+
+import re
+from typing import NamedTuple
+
+from lxml import etree
+from lxml.etree import _Element
+
+from sitemine.page.decoding import one_line, without_controls
+from sitemine.page.links import Resolver, anchor_text, leads_to_page, read_refresh, relations
+from sitemine.page.zones import read_container
+from sitemine_analysis.pages import Block, Kind, Link, Zone
+
+_UNREAD = frozenset(
+    """
+    script style template title svg select textarea button audio video canvas noframes noembed
+    datalist annotation annotation-xml rt rp
+    """.split()
+)
+_LISTS = frozenset({"ul", "ol", "dl", "menu", "dir"})
+_CONTAINERS = _LISTS | frozenset(
+    """
+    div section article main nav header footer aside form table figure details dialog blockquote
+    address center fieldset noscript
+    """.split()
+)
+_KINDS = {
+    "li": Kind.ITEM,
+    "dt": Kind.TERM,
+    "dd": Kind.PARAGRAPH,
+    "tr": Kind.ROW,
+    "pre": Kind.CODE,
+    "xmp": Kind.CODE,
+    "summary": Kind.TERM,
+    "caption": Kind.TERM,
+    "figcaption": Kind.TERM,
+    "legend": Kind.TERM,
+    **{heading: heading for heading in Kind.HEADINGS},
+}
+_BLOCKS = _CONTAINERS | _KINDS.keys() | {"p", "hr", "body", "html"}
+_EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
+_PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
+_NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
+_LONGEST_PLACE = 400
+
+
+class _Context(NamedTuple):
+    kind: str
+    zone: str
+    place: str
+    level: int
+    quotable: bool
+
+
+class Walk:
+    """The blocks and links of a tree, in page order."""
+
+    def __init__(self, root: _Element, resolver: Resolver) -> None:
+        self.blocks: list[Block] = []
+        self.links: list[Link] = []
+        self.refresh: str | None = None
+        self._resolve = resolver
+        self._contexts = [_Context(Kind.PARAGRAPH, Zone.BODY, "", 0, True)]
+        # The open block: its finished lines and cells, then the pieces of its last one.
+        self._lines: list[str] = []
+        self._pieces: list[str] = []
+        self._link_chars = 0
+        self._has_link = False
+        self._quotable = True
+        self._open_links = 0
+        self._visit(root)
+
+    def _visit(self, root: _Element) -> None:
+        pieces = self._pieces
+        walker = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walker:
+            tag = element.tag
+            if event == "end":
+                if tag in _BLOCKS:
+                    self._end_block()
+                    self._contexts.pop()
+                elif tag == "a" and len(element) and element.get("href") is not None:
+                    self._open_links -= 1
+                text = element.tail
+            elif tag in _BLOCKS:
+                self._end_block()
+                self._contexts.append(self._context_of(element, tag))
+                text = element.text
+            elif tag == "a":
+                text = self._start_link(element)
+            elif self._start_other(element, tag):
+                text = element.text
+            else:
+                walker.skip_subtree()
+                continue
+            if text:
+                pieces.append(text)
+                if self._open_links:
+                    self._link_chars += len(text.strip())
+
+    def _context_of(self, element: _Element, tag: str) -> _Context:
+        kind, zone, place, level, quotable = self._contexts[-1]
+        if kind != Kind.CODE:
+            # A paragraph in a table cell or a list item is prose like any other.
+            kind = _KINDS.get(tag) or (kind if kind in Kind.HEADINGS else Kind.PARAGRAPH)
+        if tag not in _CONTAINERS and (tag != "p" or not element.attrib):
+            return _Context(kind, zone, place, level, quotable)
+
+        get = element.get
+        role = get("role", "")
+        # The id of a section is its heading, which says nothing about the layout.
+        identifier = (
+            "" if tag in ("section", "p") or "section" in get("class", "") else get("id", "")
+        )
+        label = get("aria-label") or get("itemtype", "")
+        inner, step = read_container(zone, tag, get("class", ""), identifier, role, label)
+        if inner == Zone.HEADER and ("/article" in place or "/section" in place):
+            inner = zone
+        hidden = get("hidden") is not None or _HIDING_STYLE.search(get("style", ""))
+        if hidden and role != "tabpanel" and inner in (Zone.BODY, Zone.MAIN):
+            inner = Zone.HIDDEN
+        if len(place) < _LONGEST_PLACE:
+            place += step
+        quotable = quotable and get("data-nosnippet") is None
+        return _Context(kind, inner, place, level + (tag in _LISTS), quotable)
+
+    def _start_link(self, element: _Element) -> str | None:
+        """Record an `<a>`, and return its leading text."""
+        href, text = element.get("href"), element.text
+        if href is None:
+            return text
+        if len(element):
+            self._open_links += 1
+            anchor = one_line(" ".join(_readable_text(element)))
+        else:
+            anchor = one_line(text) if text else ""
+            if len(anchor) < 3 and "#" in href and _PERMALINK.fullmatch(anchor):
+                return None
+            self._link_chars += len(anchor)
+        self._add_link(element, href, anchor_text(element, anchor))
+        return text
+
+    def _add_link(self, element: _Element, href: str, anchor: str) -> None:
+        target, fragment = self._resolve(href)
+        if not target:
+            return
+        before = "".join(self._pieces[-4:])
+        leads = len(self._pieces) <= 4 and _is_numbering(before)
+        rel = relations(element, anchor, before)
+        self.links.append(Link(target, fragment, anchor, rel, len(self.blocks), leads))
+        self._has_link = True
+
+    def _start_other(self, element: _Element, tag: str) -> bool:
+        """Handle an element that is neither a block nor an `<a>`; say whether to read inside."""
+        if tag in ("td", "th"):
+            self._end_line("\t")
+        elif tag == "br":
+            if self._contexts[-1].kind == Kind.CODE:
+                self._pieces.append("\n")
+            elif not self._end_line("\n"):
+                self._end_block()
+        elif tag in _EMBEDS:
+            self._add_embed(element, tag)
+            return tag != "iframe"
+        elif element.get("data-nosnippet") is not None:
+            self._quotable = False
+        return tag not in _UNREAD and (
+            element.get("aria-hidden") != "true" or element.find(".//a") is not None
+        )
+
+    def _add_embed(self, element: _Element, tag: str) -> None:
+        href = element.get("src" if tag.endswith("frame") else "href")
+        if tag == "meta":
+            if (element.get("http-equiv") or "").strip().lower() == "refresh":
+                self._add_refresh(element)
+        elif href and tag != "link":
+            self._add_link(element, href, anchor_text(element, ""))
+        elif href and leads_to_page(element):
+            self._add_head_link(href, anchor_text(element, ""), relations(element, "", ""))
+
+    def _add_refresh(self, element: _Element) -> None:
+        href = read_refresh(element.get("content") or "")
+        if href and self._add_head_link(href, "", "refresh"):
+            for_scripts_off = next(element.iterancestors("noscript"), None) is not None
+            if not for_scripts_off and self.refresh is None:
+                self.refresh = self.links[-1].target
+
+    def _add_head_link(self, href: str, anchor: str, rel: str) -> bool:
+        target, fragment = self._resolve(href)
+        if target:
+            self.links.append(Link(target, fragment, anchor, rel))
+        return bool(target)
+
+    def _end_line(self, separator: str) -> bool:
+        line = one_line("".join(self._pieces))
+        self._pieces.clear()
+        if line or (separator == "\t" and self._lines):
+            self._lines += (line, separator)
+        return bool(line)
+
+    def _end_block(self) -> None:
+        if not (self._pieces or self._lines or self._has_link):
+            return
+        kind, zone, place, level, quotable = self._contexts[-1]
+        text = "".join(self._pieces)
+        self._pieces.clear()
+        if kind == Kind.CODE:
+            text = without_controls(text).strip("\n").rstrip()
+        else:
+            text = "" if text.isspace() else one_line(text)
+        if self._lines:
+            text = ("".join(self._lines) + text).strip()
+            self._lines.clear()
+        if text or (self._has_link and not self._open_links):
+            links = min(self._link_chars, len(text))
+            quotable = quotable and self._quotable
+            self.blocks.append(Block(text, kind, zone, place, level, links, quotable))
+            self._link_chars, self._has_link, self._quotable = 0, False, True
+
+
+def _is_numbering(text: str) -> bool:
+    """True of what may stand before an entry of a list: nothing, a bullet, "2.1", "Part II."."""
+    text = text.strip()
+    return not text or (len(text) < 20 and _NUMBERING.fullmatch(text) is not None)
+
+
+def _readable_text(link: _Element) -> list[str]:
+    texts = [link.text or ""]
+    for element in link.iterdescendants():
+        if element.tag not in _UNREAD and element.get("aria-hidden") != "true":
+            texts.append(element.text or "")
+        texts.append(element.tail or "")
+    return texts

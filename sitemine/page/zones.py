@@ -1,0 +1,64 @@
+"""What an element's markup says about the part of the page that it holds."""
+
+import re
+from functools import lru_cache
+
+from sitemine_analysis.pages import Zone
+
+_BY_TAG = {
+    "main": Zone.MAIN,
+    "nav": Zone.NAV,
+    "header": Zone.HEADER,
+    "footer": Zone.FOOTER,
+    "aside": Zone.ASIDE,
+    "dialog": Zone.HIDDEN,
+    "noscript": Zone.HIDDEN,
+}
+_BY_ROLE = {
+    "main": Zone.MAIN,
+    "navigation": Zone.NAV,
+    "menu": Zone.NAV,
+    "menubar": Zone.NAV,
+    "search": Zone.NAV,
+    "banner": Zone.HEADER,
+    "contentinfo": Zone.FOOTER,
+    "complementary": Zone.ASIDE,
+    "dialog": Zone.HIDDEN,
+    "alertdialog": Zone.HIDDEN,
+}
+# Whole names only: a wrapper called "with-sidebar" holds the article too.
+_BY_NAME = re.compile(
+    r"(?:(?:site|page|main|top|global|primary|side)[-_]?)?"
+    r"(?:(?P<nav>nav|navbar|navigation|menu)|(?P<footer>footer)|(?P<aside>sidebar))"
+    r"|(?P<header>masthead|site[-_]?header)"
+    r"|(?P<hidden>cookies?[-_]?(?:banner|bar|notice|consent))"
+)
+_TRAIL = re.compile(r"(?<!has-)(?<!with-)(?<!no-)bread-?crumb|\bcrumbs\b")
+_DIGITS = re.compile(r"[\d/]+")
+
+
+@lru_cache(maxsize=8192)
+def read_container(
+    outer: str, tag: str, classes: str, identifier: str, role: str, label: str
+) -> tuple[str, str]:
+    """The zone inside an element that lies in the zone `outer`, and the element's name."""
+    name = next(iter(classes.split()), identifier)
+    step = f"/{tag}.{_DIGITS.sub('', name)[:40]}" if name else f"/{tag}"
+    return _zone(outer, tag, f"{classes} {identifier}".lower(), role.lower(), label.lower()), step
+
+
+def _zone(outer: str, tag: str, names: str, role: str, label: str) -> str:
+    if tag == "main" or role == "main":
+        return Zone.MAIN
+    if outer == Zone.BREADCRUMB or _TRAIL.search(f"{names} {label}"):
+        return Zone.BREADCRUMB
+    zone = _BY_ROLE.get(role) or _BY_TAG.get(tag) or _zone_by_name(names)
+    # Within the main part, a header is the article's own and an aside is a note to it.
+    if zone is None or (outer == Zone.MAIN and zone in (Zone.HEADER, Zone.ASIDE)):
+        return outer
+    return zone
+
+
+def _zone_by_name(names: str) -> str | None:
+    matches = filter(None, map(_BY_NAME.fullmatch, names.split()))
+    return next((match.lastgroup for match in matches), None)

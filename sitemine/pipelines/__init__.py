@@ -1,0 +1,1 @@
+"""Item pipelines, in order: meta tags, dust, store."""

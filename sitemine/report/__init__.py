@@ -1,0 +1,1 @@
+"""Results as text, JSON, CSV, Markdown and HTML. Nothing here computes a result."""

@@ -1,0 +1,47 @@
+"""Keep crawled text as text in each format."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from sitemine.terminal import printable
+
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=[#\s]*$)")
+_BLOCK_MARK = re.compile(r"^(?:[-+#=]|\d+[.)](?=\s|$))")
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def markdown_text(text: str) -> str:
+    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text).strip())
+    return _BLOCK_MARK.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", escaped)
+
+
+def markdown_link(text: str, url: str | None) -> str:
+    if url is None:
+        return markdown_text(text)
+    target = re.sub(r"[()<>\\\s|`]", lambda match: f"%{ord(match[0]):02X}", url)
+    return f"[{markdown_text(text)}]({target})"
+
+
+def json_text(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+
+
+def csv_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerows([_cell(value) for value in row] for row in (columns, *rows))
+    return output.getvalue()
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run a cell that starts like a formula."""
+    if not isinstance(value, str):
+        return value
+    text = "\n".join(map(printable, value.split("\n")))
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text

@@ -1,0 +1,40 @@
+"""Write a result to a file."""
+
+import os
+import secrets
+from pathlib import Path
+
+from sitemine.errors import SitemineError
+
+
+def write_file(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a reader or a failure never finds half of it."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")
+            return
+        _refuse_database(path)
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{secrets.token_hex(6)}.part")
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SitemineError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
+
+
+def check_folder(path: Path) -> None:
+    """Fail before long work, not after it."""
+    nearest = next(part for part in (path, *path.absolute().parents) if os.path.lexists(part))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise SitemineError(f"Cannot write in {path}. Name another folder.")
+
+
+def _refuse_database(path: Path) -> None:
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(16) == b"SQLite format 3\0":
+                raise SitemineError(f"{path} is a database, and would be lost. Name another file.")

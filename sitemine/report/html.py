@@ -1,0 +1,46 @@
+"""Render self-contained HTML pages."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from sitemine.terminal import counted
+
+
+def render(template: str, *, styles: list[str], scripts: list[str], **values: Any) -> str:
+    """The page's policy lets only these scripts run, and lets it load nothing."""
+    script = "\n".join(map(_asset, scripts))
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    return (
+        _environment()
+        .get_template(template)
+        .render(
+            style=Markup("\n".join(map(_asset, ["base.css", *styles]))),
+            script=Markup(script),
+            policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'",
+            **values,
+        )
+    )
+
+
+def _asset(name: str) -> str:
+    return files("sitemine.report").joinpath("assets", name).read_text(encoding="utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("sitemine.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["counted"] = counted
+    return environment

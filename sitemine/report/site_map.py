@@ -1,0 +1,115 @@
+"""A site map in each of its formats."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from sitemine.report.escaping import csv_text, markdown_link, markdown_text
+from sitemine.report.html import render
+from sitemine.terminal import counted, printable
+from sitemine_analysis.sitemap.model import Section
+
+_NARROWEST_TEXT = 30
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SiteMap:
+    site: str
+    crawled_at: str
+    finished: bool
+    """False if the crawl behind the map is unfinished."""
+    root: Section
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "site": self.site,
+            "crawled_at": self.crawled_at,
+            "finished": self.finished,
+            "root": _as_dict(self.root),
+        }
+
+    def to_html(self) -> str:
+        return render("site_map.html", styles=["outline.css"], scripts=["outline.js"], map=self)
+
+    def to_markdown(self) -> str:
+        return "\n".join(_markdown_lines(self)) + "\n"
+
+    def to_csv(self) -> str:
+        columns = ("depth", "title", "url", "page_count", "keywords", "summary")
+        return csv_text(
+            columns,
+            (
+                (depth, s.title, s.url, s.page_count, ", ".join(s.keywords), s.summary)
+                for depth, s in self.root.walk()
+            ),
+        )
+
+
+def _as_dict(section: Section) -> dict[str, Any]:
+    return {
+        "title": section.title,
+        "url": section.url,
+        "pages": [entry.url for entry in section.pages],
+        "page_titles": [entry.title for entry in section.pages],
+        "page_count": section.page_count,
+        "keywords": list(section.keywords),
+        "summary": section.summary,
+        "children": [_as_dict(child) for child in section.children],
+    }
+
+
+def _markdown_lines(site_map: SiteMap) -> Iterator[str]:
+    """The root and the top sections are headings; below them are nested lists."""
+    for depth, section in site_map.root.walk():
+        link = markdown_link(section.title, section.url)
+        facts = [counted(section.page_count, "page")] if section.page_count > 1 else []
+        facts += [markdown_text(", ".join(section.keywords))] if section.keywords else []
+        notes = [markdown_text(section.summary)] if section.summary else []
+        notes += [f"*{' · '.join(facts)}*"] if facts else []
+        others = [markdown_link(e.title, e.url) for e in section.pages if e.url != section.url]
+        if depth < 2:
+            yield from ([""] if depth else [])
+            yield "\n\n".join((f"{'#' * (depth + 1)} {link}", *notes))
+            yield from [""] if others or (depth and section.children) else []
+            yield from (f"- {other}" for other in others)
+        else:
+            indent = "  " * (depth - 2)
+            yield f"{indent}- {link}{': ' if notes else ''}{' '.join(notes)}"
+            yield from (f"{indent}  - {other}" for other in others)
+
+
+def tree_lines(site_map: SiteMap, width: int, *, deepest: int | None = None) -> Iterator[Text]:
+    """The map as a terminal tree, down to the depth `deepest`."""
+
+    def branch(section: Section, first: str, rest: str, depth: int) -> Iterator[Text]:
+        children = () if depth == deepest else section.children
+        count = f"  {counted(section.page_count, 'page')}" if section.page_count > 1 else ""
+        url = section.url or ""
+        address = (url.removeprefix(site_map.site) or url) if depth else url
+        yield Text.assemble(
+            (first, "dim"),
+            (printable(section.title), "bold"),
+            (count, "cyan"),
+            (f"  {address}" if address else "", "dim"),
+        )
+        margin = rest + ("│ " if children else "  ")
+        room = max(_NARROWEST_TEXT, width - len(margin))
+        for text, style in ((section.summary, ""), (" · ".join(section.keywords), "green")):
+            for line in _wrapped(printable(text), room):
+                yield Text.assemble((margin, "dim"), (line, style))
+        for child in children:
+            last = child is children[-1]
+            corner, bar = ("└─ ", "   ") if last else ("├─ ", "│  ")
+            yield from branch(child, rest + corner, rest + bar, depth + 1)
+
+    return branch(site_map.root, "", "", 0)
+
+
+def _wrapped(text: str, cells: int) -> list[str]:
+    # Chinese and Japanese characters fill two cells each.
+    characters = cells if text.isascii() else cells * len(text) // max(1, cell_len(text))
+    return textwrap.wrap(text, characters, break_on_hyphens=False)

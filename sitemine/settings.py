@@ -1,0 +1,72 @@
+"""Scrapy settings. Each SITEMINE_* setting can also be given in the environment."""
+
+import os
+from importlib.util import find_spec
+
+SITEMINE_DB = os.environ.get("SITEMINE_DB") or "sitemine.db"
+SITEMINE_CONTACT = os.environ.get("SITEMINE_CONTACT", "")
+SITEMINE_INCLUDE = os.environ.get("SITEMINE_INCLUDE", "")
+SITEMINE_EXCLUDE = os.environ.get("SITEMINE_EXCLUDE", "")
+SITEMINE_SITEMAPS = os.environ.get("SITEMINE_SITEMAPS") or True
+SITEMINE_DUST_EXTENSIONS = os.environ.get("SITEMINE_DUST_EXTENSIONS", "")
+SITEMINE_DUST_HOSTS = os.environ.get("SITEMINE_DUST_HOSTS", "")
+SITEMINE_DUST_PARAMETERS = os.environ.get("SITEMINE_DUST_PARAMETERS", "")
+
+BOT_NAME = "sitemine"
+SPIDER_MODULES = ["sitemine.spiders"]
+COMMANDS_MODULE = "sitemine.commands"
+
+ITEM_PIPELINES = {
+    "sitemine.pipelines.meta_tags.MetaTagsPipeline": 100,
+    "sitemine.pipelines.dust.DustPipeline": 200,
+    "sitemine.pipelines.store.StorePipeline": 900,
+}
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "sitemine.crawling.robots.RobotsMiddleware": 100,
+}
+SPIDER_MIDDLEWARES = {
+    # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.
+    "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
+}
+EXTENSIONS = {
+    "scrapy.extensions.throttle.AutoThrottle": None,
+    "sitemine.crawling.throttle.Throttle": 0,
+    "sitemine.crawling.downloads.HeadersOnlyForFiles": 0,
+}
+
+ROBOTSTXT_OBEY = True
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 0.5
+CONCURRENT_REQUESTS = 64
+CONCURRENT_REQUESTS_PER_DOMAIN = 8
+
+# Errors and redirects are rows too, and a redirect's target must pass the scope like any link.
+HTTPERROR_ALLOW_ALL = True
+REDIRECT_ENABLED = False
+METAREFRESH_ENABLED = False
+
+# With cookies a page would depend on crawl order, and Scrapy would download a public suffix list.
+COOKIES_ENABLED = False
+# No Accept-Language: a site should answer in its own language.
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_TIMEOUT = 60
+DOWNLOAD_MAXSIZE = 64 * 1024 * 1024
+DOWNLOAD_WARNSIZE = 0
+
+# Each of these opens a port that runs code.
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+# A summary stands in for the log, and each failed download has a row with its reason.
+LOG_LEVEL = "ERROR"
+RETRY_GIVE_UP_LOG_LEVEL = "INFO"
+FEED_EXPORT_ENCODING = "utf-8"
+
+# The pipelines never wait, so running items side by side only adds overhead.
+CONCURRENT_ITEMS = 1
+WARN_ON_GENERATOR_RETURN_VALUE = False
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None

@@ -1,0 +1,137 @@
+"""The life of a crawl: begun or resumed, then finished or failed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Connection, case, exists, func, select
+
+from sitemine.items import timestamp
+from sitemine.store.rows import as_json
+from sitemine.store.schema import crawls, fetches, frontier
+from sitemine.version import __version__
+
+
+class State(StrEnum):
+    UNFINISHED = "unfinished"
+    FINISHED = "finished"
+    FAILED = "failed"
+
+
+class Source(StrEnum):
+    CRAWL = "crawl"
+    IMPORT = "import"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Crawl:
+    id: int
+    site: str
+    state: State
+    started_at: str
+
+    @property
+    def finished(self) -> bool:
+        return self.state == State.FINISHED
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tally:
+    """What a snapshot holds. Each fetched URL counts in one of the first five."""
+
+    pages: int
+    duplicates: int
+    redirects: int
+    errors: int
+    files: int
+    skipped: dict[str, int]
+
+    @property
+    def fetched(self) -> int:
+        return self.pages + self.duplicates + self.redirects + self.errors + self.files
+
+
+def begin(
+    connection: Connection, site: str, source: Source, options: Mapping[str, object]
+) -> Crawl:
+    row = {
+        "site": site,
+        "started_at": timestamp(datetime.now(UTC)),
+        "state": State.UNFINISHED,
+        "source": source,
+        "is_current": False,
+        "options": as_json(options),
+        "version": __version__,
+    }
+    key = connection.execute(crawls.insert(), row).inserted_primary_key
+    assert key is not None
+    _choose_current(connection, site)
+    return _select(connection, crawls.c.id == key[0])[0]
+
+
+def resume(connection: Connection, site: str, options: Mapping[str, object]) -> Crawl | None:
+    """The site's unfinished crawl, unless a later snapshot has overtaken it."""
+    found = _select(connection, (crawls.c.site == site) & (crawls.c.state != State.FAILED))
+    if not found or found[-1].state != State.UNFINISHED:
+        return None
+    this = (crawls.c.id == found[-1].id) & (crawls.c.source == Source.CRAWL)
+    updated = connection.execute(crawls.update().where(this).values(options=as_json(options)))
+    return found[-1] if updated.rowcount else None
+
+
+def end(connection: Connection, crawl: Crawl, *, error: str | None = None) -> None:
+    connection.execute(
+        crawls.update()
+        .where(crawls.c.id == crawl.id)
+        .values(
+            state=State.FAILED if error else State.FINISHED,
+            finished_at=timestamp(datetime.now(UTC)),
+            error=error,
+        )
+    )
+    _choose_current(connection, crawl.site)
+
+
+def current(connection: Connection) -> list[Crawl]:
+    """The snapshot that readers see of each site that has a page."""
+    has_page = exists().where(fetches.c.crawl_id == crawls.c.id, fetches.c.document_id.is_not(None))
+    return sorted(_select(connection, crawls.c.is_current & has_page), key=lambda row: row.site)
+
+
+def tally(connection: Connection, crawl: Crawl) -> Tally:
+    kind = case(
+        (fetches.c.redirect_id.is_not(None), "redirects"),
+        (fetches.c.status >= 300, "errors"),
+        (fetches.c.duplicate_of_id.is_not(None), "duplicates"),
+        (fetches.c.document_id.is_not(None), "pages"),
+        else_="files",
+    ).label("kind")
+    kinds = select(kind, func.count()).where(fetches.c.crawl_id == crawl.id).group_by("kind")
+    reasons = (
+        select(frontier.c.reason, func.count())
+        .where(frontier.c.crawl_id == crawl.id, frontier.c.reason.is_not(None))
+        .group_by(frontier.c.reason)
+        .order_by(func.count().desc(), frontier.c.reason)
+    )
+    counts = dict.fromkeys(("pages", "duplicates", "redirects", "errors", "files"), 0)
+    counts |= dict(connection.execute(kinds).all())
+    return Tally(**counts, skipped=dict(connection.execute(reasons).all()))
+
+
+def _choose_current(connection: Connection, site: str) -> None:
+    """A failed or unfinished crawl never hides a finished one."""
+    preference = [State.FAILED, State.UNFINISHED, State.FINISHED]
+    candidates = _select(connection, crawls.c.site == site)
+    chosen = max(candidates, key=lambda crawl: (preference.index(crawl.state), crawl.id))
+    connection.execute(
+        crawls.update().where(crawls.c.site == site).values(is_current=crawls.c.id == chosen.id)
+    )
+
+
+def _select(connection: Connection, condition: ColumnElement[bool]) -> list[Crawl]:
+    rows = connection.execute(select(crawls).where(condition).order_by(crawls.c.id))
+    return [
+        Crawl(id=row.id, site=row.site, state=State(row.state), started_at=row.started_at)
+        for row in rows
+    ]

@@ -1,0 +1,28 @@
+"""Bring a database to the current format, all at once or not at all."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+FORMAT = 1
+VERSION_TABLE = "sitemine_format"
+
+
+def stored_format(connection: Connection) -> int | None:
+    """0 for a database without tables, None for another program's."""
+    names = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
+    if VERSION_TABLE not in names:
+        return None if names else 0
+    version = str(connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar())
+    return int(version) if version.isdecimal() else None
+
+
+def upgrade(connection: Connection) -> None:
+    """Run the missing migrations inside the caller's transaction."""
+    from alembic import command  # Slow to import, and needed once in a database's life.
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    folder = Path(__file__).with_name("migrations")
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,229 @@
+"""Format 1."""
+
+from typing import Any
+
+from alembic import op
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, Text, text
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    _create_crawl_tables()
+    _create_page_tables()
+    _create_result_tables()
+    for name, query in _VIEWS.items():
+        op.execute(f"CREATE VIEW {name} AS{query}")
+    for statement in _FULL_TEXT_SEARCH:
+        op.execute(statement)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _key(name: str = "id", kind: Any = Integer) -> Column[Any]:
+    return Column(name, kind, primary_key=True)
+
+
+def _refers(name: str, table: str, *, nullable: bool = False, **options: Any) -> Column[Any]:
+    cascade = "CASCADE" if table == "analyses" else None
+    key = ForeignKey(f"{table}.id", ondelete=cascade)
+    return Column(name, Integer, key, nullable=nullable, **options)
+
+
+def _create_crawl_tables() -> None:
+    op.create_table(
+        "crawls",
+        _key(),
+        _required("site", Text),
+        _required("started_at", Text),
+        Column("finished_at", Text),
+        _required("state", Text),
+        _required("source", Text),
+        _required("is_current", Boolean),
+        _required("options", Text),
+        _required("version", Text),
+        Column("error", Text),
+    )
+    op.create_table("urls", _key(), _required("url", Text, unique=True))
+    op.create_table(
+        "frontier",
+        _refers("crawl_id", "crawls", primary_key=True),
+        _refers("url_id", "urls", primary_key=True),
+        _required("depth", Integer),
+        _required("state", Text),
+        Column("reason", Text),
+        Column("detail", Text),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "frontier_queue", "frontier", ["crawl_id", "depth"], sqlite_where=text("state = 'queued'")
+    )
+
+
+def _create_page_tables() -> None:
+    op.create_table(
+        "bodies",
+        _key(),
+        _required("digest", LargeBinary, unique=True),
+        _required("encoding", Text),
+        _required("blocks", LargeBinary),
+        _required("html", LargeBinary),
+    )
+    op.create_table(
+        "documents",
+        _key(),
+        _required("digest", LargeBinary, unique=True),
+        _refers("url_id", "urls", index=True),
+        _refers("body_id", "bodies", index=True),
+        _required("fingerprint", LargeBinary),
+        _required("settled", Boolean),
+        _required("word_count", Integer),
+        Column("title", Text),
+        Column("description", Text),
+        _required("keywords", Text),
+        Column("lang", Text),
+        Column("canonical", Text),
+        _required("open_graph", Text),
+        _required("json_ld", Text),
+        _required("headings", Text),
+        _required("text", Text),
+    )
+    op.create_table(
+        "document_links",
+        _refers("document_id", "documents", primary_key=True),
+        _key("position"),
+        _refers("target_id", "urls", index=True),
+        Column("fragment", Text),
+        _required("anchor", Text),
+        _required("rel", Text),
+        Column("block", Integer),
+        _required("leads", Boolean),
+        _required("zone", Text),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "document_tags",
+        _refers("document_id", "documents", primary_key=True),
+        _key("position"),
+        _required("name", Text),
+        _required("content", Text),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "fetches",
+        _refers("crawl_id", "crawls", primary_key=True),
+        _refers("url_id", "urls", primary_key=True),
+        _required("status", Integer),
+        Column("content_type", Text),
+        _refers("document_id", "documents", nullable=True, index=True),
+        _refers("redirect_id", "urls", nullable=True),
+        _refers("duplicate_of_id", "urls", nullable=True),
+        Column("depth", Integer),
+        _required("robots", Text),
+        Column("note", Text),
+        Column("etag", Text),
+        Column("last_modified", Text),
+        _required("fetched_at", Text),
+        sqlite_with_rowid=False,
+    )
+
+
+def _create_result_tables() -> None:
+    op.create_table(
+        "analyses",
+        _key(),
+        _refers("crawl_id", "crawls", index=True),
+        _required("kind", Text),
+        _required("parameters", Text),
+        _required("version", Text),
+        _required("created_at", Text),
+    )
+    op.create_table(
+        "map_sections",
+        _refers("analysis_id", "analyses", primary_key=True),
+        _key("number"),
+        Column("parent", Integer),
+        _required("depth", Integer),
+        _required("title", Text),
+        Column("url", Text),
+        _required("page_count", Integer),
+        _required("keywords", Text),
+        _required("summary", Text),
+    )
+    op.create_table(
+        "map_pages",
+        _refers("analysis_id", "analyses", primary_key=True),
+        _key("position"),
+        _required("section", Integer),
+        _required("url", Text),
+        _required("title", Text),
+    )
+
+
+_VIEWS = {
+    "pages": """
+SELECT u.url, c.site, f.status, f.content_type, d.title, d.description,
+       coalesce(d.keywords, '[]') AS keywords, d.lang, d.text, d.word_count, f.depth,
+       original.url AS duplicate_of, f.fetched_at, target.url AS redirect_to, d.canonical,
+       f.robots, d.open_graph, d.headings, d.json_ld, f.note, f.document_id
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+LEFT JOIN documents d ON d.id = f.document_id
+LEFT JOIN urls original ON original.id = f.duplicate_of_id
+LEFT JOIN urls target ON target.id = f.redirect_id
+WHERE c.is_current""",
+    "links": """
+SELECT c.site, source.url AS source_url, target.url AS target_url, l.fragment, l.anchor,
+       l.rel, l.zone, l.position
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls source ON source.id = f.url_id
+JOIN document_links l ON l.document_id = f.document_id
+JOIN urls target ON target.id = l.target_id
+WHERE c.is_current""",
+    "meta_tags": """
+SELECT c.site, u.url, t.name, t.content
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+JOIN document_tags t ON t.document_id = f.document_id
+WHERE c.is_current""",
+    "skipped": """
+SELECT c.site, u.url, coalesce(q.reason, 'not-yet-fetched') AS reason, q.detail
+FROM crawls c
+JOIN frontier q ON q.crawl_id = c.id
+JOIN urls u ON u.id = q.url_id
+WHERE c.is_current AND q.state <> 'done'""",
+    "sections": """
+SELECT c.site, s.number, s.parent, s.depth, s.title, s.url, s.page_count, s.keywords, s.summary
+FROM crawls c
+JOIN analyses a ON a.crawl_id = c.id
+JOIN map_sections s ON s.analysis_id = a.id
+WHERE c.is_current""",
+    "section_pages": """
+SELECT c.site, p.section, p.url, p.title, p.position
+FROM crawls c
+JOIN analyses a ON a.crawl_id = c.id
+JOIN map_pages p ON p.analysis_id = a.id
+WHERE c.is_current""",
+}
+
+_INDEX_NEW = """
+  INSERT INTO search_index (rowid, title, description, text)
+  SELECT new.id, new.title, new.description, new.text WHERE new.settled;"""
+_FORGET_OLD = """
+  INSERT INTO search_index (search_index, rowid, title, description, text)
+  SELECT 'delete', old.id, old.title, old.description, old.text WHERE old.settled;"""
+
+# A document is indexed once its text is settled. Datasette needs `content` in double quotes.
+_FULL_TEXT_SEARCH = [
+    """CREATE VIRTUAL TABLE search_index USING fts5(title, description, text,
+  content="documents", content_rowid="id", tokenize="porter unicode61 remove_diacritics 2")""",
+    "CREATE TRIGGER documents_updated AFTER UPDATE ON documents "
+    f"BEGIN{_FORGET_OLD}{_INDEX_NEW}\nEND",
+    f"CREATE TRIGGER documents_deleted AFTER DELETE ON documents BEGIN{_FORGET_OLD}\nEND",
+]

@@ -1,0 +1,57 @@
+"""Bulk reads and writes."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from sqlalchemy import Column, Connection, Insert, Table, select
+
+from sitemine.store.schema import urls
+
+_T = TypeVar("_T")
+
+# Under the fewest variables that any SQLite build allows in one statement.
+_CHUNK = 900
+
+
+def chunks(values: Iterable[_T], size: int = _CHUNK) -> Iterator[list[_T]]:
+    iterator = iter(values)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+def insert_rows(
+    connection: Connection, into: Table | Insert, rows: Sequence[tuple[Any, ...]]
+) -> None:
+    """Insert tuples in the table's column order, less an `id`, which the database assigns.
+
+    Tuples go straight to the driver, at a fraction of the cost of SQLAlchemy's dictionaries.
+    """
+    if rows:
+        statement = into.insert() if isinstance(into, Table) else into
+        names = [column.name for column in statement.table.columns if column.name != "id"]
+        compiled = statement.compile(dialect=connection.dialect, column_keys=names)
+        connection.exec_driver_sql(str(compiled), rows)
+
+
+def ids_of(connection: Connection, column: Column[_T], keys: Iterable[_T]) -> dict[_T, int]:
+    """The id of each row whose unique `column` holds one of the keys."""
+    query = select(column, column.table.c.id)
+    return {
+        key: row_id
+        for chunk in chunks(keys)
+        for key, row_id in connection.execute(query.where(column.in_(chunk)))
+    }
+
+
+def number_urls(connection: Connection, distinct: Sequence[str]) -> dict[str, int]:
+    """The id of each URL, which is added if it is new."""
+    ids = ids_of(connection, urls.c.url, distinct)
+    new = [url for url in distinct if url not in ids]
+    insert_rows(connection, urls, [(url,) for url in new])
+    return ids | ids_of(connection, urls.c.url, new)
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,166 @@
+"""The tables, as the queries use them. Migrations create them, and the public views over them.
+
+A crawl is a snapshot: its rows in `frontier` and `fetches`. What a page says is a document,
+which snapshots share for as long as the page does not change.
+"""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+crawls = Table(
+    "crawls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("site", Text, nullable=False),
+    Column("started_at", Text, nullable=False),
+    Column("finished_at", Text),
+    Column("state", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("is_current", Boolean, nullable=False),
+    Column("options", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("error", Text),
+)
+
+urls = Table(
+    "urls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("url", Text, nullable=False, unique=True),
+)
+
+frontier = Table(
+    "frontier",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("depth", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    Column("detail", Text),
+    Index("frontier_queue", "crawl_id", "depth", sqlite_where=text("state = 'queued'")),
+    sqlite_with_rowid=False,
+)
+
+bodies = Table(
+    "bodies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("encoding", Text, nullable=False),
+    Column("blocks", LargeBinary, nullable=False),
+    Column("html", LargeBinary, nullable=False),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("url_id", ForeignKey("urls.id"), nullable=False, index=True),
+    Column("body_id", ForeignKey("bodies.id"), nullable=False, index=True),
+    Column("fingerprint", LargeBinary, nullable=False),
+    Column("settled", Boolean, nullable=False),
+    Column("word_count", Integer, nullable=False),
+    Column("title", Text),
+    Column("description", Text),
+    Column("keywords", Text, nullable=False),
+    Column("lang", Text),
+    Column("canonical", Text),
+    Column("open_graph", Text, nullable=False),
+    Column("json_ld", Text, nullable=False),
+    Column("headings", Text, nullable=False),
+    # Last, so that SQLite reads the other columns without reading past it.
+    Column("text", Text, nullable=False),
+)
+
+document_links = Table(
+    "document_links",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("target_id", ForeignKey("urls.id"), nullable=False, index=True),
+    Column("fragment", Text),
+    Column("anchor", Text, nullable=False),
+    Column("rel", Text, nullable=False),
+    Column("block", Integer),
+    Column("leads", Boolean, nullable=False),
+    Column("zone", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+document_tags = Table(
+    "document_tags",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+fetches = Table(
+    "fetches",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("status", Integer, nullable=False),
+    Column("content_type", Text),
+    Column("document_id", ForeignKey("documents.id"), index=True),
+    Column("redirect_id", ForeignKey("urls.id")),
+    Column("duplicate_of_id", ForeignKey("urls.id")),
+    Column("depth", Integer),
+    Column("robots", Text, nullable=False),
+    Column("note", Text),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("fetched_at", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("crawl_id", ForeignKey("crawls.id"), nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("parameters", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("created_at", Text, nullable=False),
+)
+
+map_sections = Table(
+    "map_sections",
+    metadata,
+    Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("parent", Integer),
+    Column("depth", Integer, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("url", Text),
+    Column("page_count", Integer, nullable=False),
+    Column("keywords", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+)
+
+map_pages = Table(
+    "map_pages",
+    metadata,
+    Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("section", Integer, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("title", Text, nullable=False),
+)

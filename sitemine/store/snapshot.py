@@ -1,0 +1,140 @@
+"""Read one crawl's pages and links, and correct them when the crawl finishes."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from sitemine.store.blobs import unpack_blocks
+from sitemine.store.rows import chunks
+from sitemine.store.schema import bodies, document_links, documents, fetches, frontier, urls
+from sitemine_analysis.pages import Block
+from sitemine_analysis.text.words import count_words
+
+_DOCUMENTS_AT_ONCE = 100
+
+
+class Visit(NamedTuple):
+    """A fetched URL."""
+
+    url: str
+    url_id: int
+    document_id: int | None
+    redirect_id: int | None
+    duplicate_of_id: int | None
+    fingerprint: bytes | None
+    canonical: str | None
+    robots: str
+    note: str | None
+    is_seed: bool
+
+    @property
+    def is_page(self) -> bool:
+        return self.document_id is not None and self.redirect_id is None
+
+
+class Content(NamedTuple):
+    title: str
+    description: str
+    keywords: list[str]
+    lang: str
+    json_ld: list[Any]
+    blocks: tuple[Block, ...]
+
+
+def visits(connection: Connection, crawl_id: int) -> list[Visit]:
+    """In order of URL."""
+    entry = (frontier.c.crawl_id == fetches.c.crawl_id) & (frontier.c.url_id == fetches.c.url_id)
+    query = (
+        select(
+            urls.c.url,
+            *fetches.c["url_id", "document_id", "redirect_id", "duplicate_of_id"],
+            *documents.c["fingerprint", "canonical"],
+            *fetches.c["robots", "note"],
+            frontier.c.depth == 0,
+        )
+        .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
+        .join(frontier, entry)
+        .outerjoin(documents, documents.c.id == fetches.c.document_id)
+        .where(fetches.c.crawl_id == crawl_id)
+    )
+    return sorted(Visit._make(row) for row in connection.execute(query))
+
+
+def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[Visit, Content]]:
+    """In the order given, a few in memory at a time."""
+    query = select(
+        *documents.c["id", "title", "description", "keywords", "lang", "json_ld"], bodies.c.blocks
+    ).join_from(documents, bodies)
+    for chunk in chunks(pages, _DOCUMENTS_AT_ONCE):
+        wanted = documents.c.id.in_([page.document_id for page in chunk])
+        rows = {row.id: row for row in connection.execute(query.where(wanted))}
+        yield from ((page, _content(rows[page.document_id])) for page in chunk)
+
+
+def link_targets(connection: Connection, document_ids: Iterable[int]) -> set[int]:
+    query = select(document_links.c.target_id).distinct()
+    return {
+        target
+        for chunk in chunks(document_ids)
+        for target in connection.scalars(query.where(document_links.c.document_id.in_(chunk)))
+    }
+
+
+def links_of(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
+    """The page's links in order, with the fields of `Link` but an id for the target."""
+    return connection.exec_driver_sql(
+        "SELECT target_id, coalesce(fragment, ''), anchor, rel, block, leads "
+        "FROM document_links WHERE document_id = ? ORDER BY position",
+        (page.document_id,),
+    ).all()
+
+
+def unfetched_folders(connection: Connection, crawl_id: int, reason: str) -> dict[str, int]:
+    """The id of each URL that ends in a slash and was skipped for this reason."""
+    query = select(urls.c.url, urls.c.id).join_from(frontier, urls)
+    skipped = (frontier.c.crawl_id == crawl_id) & (frontier.c.reason == reason)
+    rows = connection.execute(query.where(skipped, urls.c.url.endswith("/")))
+    return dict(rows.all())
+
+
+def save_places(
+    connection: Connection, crawl_id: int, places: Iterable[tuple[int, int | None, int | None]]
+) -> None:
+    """Set the depth and the original of each URL id."""
+    statement = (
+        fetches.update()
+        .where(fetches.c.crawl_id == crawl_id, fetches.c.url_id == bindparam("page"))
+        .values(depth=bindparam("clicks"), duplicate_of_id=bindparam("original"))
+    )
+    for chunk in chunks(places):
+        rows = [dict(zip(("page", "clicks", "original"), place, strict=True)) for place in chunk]
+        connection.execute(statement, rows)
+
+
+def settle_texts(connection: Connection, texts: Iterable[tuple[Visit, str]]) -> None:
+    """Save each page's final main text, which puts it in the full-text index."""
+    statement = (
+        documents.update()
+        .where(documents.c.id == bindparam("document"))
+        .where(~documents.c.settled | (documents.c.text != bindparam("main")))
+        .values(settled=True, text=bindparam("main"), word_count=bindparam("words"))
+    )
+    for chunk in chunks(texts, _DOCUMENTS_AT_ONCE):
+        rows = [
+            {"document": page.document_id, "main": text, "words": count_words(text)}
+            for page, text in chunk
+        ]
+        connection.execute(statement, rows)
+
+
+def _content(row: Any) -> Content:
+    return Content(
+        title=row.title or "",
+        description=row.description or "",
+        keywords=json.loads(row.keywords),
+        lang=row.lang or "",
+        json_ld=json.loads(row.json_ld),
+        blocks=unpack_blocks(row.blocks),
+    )

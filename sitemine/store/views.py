@@ -1,0 +1,16 @@
+"""Rows of the public views, for the Python API."""
+
+import json
+from typing import Any
+
+from sqlalchemy import Connection, text
+
+_JSON_COLUMNS = ("keywords", "robots", "open_graph", "headings", "json_ld")
+
+
+def pages(connection: Connection, site: str | None) -> list[dict[str, Any]]:
+    query = text("SELECT * FROM pages WHERE :site IS NULL OR site = :site ORDER BY site, url")
+    return [
+        {**row, **{name: json.loads(row[name]) for name in _JSON_COLUMNS if row[name]}}
+        for row in connection.execute(query, {"site": site}).mappings()
+    ]

@@ -1,0 +1,213 @@
+"""Write a crawl's pages and frontier in batches, one transaction each."""
+
+import time
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import Connection
+
+from sitemine.items import PageItem
+from sitemine.page.document import Document
+from sitemine.store import blobs, queue
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.rows import as_json, ids_of, insert_rows, number_urls
+from sitemine.store.schema import bodies, document_links, document_tags, documents, fetches
+from sitemine.version import __version__
+from sitemine_analysis.pages import Link, Zone
+from sitemine_analysis.text.words import count_words
+
+_BATCH_ROWS = 20_000
+_ROWS_PER_PAGE = 100
+_BATCH_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Document:
+    """A page's rows, less the ids that only the database can give."""
+
+    digest: bytes
+    url: str
+    body: tuple[bytes, str, bytes, bytes]
+    columns: tuple[Any, ...]
+    links: list[Link]
+    zones: list[str]
+    tags: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Fetch:
+    url: str
+    status: int
+    content_type: str | None
+    document: _Document | None
+    redirect_to: str | None
+    duplicate_of: str | None
+    columns: tuple[Any, ...]
+
+
+class SnapshotWriter:
+    def __init__(self, database: Database, crawl: Crawl) -> None:
+        self._database = database
+        self._crawl = crawl
+        self._url_ids: dict[str, int] = {}
+        self._fetches: list[_Fetch] = []
+        self._entries: dict[str, queue.Entry] = {}
+        self._rows = 0
+        self._flushed_at = time.monotonic()
+
+    def add_entry(self, entry: queue.Entry) -> None:
+        self._entries[entry.url] = entry
+
+    def add_page(self, item: PageItem) -> None:
+        # Rows are made now, so that the batch does not keep each page's tree alive.
+        self._fetches.append(_fetch_of(item))
+        self._rows += _ROWS_PER_PAGE + len(item.reading.links)
+
+    def flush_if_due(self) -> None:
+        waited = time.monotonic() - self._flushed_at
+        if self._rows + len(self._entries) >= _BATCH_ROWS or waited >= _BATCH_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        """Commit the batch. If that fails, the database is as it was before it."""
+        if self._fetches or self._entries:
+            try:
+                with self._database.write() as connection:
+                    self._write(connection)
+            except BaseException:
+                # Some of the ids may belong to rows that were rolled back.
+                self._url_ids.clear()
+                raise
+        self._fetches, self._entries, self._rows = [], {}, 0
+        self._flushed_at = time.monotonic()
+
+    def _write(self, connection: Connection) -> None:
+        pages = [fetch.document for fetch in self._fetches if fetch.document]
+        self._number_urls(connection, pages)
+        document_ids = self._write_documents(connection, pages)
+        ids = self._url_ids
+        rows = [
+            (
+                self._crawl.id,
+                ids[fetch.url],
+                fetch.status,
+                fetch.content_type,
+                document_ids[fetch.document.digest] if fetch.document else None,
+                ids[fetch.redirect_to] if fetch.redirect_to else None,
+                ids[fetch.duplicate_of] if fetch.duplicate_of else None,
+                *fetch.columns,
+            )
+            for fetch in self._fetches
+        ]
+        insert_rows(connection, fetches, rows)
+        queue.save(connection, self._crawl.id, self._entries.values(), ids)
+
+    def _number_urls(self, connection: Connection, pages: list[_Document]) -> None:
+        mentioned = {link.target for page in pages for link in page.links}
+        for fetch in self._fetches:
+            mentioned.update(filter(None, (fetch.url, fetch.redirect_to, fetch.duplicate_of)))
+        # The entries' order is that of discovery, which the queue then follows.
+        wanted = [*self._entries, *sorted(mentioned - self._entries.keys())]
+        self._url_ids |= number_urls(connection, [u for u in wanted if u not in self._url_ids])
+
+    def _write_documents(self, connection: Connection, pages: list[_Document]) -> dict[bytes, int]:
+        known = ids_of(connection, documents.c.digest, (page.digest for page in pages))
+        pages = [page for page in pages if page.digest not in known]
+
+        new_bodies = {page.body[0]: page.body for page in pages}
+        body_ids = ids_of(connection, bodies.c.digest, new_bodies)
+        insert_rows(
+            connection, bodies, [row for key, row in new_bodies.items() if key not in body_ids]
+        )
+        body_ids = ids_of(connection, bodies.c.digest, new_bodies)
+
+        url_ids = self._url_ids
+        insert_rows(
+            connection,
+            documents,
+            [
+                (page.digest, url_ids[page.url], body_ids[page.body[0]], *page.columns)
+                for page in pages
+            ],
+        )
+        ids = ids_of(connection, documents.c.digest, (page.digest for page in pages))
+        links: list[tuple[Any, ...]] = []
+        tags: list[tuple[Any, ...]] = []
+        for page in pages:
+            number, zones = ids[page.digest], page.zones
+            links += [
+                (
+                    number,
+                    position,
+                    url_ids[target],
+                    fragment or None,
+                    anchor,
+                    rel,
+                    block,
+                    leads,
+                    Zone.HEAD if block is None else zones[block],
+                )
+                for position, (target, fragment, anchor, rel, block, leads) in enumerate(page.links)
+            ]
+            tags += [(number, position, *tag) for position, tag in enumerate(page.tags)]
+        insert_rows(connection, document_links, links)
+        insert_rows(connection, document_tags, tags)
+        return known | ids
+
+
+def _fetch_of(item: PageItem) -> _Fetch:
+    fetched, document = item.reading.fetched, item.reading.document
+    return _Fetch(
+        url=item.url,
+        status=item.status,
+        content_type=item.content_type,
+        document=_document_of(item, document) if document else None,
+        redirect_to=item.redirect_to,
+        duplicate_of=item.duplicate_of,
+        columns=(
+            item.depth,
+            as_json(item.robots),
+            item.note,
+            fetched.header("etag") or None,
+            fetched.header("last-modified") or None,
+            item.fetched_at,
+        ),
+    )
+
+
+def _document_of(item: PageItem, document: Document) -> _Document:
+    # The version counts, because another one may read the same bytes into other blocks.
+    body_digest = _digest(f"{__version__} {document.encoding} ".encode(), document.body)
+    declared = (
+        item.title,
+        item.description,
+        as_json(item.keywords),
+        item.lang,
+        item.canonical,
+        as_json(item.open_graph),
+        as_json(item.json_ld),
+        as_json(item.headings),
+    )
+    text = item.text or ""
+    return _Document(
+        digest=_digest(body_digest, as_json([item.site, item.url, declared, item.links]).encode()),
+        url=item.url,
+        body=(
+            body_digest,
+            document.encoding,
+            blobs.pack_blocks(document.blocks),
+            blobs.pack(document.body),
+        ),
+        columns=(item.reading.fingerprint, False, count_words(text), *declared, text),
+        links=item.reading.links,
+        zones=[block.zone for block in document.blocks],
+        tags=item.meta_tags,
+    )
+
+
+def _digest(prefix: bytes, data: bytes) -> bytes:
+    state = blake2b(prefix, digest_size=16)
+    state.update(data)
+    return state.digest()
