@@ -85,9 +85,11 @@ def _template_places(
     pages_with: Counter[str] = Counter()
     original: Counter[str] = Counter()
     borrowed: Counter[str] = Counter()
+    pages_with_nav: Counter[str] = Counter()
     for title, blocks in pages:
         places = {block.place for block in blocks}
         pages_with.update({container for place in places for container in _containers(place)})
+        pages_with_nav.update({block.place for block in blocks if block.zone == Zone.NAV})
         for block in blocks:
             if block.kind in Kind.HEADINGS and block.text in title:
                 # A page's own headline is content, even as a link.
@@ -101,13 +103,15 @@ def _template_places(
     # A container that holds much of the site's own text is content, however many links it has.
     most = _MOST_OF_SITE_IN_TEMPLATE * original.total()
     original, borrowed = _by_container(original), _by_container(borrowed)
+
+    def is_template(container: str) -> bool:
+        own = original[container]
+        mostly_borrowed = own < _MOST_ORIGINAL_IN_TEMPLATE * (own + borrowed[container])
+        # A bar with Next and Previous links may name those pages in plain text beside them.
+        return own < most and (mostly_borrowed or pages_with_nav[container] >= common)
+
     return frozenset(
-        container
-        for container, count in pages_with.items()
-        if count >= common
-        and original[container] < most
-        and original[container]
-        < _MOST_ORIGINAL_IN_TEMPLATE * (original[container] + borrowed[container])
+        place for place, count in pages_with.items() if count >= common and is_template(place)
     )
 
 

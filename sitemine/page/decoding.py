@@ -11,6 +11,16 @@ _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _MARKUP = re.compile(rb"<[^<>]*>")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SAMPLE_BYTES = 200_000
+_PUNCTUATION = "\xa0‘’“”„«»–—…•·©®™€£§°"
+_CENTRAL_EUROPEAN = "ąćęłńóśźż áčďéěíňóřšťúůýž áäčďéíĺľňóôŕšťúýž áéíóöőúüű ăâîşţ čćđšž"
+# The accented letters of each language. In a tie the first code page wins.
+_LATIN_ALPHABETS = {
+    _WESTERN: "àâçèéêëîïôùûüœ äöüßé áéíñóúü¿¡ºª áàâãçéêíóôõúºª àèéìòù åäöæøé áðéíóúýþæö àçèéíïòóúü",
+    "cp1250": _CENTRAL_EUROPEAN,
+    "iso8859_2": _CENTRAL_EUROPEAN,
+    "cp1254": "çğıöşüâi̇",
+    "cp1257": "ąčęėįšųūž āčēģīķļņšūž",
+}
 
 
 def decode_html(body: bytes, content_type: str = "") -> tuple[str, str]:
@@ -84,21 +94,22 @@ def _has_sparse_accents(data: bytes) -> bool:
 def _detect(data: bytes) -> str:
     if _is_damaged_utf8(data):
         return "utf-8"
+    text = _MARKUP.sub(b" ", data)[:_SAMPLE_BYTES]
+    if _has_sparse_accents(text):
+        return max(_LATIN_ALPHABETS, key=lambda encoding: _fit(text, encoding))
     from charset_normalizer import from_bytes  # Slow to import, and rarely needed.
 
-    text = _MARKUP.sub(b" ", data)[:_SAMPLE_BYTES]
-    latin = _has_sparse_accents(text)
-    matches = from_bytes(
-        text,
-        preemptive_behaviour=False,
-        cp_isolation=[_WESTERN, "cp1250", "iso8859_2", "cp1254", "cp1257"] if latin else None,
+    best = from_bytes(text, preemptive_behaviour=False).best()
+    return best.encoding if best else _WESTERN
+
+
+def _fit(data: bytes, encoding: str) -> int:
+    """How many of the non-ASCII characters one language that uses this code page accounts for.
+
+    Statistical detectors need more than the few accents of a short page.
+    """
+    characters = b"".join(_HIGH_RUN.findall(data)).decode(encoding, "replace").lower()
+    return max(
+        sum(character in alphabet or character in _PUNCTUATION for character in characters)
+        for alphabet in _LATIN_ALPHABETS[encoding].split()
     )
-    best = matches.best()
-    if best is None:
-        return _WESTERN
-    for match in matches:
-        # A few accents fit several code pages about equally; the Western one is the commonest.
-        close = match.chaos <= best.chaos + 0.01 and match.coherence >= best.coherence - 0.02
-        if latin and close and _WESTERN in match.could_be_from_charset:
-            return _WESTERN
-    return best.encoding

@@ -42,6 +42,7 @@ _EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
 _PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
 _NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
+_STEPS = frozenset({"next", "prev", "up"})
 _LONGEST_PLACE = 400
 
 
@@ -67,6 +68,7 @@ class Walk:
         self._pieces: list[str] = []
         self._link_chars = 0
         self._has_link = False
+        self._has_step = False
         self._quotable = True
         self._open_links = 0
         self._visit(root)
@@ -150,6 +152,7 @@ class Walk:
         rel = relations(element, anchor, before)
         self.links.append(Link(target, fragment, anchor, rel, len(self.blocks), leads))
         self._has_link = True
+        self._has_step = self._has_step or rel in _STEPS
 
     def _start_other(self, element: _Element, tag: str) -> bool:
         """Handle an element that is neither a block nor an `<a>`; say whether to read inside."""
@@ -215,8 +218,16 @@ class Walk:
         if text or (self._has_link and not self._open_links):
             links = min(self._link_chars, len(text))
             quotable = quotable and self._quotable
+            if self._has_step and zone in (Zone.BODY, Zone.MAIN) and _is_bar(text, links):
+                zone = Zone.NAV
             self.blocks.append(Block(text, kind, zone, place, level, links, quotable))
-            self._link_chars, self._has_link, self._quotable = 0, False, True
+            self._link_chars, self._quotable = 0, True
+            self._has_link = self._has_step = False
+
+
+def _is_bar(text: str, link_chars: int) -> bool:
+    """True of "Next: Ranges, Up: Numbers", and false of prose that links the word "next"."""
+    return len(text) - link_chars < 50 and not text.endswith((".", "!", "?"))
 
 
 def _is_numbering(text: str) -> bool:

@@ -63,14 +63,9 @@ class Database:
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
         # Begun by hand, because the driver would leave schema changes and reads outside it.
-        with self._explained(), self._engine.connect() as connection:
-            driver = self._driver(connection)
-            driver.execute(begin)
-            try:
-                yield connection
-                driver.commit()
-            finally:
-                driver.rollback()
+        with self._explained(), self._engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -80,12 +75,6 @@ class Database:
             cause = error.orig if isinstance(error, DBAPIError) else error
             problem = _PROBLEMS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
             raise DatabaseError(f"{self.path} {problem or f'failed: {cause}'}.") from error
-
-    @staticmethod
-    def _driver(connection: Connection) -> sqlite3.Connection:
-        driver = connection.connection.driver_connection
-        assert isinstance(driver, sqlite3.Connection)
-        return driver
 
     def _connect(self) -> sqlite3.Connection:
         address = self.path.absolute().as_uri()
@@ -114,7 +103,8 @@ class Database:
         if create and not _may_write(self.path):
             raise DatabaseError(f"{self.path} {_UNWRITABLE}.")
         with self._explained(), self._engine.connect() as connection:
-            driver = self._driver(connection)
+            driver = connection.connection.driver_connection
+            assert isinstance(driver, sqlite3.Connection)
             if create:
                 driver.execute("PRAGMA journal_mode = WAL")
             # With a write-ahead log, this can lose the last commits to a power cut, never the file.

@@ -8,6 +8,7 @@ from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.sitemap.summaries import Summariser
 from sitemine_analysis.text import terms
 from sitemine_analysis.text.keywords import top_keywords
+from sitemine_analysis.text.languages import Language
 from sitemine_analysis.text.words import split_words
 
 _RANKING_KEYWORDS = 10
@@ -23,12 +24,13 @@ class _Describer:
         self._root = root
         self._ranking = ranking
         self._vocabulary = terms.Vocabulary()
-        rows, languages = terms.CountMatrix(), []
+        self._languages: list[Language] = []
+        rows, labels = terms.CountMatrix(), terms.stock_labels(site.pages)
         for page, title in zip(site.pages, site.titles.pages, strict=True):
-            words, language = terms.weighted_words(page, title)
+            words, language = terms.weighted_words(page, title, labels)
             rows.add(self._vocabulary.count(words, language))
-            languages.append(language)
-        self._summariser = Summariser(site, languages, self._vocabulary)
+            self._languages.append(language)
+        self._summariser = Summariser(site, self._languages, self._vocabulary)
 
         counts = rows.build(len(self._vocabulary))
         # Gentler than a logarithm: a page's keywords are the words that it keeps using.
@@ -42,7 +44,7 @@ class _Describer:
         title = self._title(node)
         start, end = self._centroids.indptr[self._rows[id(node)] :][:2]
         used, weights = self._centroids.indices[start:end], self._centroids.data[start:end]
-        summary = self._summary(node, used, weights)
+        summary = self._summary(node, title, used, weights)
         children = tuple(map(self.section, node.children))
         return Section(
             title=title,
@@ -64,12 +66,14 @@ class _Describer:
             return site.titles.of_site(node.leader) or site.pages[0].url.split("/")[2]
         return node.name if node.leader is None else site.titles.pages[node.leader]
 
-    def _summary(self, node: Node, used: np.ndarray, weights: np.ndarray) -> str:
+    def _summary(self, node: Node, title: str, used: np.ndarray, weights: np.ndarray) -> str:
         if self._ranking == Ranking.KEYWORDS:
             used = used[np.lexsort((used, -weights))[:_RANKING_KEYWORDS]]
             weights = np.ones(len(used))
         self._target[used] = weights
-        summary = self._summariser.summary(node, self._target)
+        page = next(page for part in node.walk() for page in part.pages)
+        title_terms = self._vocabulary.known(split_words(title), self._languages[page])
+        summary = self._summariser.summary(node, self._target, title_terms)
         self._target[used] = 0
         return summary
 

@@ -33,7 +33,7 @@ def gather_evidence(site: Site, listed: list[list[Listing]]) -> Evidence:
 def _declared(site: Site) -> Iterator[tuple[str, int, int, float]]:
     for page in range(len(site)):
         if (parent := site.related(page, "up")) is not None:
-            yield "up", page, parent, 1.0
+            yield "up", page, parent, 0.2 if parent == site.home else 1.0
         if steps := trail(site, page):
             # Many themes show "Home > This page" wherever the page lies.
             yield "trail", page, steps[-1], 0.1 if steps[-1] == site.home else 1.0

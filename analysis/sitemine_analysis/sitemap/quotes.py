@@ -14,7 +14,8 @@ _LONGEST = 380
 _SAYS_WHAT_IT_IS = re.compile(
     r"\b(?:[Tt]his|[Tt]hese|[Tt]he following) (?:\w+ )?(?:chapter|section|part|appendix|page|"
     r"document|documentation|guide|manual|book|tutorial|article|module|package|class|library|"
-    r"reference|site|handbook|how-?to|HOWTO)s?\b|\bdescribed in this\b|^Welcome to\b"
+    r"reference|site|handbook|how-?to|HOWTO)s?\b|\bdescribed in this\b|^Welcome to\b|"
+    r"^This is (?:the|an?) (?:\w+ )?(?:documentation|manual|guide|reference|home|site|blog)\b"
 )
 _DEFINES = re.compile(
     r"^[^,]{2,70}? (?:is an?|is the|are the|provides|implements|allows|lets you|offers|defines|"
@@ -29,7 +30,8 @@ _LEANS_ON_CONTEXT = re.compile(
     r"On the other hand|Of course)\b"
 )
 _ASIDE = re.compile(
-    r"^(?:See|Note|Please|Refer|Click|If|For (?:more|further|details|information|a full)|"
+    r"\bdeprecated\b|^(?:See|Note|Warning|Please|Refer|Click|If|For (?:more|further|details|"
+    r"information|a full)|"
     r"(?:New|Changed|Deprecated|Added|Available) (?:in|since))\b|\b(?:above|below|as follows|"
     r"the following|previous (?:section|chapter|example)|[Ss]ee (?:Section|Chapter|also)|"
     r"(?:Table|Figure|Example|Section|Chapter) (?:\d+|[A-Z]))\b|\?$"
@@ -47,6 +49,8 @@ class Quote(NamedTuple):
     merit: float
     """How likely it is, whatever its words, to say what the page is about."""
     needs_previous: bool
+    about_itself: bool
+    """True of "This chapter ...", which would mislead in another page's summary."""
 
 
 def quotes(page: Page, title: str) -> list[Quote]:
@@ -59,8 +63,9 @@ def quotes(page: Page, title: str) -> list[Quote]:
             place += 1
             if text not in found and _is_quotable(text, title, opens=number == 0):
                 merit = weight * _merit(text) / (1 + 0.25 * len(found))
-                leans = bool(_LEANS_ON_CONTEXT.match(text)) and not _SAYS_WHAT_IT_IS.search(text)
-                found[text] = Quote(text, place, merit, leans and len(found) + number > 0)
+                leans = bool(_LEANS_ON_CONTEXT.match(text))
+                itself = bool(_SAYS_WHAT_IT_IS.search(text)) or (leans and not found and not number)
+                found[text] = Quote(text, place, merit, leans and not itself, itself)
             if len(found) == _PER_PAGE:
                 return list(found.values())
     return list(found.values())
@@ -74,7 +79,7 @@ def _paragraphs(page: Page) -> Iterator[tuple[str, float]]:
         headings += block.kind in Kind.HEADINGS
         if _is_prose(block):
             # What stands before the first subheading introduces the whole page.
-            weight = (1.0 if headings <= 1 else 0.75) * (0.6 if block.level else 1.0)
+            weight = (1.0 if headings <= 1 else 0.75) * (0.5 if block.level else 1.0)
             yield from ((cell.replace("\n", " "), weight) for cell in block.text.split("\t"))
 
 

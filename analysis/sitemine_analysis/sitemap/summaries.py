@@ -49,7 +49,7 @@ class Summariser:
                 counts.add(vocabulary.count(split_words(quote.text), language))
         self._counts = counts.build(len(vocabulary))
 
-    def summary(self, node: Node, target: np.ndarray) -> str:
+    def summary(self, node: Node, target: np.ndarray, title_terms: set[int]) -> str:
         """`target` weighs each term: it is the section's centroid, or its keywords."""
         candidates = list(self._candidates(node))
         if not candidates:
@@ -57,11 +57,12 @@ class Summariser:
         terms = [self._terms(candidate.row) for candidate in candidates]
         likeness = np.array([target[own].sum() / np.sqrt(max(len(own), 6)) for own in terms])
         likeness = 0.35 + likeness / max(likeness.max(), 1e-9)
+        sets = [set(own.tolist()) for own in terms]
         scores = [
-            like * c.quote.merit * (1.0 if c.page == node.leader else _WEIGHT_BELOW_LEADER)
-            for c, like in zip(candidates, likeness.tolist(), strict=True)
+            like * candidate.quote.merit * _standing(candidate, node, title_terms & own)
+            for candidate, like, own in zip(candidates, likeness.tolist(), sets, strict=True)
         ]
-        chosen = self._choose(candidates, scores, [set(own.tolist()) for own in terms])
+        chosen = self._choose(candidates, scores, sets)
         texts = [candidate.quote.text for candidate in sorted(chosen, key=_reading_order)]
         return "".join(text if is_unspaced(text[-2]) else f"{text} " for text in texts).strip()
 
@@ -114,6 +115,14 @@ class Summariser:
         return sum(len(c.quote.text) + 1 for c in together) <= _LONGEST_SUMMARY and (
             limit is None or quoted <= limit
         )
+
+
+def _standing(candidate: _Candidate, node: Node, title_terms: set[int]) -> float:
+    """How well a sentence from this page can speak for the section."""
+    on_topic = 1 + 0.15 * min(len(title_terms), 3)
+    if candidate.page == node.leader:
+        return on_topic
+    return on_topic * _WEIGHT_BELOW_LEADER * (0.2 if candidate.quote.about_itself else 1.0)
 
 
 def _flow(candidate: _Candidate, taken: list[_Candidate]) -> float:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +12,7 @@ from sitemine_analysis.text.languages import Language, language_of
 from sitemine_analysis.text.words import split_words
 
 _NO_TERM = -1
+_LONGEST_LABEL = 40
 _TITLE_WEIGHT = 3
 _HEADING_WEIGHT = 2
 
@@ -40,6 +41,10 @@ class Vocabulary:
                 self._uses[word] += count
         return counts
 
+    def known(self, words: Iterable[str], language: Language) -> set[int]:
+        of_word = self._of_word[language.code]
+        return {of_word.get(word, _NO_TERM) for word in words} - {_NO_TERM}
+
     def spelling(self, term: int, seen_in: Iterable[str] = ()) -> str:
         """The term's commonest form; if `seen_in` has any of its forms, one of those."""
         forms = self._spellings[term]
@@ -48,8 +53,8 @@ class Vocabulary:
         for form in forms:
             totals[form.lower()] += self._uses[form]
         best = min(totals, key=lambda word: (word not in preferred, -totals[word], word))
-        # Capitals are kept only for a word that nearly always has them: a name.
-        if self._uses[best] * 10 >= totals[best] and best in forms:
+        # Capitals are kept only for a word that mostly has them: a name.
+        if self._uses[best] * 4 >= totals[best] and best in forms:
             return best.removesuffix("'s")
         cased = (form for form in forms if form.lower() == best)
         return min(cased, key=lambda form: (-self._uses[form], form)).removesuffix("'s")
@@ -86,9 +91,20 @@ class CountMatrix:
         return matrix
 
 
-def weighted_words(page: Page, title: str) -> tuple[list[str], Language]:
+def stock_labels(pages: Sequence[Page]) -> frozenset[str]:
+    """Headings and labels such as "Synopsis" or "Returns:", which many pages share."""
+    pages_with = Counter(
+        text
+        for page in pages
+        for text in {b.text for b in page.blocks if len(b.text) < _LONGEST_LABEL}
+    )
+    least = max(8, len(pages) / 50)
+    return frozenset(text for text, count in pages_with.items() if count >= least)
+
+
+def weighted_words(page: Page, title: str, labels: frozenset[str]) -> tuple[list[str], Language]:
     """The words of the page's prose, with those of its title and headings repeated."""
-    content = page.content
+    content = [block for block in page.content if block.text not in labels]
     prose = [block.text for block in content if block.kind != Kind.CODE]
     headings = [block.text for block in content if block.kind in ("h1", "h2", "h3")]
     body = [word for text in prose for word in split_words(text)]

@@ -34,7 +34,10 @@ class Titles:
 def short_titles(pages: Sequence[Page]) -> Titles:
     titles = [page.title[:1000] for page in pages]
     suffix = _shared([_suffixes(title) for title in titles])
-    titles = [title.removesuffix(suffix) for title in titles]
+    # The pages in another language, or from another generator, have a suffix of their own.
+    others = [title for title in titles if not title.endswith(suffix)]
+    second = _shared([_suffixes(title) for title in others]) if len(others) > 3 else ""
+    titles = [title.removesuffix(suffix if title.endswith(suffix) else second) for title in titles]
     prefix = _shared([_prefixes(title) for title in titles])
     # With a suffix naming the site, a prefix is more likely a word such as "Recipe:".
     if suffix and sum(title.startswith(prefix) for title in titles) < 0.8 * len(titles):
