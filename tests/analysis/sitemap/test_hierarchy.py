@@ -1,0 +1,152 @@
+import json
+import random
+
+import pytest
+
+from sitemine_analysis.sitemap.build import build_site_map
+from sitemine_analysis.sitemap.model import DEEPEST, Method
+from tests.support.corpus import SITE, pages_of, shape
+from tests.support.server import page
+
+TREE = {"Home": ["Tea", "Coffee"], "Tea": ["White", "Green"], "Coffee": ["Mocha", "Latte"]}
+PARENT = {child: parent for parent, children in TREE.items() for child in children}
+EXPECTED = {"Home": [{"Tea": ["White", "Green"]}, {"Coffee": ["Mocha", "Latte"]}]}
+IN_ORDER = ["Home", "Tea", "White", "Green", "Coffee", "Mocha", "Latte"]
+
+
+def flat(name):
+    return "/" if name == "Home" else f"/{name}"
+
+
+def above(name):
+    return [*above(PARENT[name]), PARENT[name]] if name in PARENT else []
+
+
+def link(name):
+    return f'<a href="{flat(name)}">{name}</a>'
+
+
+def nested(name):
+    items = "".join(f"<li>{link(child)}{nested(child)}</li>" for child in TREE.get(name, []))
+    return f"<ul>{items}</ul>" if items else ""
+
+
+def up_link(name):
+    return f'<link rel="up" href="{flat(PARENT[name])}">' if name in PARENT else ""
+
+
+def marked_trail(name):
+    return f'<ol class="breadcrumb">{"".join(f"<li>{link(step)}" for step in above(name))}</ol>'
+
+
+def plain_trail(name):
+    return f"<p>{' › '.join([*map(link, above(name)), name])}</p>"
+
+
+def structured_trail(name):
+    steps = [{"position": n, "item": flat(step)} for n, step in enumerate(above(name))]
+    data = json.dumps({"@type": "BreadcrumbList", "itemListElement": steps})
+    return f'<script type="application/ld+json">{data}</script>'
+
+
+def mapped(html_by_path, home="/", **options):
+    return build_site_map(pages_of(html_by_path), home=SITE + home, **options)
+
+
+@pytest.mark.parametrize("hint", [up_link, marked_trail, plain_trail, structured_trail])
+def test_a_declared_parent_beats_a_home_page_that_lists_everything(hint):
+    site = {flat(name): page(name, body=hint(name)) for name in IN_ORDER}
+    site["/"] = page("Home", *map(flat, IN_ORDER))
+    assert shape(mapped(site)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        nested,
+        lambda name: f"<nav>{nested('Home')}</nav>",
+        lambda name: nested(name) * (name == "Home"),
+    ],
+    ids=["contents-of-each-section", "menu", "contents-of-the-site"],
+)
+def test_lists_give_the_hierarchy_and_the_authors_order(body):
+    assert shape(mapped({flat(name): page(name, body=body(name)) for name in IN_ORDER})) == EXPECTED
+
+
+def test_next_links_give_the_order():
+    following = dict(zip(IN_ORDER, [*IN_ORDER[1:], "Home"], strict=True))
+    site = {
+        flat(name): page(
+            name, head=f'{up_link(name)}<link rel="next" href="{flat(following[name])}">'
+        )
+        for name in IN_ORDER
+    }
+    assert shape(mapped(site)) == EXPECTED
+
+
+def test_folders_make_sections_with_or_without_an_index_page():
+    paths = [
+        "/",
+        "/tea/",
+        "/tea/10",
+        "/tea/9",
+        "/milk.html",
+        "/milk/oat",
+        "/old-news/a",
+        "/old-news/b",
+    ]
+    root = mapped({path: page(path) for path in paths})
+    assert shape(root) == {
+        "/": [
+            {"/milk.html": ["/milk/oat"]},
+            {"Old news": ["/old-news/a", "/old-news/b"]},
+            {"/tea/": ["/tea/9", "/tea/10"]},
+        ]
+    }
+    assert root.children[1].url is None
+
+
+def test_up_links_that_loop_or_chain_forever_still_give_a_tree():
+    site = {
+        f"/{n}": page(f"P{n}", head=f'<link rel="up" href="/{(n - 1) % 1200}">')
+        for n in range(1200)
+    }
+    root = mapped(site | {"/": page("Home")})
+    assert root.page_count == 1201
+    assert max(depth for depth, _ in root.walk()) <= DEEPEST
+
+
+def test_classic_leaders_and_breadth_first_tree():
+    root = mapped(
+        {
+            "/": page("Home", "/tea/index.html", "/cups/b"),
+            "/tea/index.html": page("Tea", "/tea/green/x", "/cups/b", "/tea/popular"),
+            "/tea/popular": page("Popular"),
+            "/tea/green/x": page("Green", "/tea/popular", "/up/"),
+            "/cups/a": page("Cup A", "/tea/popular"),
+            "/cups/b": page("Cup B"),
+            "/up/": page("Only an upward link leads here"),
+        },
+        method=Method.CLASSIC,
+    )
+    assert shape(root) == {"Home": ["Cup B", {"Tea": ["Green"]}, "Only an upward link leads here"]}
+    assert [entry.title for entry in root.children[1].pages] == ["Tea", "Popular"]
+
+
+@pytest.mark.parametrize("method", Method)
+class TestEveryMethod:
+    def test_the_order_of_pages_changes_nothing(self, method, sample_site):
+        pages = pages_of(sample_site)
+        shuffled = random.Random(1).sample(pages, len(pages))
+        first, second = (
+            build_site_map(p, home=f"{SITE}/index.html", method=method) for p in (pages, shuffled)
+        )
+        assert first == second
+
+    def test_blank_pages_with_no_home(self, method):
+        root = mapped({"/a": "", "/b/c": ""}, method=method)
+        assert (root.url, root.title, root.page_count, root.summary) == (None, "site.test", 2, "")
+
+    def test_no_pages(self, method):
+        with pytest.raises(ValueError, match="at least one page"):
+            build_site_map([], home=None, method=method)

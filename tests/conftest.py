@@ -1,0 +1,57 @@
+import importlib.util
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import needs
+from tests.support.server import Server
+from tests.support.workspace import ROOT, Workspace
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def work(tmp_path):
+    return Workspace(tmp_path)
+
+
+@pytest.fixture
+def serve():
+    """Start a loopback server with the given routes."""
+    servers = []
+
+    def start(routes=None):
+        servers.append(Server(routes))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def sample_site(tmp_path_factory):
+    """The demo's pages, by path."""
+    spec = importlib.util.spec_from_file_location("sample", ROOT / "examples" / "sample_site.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    folder = tmp_path_factory.mktemp("sample") / "site"
+    module.build(folder)
+    return {f"/{path.name}": path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = needs.program("chromium", "chromium-browser", "google-chrome")
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)

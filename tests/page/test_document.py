@@ -1,0 +1,149 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitemine.page.document import is_html, parse_document
+from tests.support.corpus import SITE, item_of
+
+
+def parse(html, path="/a/p.html"):
+    return parse_document(SITE + path, html.encode())
+
+
+def targets(html):
+    return [link.target.removeprefix(SITE) for link in parse(html).links]
+
+
+def test_a_base_after_a_long_comment_counts():
+    assert targets(f'<!--{"x" * 5000}--><base href="/docs/"><a href="q.html">q</a>') == [
+        "/docs/q.html"
+    ]
+
+
+def test_a_malformed_link_is_kept_as_written_beside_good_ones():
+    html = (
+        '<a href="http://[server-name/x">x</a><a href="/ok">ok</a><a href="javascript:go()">j</a>'
+    )
+    assert targets(html) == ["http://[server-name/x", "/ok"]
+
+
+def test_the_fragment_is_on_the_link():
+    link = parse('<a href="q.html#part">Part</a>').links[0]
+    assert (link.target, link.fragment, link.anchor) == (f"{SITE}/a/q.html", "part", "Part")
+
+
+def test_frames_areas_and_link_elements_lead_to_pages_but_styles_do_not():
+    html = (
+        '<link rel="stylesheet" href="/s.css"><link href="/next" rel="NEXT">'
+        '<link rel="alternate" hreflang="de" href="/de"><link rel="alternate" href="/feed">'
+        '<map><area href="/area" alt="A"></map><iframe src="/inner"></iframe><frame src="/frame">'
+    )
+    assert targets(html) == ["/next", "/de", "/area", "/inner", "/frame"]
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        '<meta http-equiv="refresh" content="0; url=/new">',
+        "<meta CONTENT=\"3;URL='/new'\" HTTP-EQUIV=Refresh>",
+        '<meta content="0, /new" http-equiv="refresh">',
+    ],
+)
+def test_a_refresh_is_a_redirect(tag):
+    assert parse(f"{tag}<p>Moved.</p>").redirect == f"{SITE}/new"
+
+
+def test_a_refresh_does_not_replace_a_page_with_text_or_one_for_scripts():
+    tag = '<meta http-equiv="refresh" content="0; url=/new">'
+    for html in (f"<noscript>{tag}</noscript><p>Hello", f"{tag}<p>{'Words. ' * 100}"):
+        assert parse(html).redirect is None
+        assert targets(html) == ["/new"]
+
+
+def test_what_follows_the_closing_tag_is_body():
+    item = item_of('<html><body><p>One</p></body></html><p>Two <a href="/x">x</a></p>')
+    assert item.text == "One\nTwo x"
+    assert [link.anchor for link in item.reading.links] == ["x"]
+
+
+def test_a_page_with_no_body_tag_keeps_its_text():
+    assert item_of("<title>T</title><nav>Menu</nav><main>Article</main>").text == "Article"
+
+
+@pytest.mark.parametrize("tag", ["div", "font"])
+def test_unclosed_tags_keep_links_until_the_limit_and_then_say_so(tag):
+    shallow = item_of(f"<{tag}>" * 300 + '<a href="/x">x</a>')
+    assert (len(shallow.reading.links), shallow.note) == (1, None)
+    assert item_of(f"<{tag}>" * 3000 + '<a href="/x">x</a>').note == "nested-too-deep"
+
+
+def test_lists_tables_and_code_keep_order_and_indentation():
+    html = """<ul><li>Tea<ul><li>Green</li></ul></li><li>Milk</li></ul>
+    <table><tr><th>Name</th><th>Cups</th></tr><tr><td><b>Ada</b></td><td>3</td></tr></table>
+    <pre>if tea:\n    <span>pour</span>()</pre><p>One<br>two<br><br>Three<script>no()</script>"""
+    assert item_of(html).text == (
+        "Tea\n  Green\nMilk\nName\tCups\nAda\t3\nif tea:\n    pour()\nOne\ntwo\nThree"
+    )
+
+
+@pytest.mark.parametrize("wrapper", ["aside", "nav", "header", "footer", 'div class="sidebar"'])
+def test_an_article_in_furniture_is_still_the_main_text(wrapper):
+    article = "The kettle must boil before the leaves go in. " * 6
+    assert article.strip() in item_of(f"<body><p>Hi</p><{wrapper}><p>{article}</p>").text
+
+
+def test_furniture_is_not_main_text():
+    html = """<header>Logo</header><nav><a href="/">Home</a></nav><div id="footer">Small print</div>
+    <article><header><h1>Tea<a href="#tea">¶</a></h1></header><p>Steep it.</p></article>
+    <p>Next: <a href="/n">Milk</a>, Up: <a href="/u">Drinks</a></p><div hidden>Secret</div>"""
+    assert item_of(html).text == "Tea\nSteep it."
+
+
+def test_relations_come_from_attributes_keys_and_labels():
+    html = """<a rel="Up" href="/1">A</a> <a accesskey="n" href="/2">B</a>
+    <p>Previous: <a href="/3">C</a>, Up: <a href="/4">D</a></p><a href="/5"><img alt="Next"></a>
+    <p>Sign up <a href="/6">here</a></p>"""
+    assert [link.rel for link in parse(html).links] == ["up", "next", "prev", "up", "next", ""]
+
+
+def test_each_link_knows_its_block_and_whether_it_leads_it():
+    document = parse(
+        '<nav><a href="/1"><h3>Card</h3></a></nav><p>2.1 <a href="/2">A</a> or <a href="/3">B</a>'
+    )
+    found = [(document.blocks[link.block].zone, link.leads) for link in document.links]
+    assert found == [("nav", True), ("body", True), ("body", False)]
+
+
+def test_html_is_known_by_type_and_by_content():
+    assert is_html("", b" <!DOCTYPE HTML><p>")
+    assert not is_html("application/pdf", b"<html>")
+    assert not is_html("text/html", b"%PDF-1.7")
+
+
+PIECES = [
+    *(
+        f"<{tag}>"
+        for tag in "a div p li ul td tr table pre br svg h1 title script span /html".split()
+    ),
+    *(f"</{tag}>" for tag in "a div p li ul table pre script body".split()),
+    *[
+        '<a href="/x">',
+        '<a href="#y">',
+        '<area href="z">',
+        "<!--",
+        "-->",
+        "&#27;",
+        "\0",
+        "word ",
+        "é",
+    ],
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+def test_any_tag_soup_gives_sound_blocks_and_links(html):
+    document = parse(html)
+    assert all(link.block is None or link.block < len(document.blocks) for link in document.links)
+    for block in document.blocks:
+        assert block.link_chars <= len(block.text)
+        assert block.text.replace("\n", "").replace("\t", "").isprintable()

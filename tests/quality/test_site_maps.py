@@ -1,0 +1,15 @@
+"""Floors for `ancestor_f1` on real sites, a little under the figures in docs/quality.md."""
+
+import pytest
+
+from tests.support import needs
+
+FLOORS = {"typer": 0.97, "handbook": 0.97, "octave": 0.97, "apache": 0.95, "django": 0.80}
+
+
+@pytest.mark.parametrize("site", FLOORS)
+def test_the_map_matches_the_authors_hierarchy(evaluate, site):
+    needs.program("apt-get")
+    scores = evaluate("sitemaps", site)
+    assert scores["coverage"] >= 0.98
+    assert scores["ancestor_f1"] >= FLOORS[site]

@@ -1,0 +1,1 @@
+"""Servers, builders and process helpers for the tests."""

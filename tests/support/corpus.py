@@ -1,0 +1,41 @@
+"""Pages for the analyses, made from HTML as the product makes them."""
+
+from sitemine.items import Fetched, read_response
+from sitemine.page.meta import breadcrumb_trail
+from sitemine.pipelines.meta_tags import MetaTagsPipeline
+from sitemine_analysis.pages import Page
+from sitemine_analysis.template import learn_template
+
+SITE = "https://site.test"
+
+
+def item_of(html, url=f"{SITE}/", **headers):
+    body = html.encode() if isinstance(html, str) else html
+    named = {name.replace("_", "-"): [value] for name, value in headers.items()}
+    fetched = Fetched(url=url, headers={"content-type": ["text/html"], **named}, body=body)
+    return MetaTagsPipeline().process_item(read_response(fetched))
+
+
+def pages_of(html_by_path):
+    items = [item_of(html, SITE + path) for path, html in html_by_path.items()]
+    template = learn_template([(item.title or "", item.reading.document.blocks) for item in items])
+    return [
+        Page(
+            url=item.url,
+            title=item.title or "",
+            description=item.description or "",
+            keywords=tuple(item.keywords),
+            lang=item.lang or "",
+            blocks=tuple(item.reading.document.blocks),
+            template=template.find(item.reading.document.blocks),
+            links=tuple(item.reading.links),
+            trail=tuple(breadcrumb_trail(item.json_ld, item.url)),
+        )
+        for item in items
+    ]
+
+
+def shape(section):
+    """Nested titles: a leaf is its title, and a section is {title: [children]}."""
+    children = [shape(child) for child in section.children]
+    return {section.title: children} if children else section.title

@@ -1,0 +1,84 @@
+"""A loopback web server that serves whatever a test puts in its `routes`."""
+
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Reply:
+    body: str | bytes = ""
+    status: int = 200
+    type: str = "text/html; charset=utf-8"
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Seen:
+    path: str
+    headers: object
+    at: float
+
+
+def redirect(to, status=301):
+    return Reply(status=status, headers={"Location": to})
+
+
+def page(title, *links, body="", head=""):
+    anchors = "".join(f'<li><a href="{href}">{href}</a></li>' for href in links)
+    return f"<html><head><title>{title}</title>{head}</head><body>{body}<ul>{anchors}</ul>"
+
+
+class Server(ThreadingHTTPServer):
+    """A route is HTML, a Reply, or a function of the handler that returns one or writes its own."""
+
+    request_queue_size = 128
+
+    def __init__(self, routes=None):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.routes = dict(routes or {})
+        self.fallback = Reply("Not here", 404)
+        self.seen = []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    @property
+    def paths(self):
+        return [request.path for request in self.seen]
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self.server.seen.append(Seen(self.path, self.headers, time.monotonic()))
+        reply = self.server.routes.get(self.path, self.server.fallback)
+        if callable(reply):
+            reply = reply(self)
+        if reply is None:
+            self.close_connection = True
+            return
+        if not isinstance(reply, Reply):
+            reply = Reply(reply)
+        body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+        self.send_response(reply.status)
+        headers = {"Content-Type": reply.type, "Content-Length": len(body), **reply.headers}
+        for name, value in headers.items():
+            if value != "":
+                self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *args):
+        pass

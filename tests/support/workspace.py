@@ -1,0 +1,95 @@
+"""Run the real programs in an empty folder, and read the rows that they leave."""
+
+import json
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parents[2]
+
+
+def environment(**extra):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("SITEMINE_", "SCRAPY_")) and not name.lower().endswith("_proxy")
+    }
+    strict = "error,ignore::ResourceWarning"
+    return inherited | {"PYTHONWARNINGS": strict, "OPENBLAS_NUM_THREADS": "1"} | extra
+
+
+class Workspace:
+    def __init__(self, folder):
+        self.folder = folder
+        self.db = folder / "sitemine.db"
+
+    def start(self, program, *args, env=None, **options):
+        # Outside the checkout there is no scrapy.cfg to name the settings.
+        settings = {} if self.folder == ROOT else {"SCRAPY_SETTINGS_MODULE": "sitemine.settings"}
+        return subprocess.Popen(
+            [BIN / program, *map(str, args)],
+            cwd=self.folder,
+            env=environment(**settings) | (env or {}),
+            text=True,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
+        )
+
+    def run(self, program, *args, status=0, env=None, **options):
+        with self.start(program, *args, env=env, **options) as process:
+            try:
+                out, err = process.communicate(timeout=300)
+            finally:
+                process.kill()
+        assert process.returncode == status, err
+        assert "Traceback" not in err, err
+        return subprocess.CompletedProcess(args, status, out, err)
+
+    def sitemine(self, *args, **options):
+        return self.run("sitemine", *args, **options)
+
+    def json(self, *args, **options):
+        return json.loads(self.sitemine(*args, "--format", "json", **options).stdout)
+
+    def scrapy(self, url, *args, **options):
+        return self.run("scrapy", "crawl", "site", "-a", f"url={url}", *args, **options)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def store(self, pages, site="https://site.test"):
+        """Import HTML by path, in this process, which is quicker than a crawl."""
+        from sitemine.operations.import_pages import import_pages
+
+        lines = (json.dumps({"url": site + path, "html": html}) for path, html in pages.items())
+        import_pages([self.write("pages.jsonl", "\n".join(lines))], None, {"SITEMINE_DB": self.db})
+
+    def rows(self, query, *parameters):
+        """Loopback origins are cut from the values, so that a test compares paths."""
+        with closing(sqlite3.connect(self.db)) as connection:
+            return [tuple(map(_as_path, row)) for row in connection.execute(query, parameters)]
+
+    def column(self, query, *parameters):
+        return sorted(row[0] for row in self.rows(query, *parameters))
+
+    def mapping(self, query, *parameters):
+        return dict(self.rows(query, *parameters))
+
+    @property
+    def pages(self):
+        return self.column("SELECT url FROM pages")
+
+    @property
+    def skipped(self):
+        return self.mapping("SELECT url, reason FROM skipped")
+
+
+def _as_path(value):
+    return re.sub(r"^http://127\.0\.0\.1:\d+", "", value) if isinstance(value, str) else value
