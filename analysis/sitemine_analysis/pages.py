@@ -59,6 +59,13 @@ class Link(NamedTuple):
     """True if it opens its line, as an entry of a contents list does."""
 
 
+class Entry(NamedTuple):
+    """A page as a result names it."""
+
+    url: str
+    title: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Page:
     url: str

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitemine_analysis.sitemap.model import Entry, Node, Ranking, Section
+from sitemine_analysis.pages import Entry
+from sitemine_analysis.sitemap.model import Node, Ranking, Section
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.sitemap.summaries import Summariser
-from sitemine_analysis.text import terms
+from sitemine_analysis.text import terms, vectors
 from sitemine_analysis.text.keywords import top_keywords
-from sitemine_analysis.text.languages import Language
 from sitemine_analysis.text.words import split_words
 
 _RANKING_KEYWORDS = 10
@@ -23,21 +23,16 @@ class _Describer:
         self._site = site
         self._root = root
         self._ranking = ranking
-        self._vocabulary = terms.Vocabulary()
-        self._languages: list[Language] = []
-        rows, labels = terms.CountMatrix(), terms.stock_labels(site.pages)
-        for page, title in zip(site.pages, site.titles.pages, strict=True):
-            words, language = terms.weighted_words(page, title, labels)
-            rows.add(self._vocabulary.count(words, language))
-            self._languages.append(language)
+        counted = terms.count_terms(site.pages, site.titles.pages)
+        self._vocabulary, self._languages = counted.vocabulary, counted.languages
         self._summariser = Summariser(site, self._languages, self._vocabulary)
 
-        counts = rows.build(len(self._vocabulary))
+        counts = counted.counts
         # Gentler than a logarithm: a page's keywords are the words that it keeps using.
-        counts.data = counts.data**0.75 * terms.inverse_frequencies(counts)[counts.indices]
+        counts.data = counts.data**0.75 * vectors.inverse_frequencies(counts)[counts.indices]
         self._rows = {id(node): row for row, node in enumerate(root.walk())}
-        self._centroids = self._membership() @ terms.unit_rows(counts)
-        self._target = np.zeros(counts.shape[1], np.float32)
+        self._centroids = self._membership() @ vectors.unit_rows(counts)
+        self._target = np.zeros(len(self._vocabulary) + 1, np.float32)
 
     def section(self, node: Node) -> Section:
         site = self._site
@@ -72,7 +67,7 @@ class _Describer:
             weights = np.ones(len(used))
         self._target[used] = weights
         page = next(page for part in node.walk() for page in part.pages)
-        title_terms = self._vocabulary.known(split_words(title), self._languages[page])
+        title_terms = set(self._vocabulary.count(split_words(title), self._languages[page], {}))
         summary = self._summariser.summary(node, self._target, title_terms)
         self._target[used] = 0
         return summary

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+
+from sitemine_analysis.pages import Entry
 
 DEEPEST = 24
 """No hierarchy is deeper. Anything that seems so is a chain, such as a paged archive."""
@@ -49,11 +50,6 @@ class Node:
         yield self
         for child in self.children:
             yield from child.walk()
-
-
-class Entry(NamedTuple):
-    url: str
-    title: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -46,7 +46,7 @@ class Summariser:
             self._quotes.append([(quote, rows + offset) for offset, quote in enumerate(own)])
             rows += len(own)
             for quote in own:
-                counts.add(vocabulary.count(split_words(quote.text), language))
+                counts.add(vocabulary.count(split_words(quote.text), language, {}))
         self._counts = counts.build(len(vocabulary))
 
     def summary(self, node: Node, target: np.ndarray, title_terms: set[int]) -> str:

@@ -10,7 +10,7 @@ from sitemine_analysis.text.words import is_unspaced
 KEYWORDS = 5
 _CONSIDERED = 40
 # Words about documents, which any page of any site may use.
-_EMPTY = frozenset(
+ABOUT_DOCUMENTS = frozenset(
     """
     chapter chapters section sections page pages part appendix example examples table note notes
     description contents overview introduction previous read click
@@ -25,7 +25,9 @@ def top_keywords(
     chosen: list[str] = []
     for place in np.lexsort((terms, -weights))[:_CONSIDERED]:
         word = vocabulary.spelling(int(terms[place]), seen_in)
-        if word.lower() not in _EMPTY and not any(_same_word(word, other) for other in chosen):
+        if word.lower() not in ABOUT_DOCUMENTS and not any(
+            _same_word(word, other) for other in chosen
+        ):
             chosen.append(word)
             if len(chosen) == KEYWORDS:
                 break

@@ -2,19 +2,18 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitemine_analysis.pages import Kind, Page
+from sitemine_analysis.pages import Page
+from sitemine_analysis.text.fields import PROSE, SIGNIFICANCE, Field, field_texts, stock_texts
 from sitemine_analysis.text.languages import Language, language_of
 from sitemine_analysis.text.words import split_words
 
 _NO_TERM = -1
-_LONGEST_LABEL = 40
-_TITLE_WEIGHT = 3
-_HEADING_WEIGHT = 2
 
 
 class Vocabulary:
@@ -29,35 +28,51 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._numbers)
 
-    def count(self, words: Iterable[str], language: Language) -> dict[int, int]:
+    def count(
+        self,
+        words: Sequence[str],
+        language: Language,
+        counts: dict[int, int],
+        weight: int = 1,
+        *,
+        in_prose: bool = False,
+    ) -> dict[int, int]:
+        """Add the words' terms to `counts`. Only prose shows how a word is usually written."""
         known = self._of_word[language.code]
-        counts: dict[int, int] = {}
         for word, count in Counter(words).items():
             term = known.get(word)
             if term is None:
                 term = known[word] = self._add(word, language)
             if term != _NO_TERM:
-                counts[term] = counts.get(term, 0) + count
-                self._uses[word] += count
+                counts[term] = counts.get(term, 0) + count * weight
+        if in_prose:
+            self._uses.update(words)
         return counts
-
-    def known(self, words: Iterable[str], language: Language) -> set[int]:
-        of_word = self._of_word[language.code]
-        return {of_word.get(word, _NO_TERM) for word in words} - {_NO_TERM}
 
     def spelling(self, term: int, seen_in: Iterable[str] = ()) -> str:
         """The term's commonest form; if `seen_in` has any of its forms, one of those."""
-        forms = self._spellings[term]
         preferred = {word.lower() for word in seen_in}
         totals: Counter[str] = Counter()
-        for form in forms:
+        for form in self._spellings[term]:
             totals[form.lower()] += self._uses[form]
         best = min(totals, key=lambda word: (word not in preferred, -totals[word], word))
-        # Capitals are kept only for a word that mostly has them: a name.
-        if self._uses[best] * 4 >= totals[best] and best in forms:
-            return best.removesuffix("'s")
-        cased = (form for form in forms if form.lower() == best)
-        return min(cased, key=lambda form: (-self._uses[form], form)).removesuffix("'s")
+        return self.cased(best, term).removesuffix("'s")
+
+    def cased(self, word: str, term: int) -> str:
+        """A lower-case word, with its capitals if prose mostly gives it them, as it does a name."""
+        forms = [form for form in self._spellings[term] if form.lower() == word]
+        usual = min(forms, key=lambda form: (-self._uses[form], form), default=word)
+        uses = sum(self._uses[form] for form in forms)
+        # "Fixed" and "Adding" get their capitals from opening sentences.
+        if usual.istitle() and (uses < 3 or (len(word) > 4 and word.endswith(("ed", "ing")))):
+            return word
+        return word if 4 * self._uses[word] >= max(uses, 1) else usual
+
+    def term_of(self, word: str, language: Language) -> int | None:
+        term = self._of_word[language.code].get(word)
+        if term is None:
+            term = self._numbers.get(language.term(word.lower()) or "")
+        return None if term == _NO_TERM else term
 
     def _add(self, word: str, language: Language) -> int:
         stem = language.term(word.lower())
@@ -91,45 +106,31 @@ class CountMatrix:
         return matrix
 
 
-def stock_labels(pages: Sequence[Page]) -> frozenset[str]:
-    """Headings and labels such as "Synopsis" or "Returns:", which many pages share."""
-    pages_with = Counter(
-        text
-        for page in pages
-        for text in {b.text for b in page.blocks if len(b.text) < _LONGEST_LABEL}
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TermCounts:
+    counts: csr_array
+    """A row for each page, and a column for each term."""
+    vocabulary: Vocabulary
+    languages: list[Language]
+    stock: frozenset[str]
+
+
+def count_terms(
+    pages: Sequence[Page], titles: Sequence[str], weights: Mapping[Field, int] = SIGNIFICANCE
+) -> TermCounts:
+    """Count the fields that `weights` names, each word as often as its field's weight."""
+    vocabulary, rows, languages = Vocabulary(), CountMatrix(), []
+    stock = stock_texts(pages)
+    for page, title in zip(pages, titles, strict=True):
+        words: dict[Field, list[str]] = {field: [] for field in Field}
+        for field, text in field_texts(page, title, weights.keys(), stock):
+            words[field] += split_words(text)
+        language = language_of(page.lang, max(words.values(), key=len))
+        row: dict[int, int] = {}
+        for field, weight in weights.items():
+            vocabulary.count(words[field], language, row, weight, in_prose=field in PROSE)
+        rows.add(row)
+        languages.append(language)
+    return TermCounts(
+        counts=rows.build(len(vocabulary)), vocabulary=vocabulary, languages=languages, stock=stock
     )
-    least = max(8, len(pages) / 50)
-    return frozenset(text for text, count in pages_with.items() if count >= least)
-
-
-def weighted_words(page: Page, title: str, labels: frozenset[str]) -> tuple[list[str], Language]:
-    """The words of the page's prose, with those of its title and headings repeated."""
-    content = [block for block in page.content if block.text not in labels]
-    prose = [block.text for block in content if block.kind != Kind.CODE]
-    headings = [block.text for block in content if block.kind in ("h1", "h2", "h3")]
-    body = [word for text in prose for word in split_words(text)]
-    declared = split_words(" , ".join((page.description, *page.keywords)))
-    named = split_words(title)
-    words = body + _TITLE_WEIGHT * named + _HEADING_WEIGHT * declared
-    words += (_HEADING_WEIGHT - 1) * split_words(" , ".join(headings))
-    return words, language_of(page.lang, body or words)
-
-
-def unit_rows(matrix: csr_array) -> csr_array:
-    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    scaled = matrix.copy()
-    scaled.data /= np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr))
-    return scaled
-
-
-def inverse_frequencies(counts: csr_array) -> np.ndarray:
-    pages_with = np.bincount(counts.indices, minlength=counts.shape[1])
-    weights: np.ndarray = np.log((1 + counts.shape[0]) / (1 + pages_with)) + 1
-    return weights.astype(np.float32)
-
-
-def sublinear_weights(counts: csr_array, inverse: np.ndarray) -> csr_array:
-    """Unit rows of (1 + log TF) × IDF."""
-    weights = counts.copy()
-    weights.data = (1 + np.log(weights.data)) * inverse[weights.indices]
-    return unit_rows(weights)

@@ -1,7 +1,7 @@
 """Page titles without the part that the whole site repeats."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -32,6 +32,19 @@ class Titles:
 
 
 def short_titles(pages: Sequence[Page]) -> Titles:
+    by_host: defaultdict[str, list[int]] = defaultdict(list)
+    for number, page in enumerate(pages):
+        by_host[page.url.split("/")[2].removeprefix("www.")].append(number)
+    titles, names = [""] * len(pages), []
+    for numbers in sorted(by_host.values(), key=len, reverse=True):
+        of_host = _titles_of_host([pages[number] for number in numbers])
+        names.append(of_host.site_name)
+        for number, title in zip(numbers, of_host.pages, strict=True):
+            titles[number] = title
+    return Titles(pages=tuple(titles), site_name=names[0] if names else "")
+
+
+def _titles_of_host(pages: Sequence[Page]) -> Titles:
     titles = [page.title[:1000] for page in pages]
     suffix = _shared([_suffixes(title) for title in titles])
     # The pages in another language, or from another generator, have a suffix of their own.

@@ -1,0 +1,1 @@
+"""Topic clusters. `build.find_clusters` is the way in."""

@@ -1,0 +1,66 @@
+"""What clusters are made of, and how they are asked for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sitemine_analysis.pages import Entry
+from sitemine_analysis.text.fields import Field, Weighting
+
+
+class Method(StrEnum):
+    AUTO = "auto"
+    THRESHOLD = "threshold"
+    HIERARCHICAL = "hierarchical"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    method: Method = Method.AUTO
+    threshold: float | None = None
+    k: int | None = None
+    fields: tuple[Field, ...] = tuple(Field)
+    weighting: Weighting = Weighting.SUBLINEAR
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise ValueError(f"threshold is a cosine, from 0 to 1, got {self.threshold}")
+        if self.k is not None and self.k < 1:
+            raise ValueError(f"k must be at least 1, got {self.k}")
+        if self.threshold is not None and self.method == Method.AUTO:
+            raise ValueError("a threshold needs the method threshold or hierarchical")
+        if self.k is not None and (self.threshold is not None or self.method == Method.THRESHOLD):
+            raise ValueError("k and a threshold each decide the number of clusters; give only one")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cluster:
+    label: str
+    keywords: tuple[str, ...]
+    pages: tuple[Entry, ...]
+    """Every member, the most typical first."""
+    children: tuple["Cluster", ...] = ()
+
+    def walk(self, depth: int = 0) -> Iterator[tuple[int, "Cluster"]]:
+        yield depth, self
+        for child in self.children:
+            yield from child.walk(depth + 1)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Branch:
+    """A node of a dendrogram. A leaf is a page, or a group too small to draw in full."""
+
+    label: str = ""
+    size: int = 1
+    similarity: float = 1.0
+    """The mean cosine between its two children."""
+    children: tuple["Branch", ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clustering:
+    clusters: tuple[Cluster, ...]
+    """The largest first."""
+    unclustered: tuple[Entry, ...]
+    dendrogram: Branch | None

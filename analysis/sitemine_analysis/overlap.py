@@ -1,0 +1,232 @@
+"""Pages that repeat each other, wholly or in large part.
+
+After Broder, "On the resemblance and containment of documents" (1997). A page is the set of its
+shingles, the runs of five words in its main text. A few shingles of each page find the
+candidates through an index, and then each candidate is measured exactly.
+"""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from hashlib import blake2b
+
+import numpy as np
+from networkx.utils import UnionFind
+
+from sitemine_analysis.pages import Page
+from sitemine_analysis.text.words import is_unspaced, split_words
+
+DEFAULT_THRESHOLD = 0.8
+
+_SHINGLE = 5
+_FEWEST_WORDS = 20
+_PROBES = 48
+_HOLDERS_PER_PROBE = 24
+_CANDIDATES = 8
+_PASSAGE_WORDS = 40
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Relation(StrEnum):
+    DUPLICATE = "duplicate"
+    NEAR_DUPLICATE = "near-duplicate"
+    CONTAINED = "contained"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Member:
+    url: str
+    share: float
+    """How much of this page's text is in the group's page."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Group:
+    kind: Relation
+    url: str
+    """The page that the members repeat: the original, the longest, or the one that holds them."""
+    title: str
+    members: tuple[Member, ...]
+    passage: str
+
+
+def find_overlap(
+    pages: Iterable[Page],
+    copies: Iterable[tuple[str, str]] = (),
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+) -> tuple[Group, ...]:
+    """`copies` pairs the URL of each known duplicate with that of its original among `pages`."""
+    if not 0 < threshold <= 1:
+        raise ValueError(f"threshold must be above 0 and at most 1, got {threshold}")
+    ordered = sorted(pages, key=lambda page: (len(page.url), page.url))
+    by_url = {page.url: page for page in ordered}
+    same, distinct, shingles = _exact(ordered, copies)
+    groups = [
+        _group(
+            Relation.DUPLICATE, by_url[url], [Member(url=u, share=1.0) for u in urls], by_url[url]
+        )
+        for url, urls in same.items()
+    ]
+    for kind, keeper, others in _partial(shingles, threshold):
+        members = [
+            Member(url=distinct[p].url, share=_share(shingles[p], shingles[keeper])) for p in others
+        ]
+        groups.append(_group(kind, distinct[keeper], members, distinct[others[0]]))
+    order = list(Relation)
+    return tuple(sorted(groups, key=lambda g: (order.index(g.kind), -len(g.members), g.url)))
+
+
+def _exact(
+    pages: list[Page], copies: Iterable[tuple[str, str]]
+) -> tuple[dict[str, list[str]], list[Page], list[np.ndarray]]:
+    """Each page's copies; and the pages left to compare, longest first, with their shingles."""
+    first_with: dict[bytes, str] = {}
+    original_of: dict[str, str] = {}
+    distinct = []
+    for page in pages:
+        words = _words(page)
+        if len(words) >= _FEWEST_WORDS:
+            runs = _shingles(words)
+            first = first_with.setdefault(blake2b(runs.tobytes()).digest(), page.url)
+            if first == page.url:
+                distinct.append((page, np.unique(runs)))
+            else:
+                original_of[page.url] = first
+    same: defaultdict[str, list[str]] = defaultdict(list)
+    for copy, original in (*original_of.items(), *copies):
+        same[original_of.get(original, original)].append(copy)
+    distinct.sort(key=lambda pair: -len(pair[1]))
+    return same, [page for page, _ in distinct], [runs for _, runs in distinct]
+
+
+def _partial(
+    shingles: list[np.ndarray], threshold: float
+) -> Iterator[tuple[Relation, int, list[int]]]:
+    alike: UnionFind[int] = UnionFind()
+    holder_of: dict[int, int] = {}
+    for page, other in _candidates(shingles, threshold):
+        if (
+            alike[page] != alike[other]
+            and (share := _share(shingles[page], shingles[other])) >= threshold
+        ):
+            if share * len(shingles[page]) >= threshold * len(shingles[other]):
+                alike.union(page, other)
+            else:
+                # The smallest page that holds it says the most about where it came from.
+                holder_of[page] = max(other, holder_of.get(page, other))
+    for keeper, *others in map(sorted, alike.to_sets()):
+        if others:
+            yield Relation.NEAR_DUPLICATE, keeper, others
+    held: defaultdict[int, list[int]] = defaultdict(list)
+    for page, holder in holder_of.items():
+        if alike[page] != alike[holder]:
+            held[holder].append(page)
+    yield from ((Relation.CONTAINED, holder, pages) for holder, pages in held.items())
+
+
+def _candidates(shingles: list[np.ndarray], threshold: float) -> Iterator[tuple[int, int]]:
+    """Pairs of a page and a longer one that holds many of the page's least hashes."""
+    if not shingles:
+        return
+    probes = np.unique(np.concatenate([runs[:_PROBES] for runs in shingles]))
+    indexed = [runs[_is_in(runs, probes)] for runs in shingles]
+    owners = np.repeat(np.arange(len(shingles)), [len(runs) for runs in indexed])
+    hashes = np.concatenate(indexed)
+    order = np.argsort(hashes, kind="stable")
+    hashes, owners = hashes[order], owners[order]
+    for page, runs in enumerate(shingles):
+        own = runs[:_PROBES]
+        starts = np.searchsorted(hashes, own)
+        ends = np.minimum(np.searchsorted(hashes, own, side="right"), starts + _HOLDERS_PER_PROBE)
+        holders = np.concatenate(
+            [owners[start:end] for start, end in zip(starts, ends, strict=True)]
+        )
+        others, hits = np.unique(holders[holders < page], return_counts=True)
+        for at in np.argsort(-hits, kind="stable")[:_CANDIDATES]:
+            if hits[at] >= 0.4 * threshold * len(own):
+                yield page, int(others[at])
+
+
+def _group(kind: Relation, page: Page, members: list[Member], witness: Page) -> Group:
+    return Group(
+        kind=kind,
+        url=page.url,
+        title=page.title,
+        members=tuple(sorted(members, key=lambda member: (-member.share, member.url))),
+        passage=_passage(witness, np.unique(_shingles(_words(page)))),
+    )
+
+
+def _passage(page: Page, others: np.ndarray) -> str:
+    """The page's first long run of shared words."""
+    best: tuple[int, str] = (0, "")
+    for block in page.content:
+        words = split_words(block.text)
+        if len(words) < _SHINGLE or min(len(words), _PASSAGE_WORDS) <= best[0]:
+            continue
+        shared = np.concatenate([[0], _is_in(_shingles([w.lower() for w in words]), others), [0]])
+        runs = np.flatnonzero(np.diff(shared)).reshape(-1, 2)
+        for start, end in runs.tolist():
+            length = min(end - start + _SHINGLE - 1, _PASSAGE_WORDS)
+            if length > best[0]:
+                best = (length, _as_written(words[start : start + length], block.text))
+    return best[1]
+
+
+def _as_written(words: list[str], text: str) -> str:
+    """A run of a text's words, with the punctuation between them."""
+    plain = text.replace("’", "'")
+    start = next(
+        (
+            at
+            for at in _places(words[0], plain)
+            if split_words(plain[at : at + 300])[:3] == words[:3]
+        ),
+        0,
+    )
+    end = start
+    for word in words:
+        end = max(plain.find(word, end), end) + (1 if is_unspaced(word) else len(word))
+    end += len(words[-1]) - 1 if is_unspaced(words[-1]) else 0
+    return " ".join(text[start:end].split())
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    return (match.start() for match in re.finditer(re.escape(word), text))
+
+
+def _words(page: Page) -> list[str]:
+    return [word for block in page.content for word in split_words(block.text.lower())]
+
+
+def _shingles(words: list[str]) -> np.ndarray:
+    """A hash of each run of words, in order."""
+    codes = np.fromiter(map(_code, words), np.uint64, len(words))
+    count = max(0, len(words) - _SHINGLE + 1)
+    hashes = np.zeros(count, np.uint64)
+    for offset in range(_SHINGLE):
+        hashes = (hashes + codes[offset : offset + count]) * _MIXER
+    return hashes
+
+
+@lru_cache(maxsize=1 << 16)
+def _code(word: str) -> int:
+    return zlib.crc32(word.encode())
+
+
+def _is_in(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    if not len(ordered):
+        return np.zeros(len(values), bool)
+    found: np.ndarray = (
+        ordered[np.searchsorted(ordered, values).clip(max=len(ordered) - 1)] == values
+    )
+    return found
+
+
+def _share(part: np.ndarray, whole: np.ndarray) -> float:
+    return float(_is_in(part, whole).mean())

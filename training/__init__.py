@@ -1,0 +1,1 @@
+"""Scripts that refit the weights in the analysis package. Run them as `python -m training.NAME`."""

@@ -1,0 +1,74 @@
+"""The real sites of the evaluation data: served, crawled once into a cache, and loaded."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote
+
+from sitemine.operations.corpus import Corpus, load_corpus
+from sitemine.operations.sites import choose_crawl
+from sitemine.store.database import Database
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+MANIFEST = SHARED / "data" / "sites.json"
+CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
+
+
+def _sites_tool(manifest: Path, *arguments: str) -> list[str]:
+    return [
+        sys.executable,
+        str(SHARED / "tools" / "sites.py"),
+        *arguments,
+        "--manifest",
+        str(manifest),
+    ]
+
+
+@contextmanager
+def served(name: str, manifest: Path = MANIFEST) -> Iterator[str]:
+    """Serve a site on loopback, without its declared hints if the name ends in `.bare`."""
+    options = ["--port", "0", *(["--bare"] if name.endswith(".bare") else [])]
+    command = _sites_tool(manifest, "serve", name.removesuffix(".bare"), *options)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().strip() or sys.exit(f"Could not serve {name}.")
+        finally:
+            server.terminate()
+
+
+def crawled(name: str, manifest: Path = MANIFEST) -> Path:
+    """The site's database. Empty the cache after a change to parsing."""
+    path = CRAWLS / f"{name}.db"
+    if not path.exists():
+        draft = path.with_suffix(f".{os.getpid()}")
+        with served(name, manifest) as url:
+            crawl = ["-m", "sitemine", "crawl", url, "--db", str(draft), "--concurrency", "16"]
+            subprocess.run([sys.executable, *crawl], check=True)
+        draft.rename(path)
+    return path
+
+
+def corpus(name: str, manifest: Path = MANIFEST) -> Corpus:
+    with Database(crawled(name, manifest)) as database:
+        return load_corpus(database, choose_crawl(database, None))
+
+
+def true_parents(name: str, manifest: Path = MANIFEST) -> dict[str, str | None]:
+    """The authors' parent of each scored page, by path."""
+    path = CRAWLS / f"{name.removesuffix('.bare')}.truth"
+    if not path.exists():
+        CRAWLS.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(subprocess.check_output(_sites_tool(manifest, "truth", path.stem)))
+    parents: dict[str, str | None] = json.loads(path.read_bytes())
+    return parents
+
+
+def path_of(url: str) -> str:
+    """A page's name in `true_parents`."""
+    path = unquote(url.partition("?")[0].split("/", 3)[3])
+    return f"{path}index.html" if path.endswith("/") or not path else path
