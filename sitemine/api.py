@@ -5,13 +5,17 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
-from sitemine.operations.corpus import choose_crawl
+from sitemine.operations import clusters, dig, overlap, similar
 from sitemine.operations.site_map import MapOptions, map_site
+from sitemine.operations.sites import ALL, checked_arguments, choose_crawl
+from sitemine.report.clusters import ClusterReport
+from sitemine.report.dig import DigReport
+from sitemine.report.overlap import OverlapReport
+from sitemine.report.similar import SimilarReport
 from sitemine.report.site_map import SiteMap
 from sitemine.store import views
 from sitemine.store.database import Database, Location
@@ -24,7 +28,7 @@ class Mine:
     def __init__(self, db: Location, site: str | None = None) -> None:
         with Database(db) as database:
             self._path = database.path.resolve()
-            self._site = site and choose_crawl(database, site).site
+            self._site = site if site in (None, ALL) else choose_crawl(database, site).site
 
     def __repr__(self) -> str:
         return f"sitemine.open({str(self._path)!r}, site={self._site!r})"
@@ -32,7 +36,7 @@ class Mine:
     def pages(self) -> list[dict[str, Any]]:
         """The rows of the `pages` view, with its JSON columns decoded."""
         with Database(self._path) as database, database.read() as connection:
-            return views.pages(connection, self._site)
+            return views.pages(connection, None if self._site == ALL else self._site)
 
     def site_map(
         self,
@@ -45,7 +49,7 @@ class Mine:
         with_noindex: bool = False,
     ) -> SiteMap:
         """As `sitemine map`."""
-        with _checked_arguments():
+        with checked_arguments():
             options = MapOptions(
                 method=Method(method),
                 limits=Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves),
@@ -54,6 +58,51 @@ class Mine:
             )
         with Database(self._path) as database:
             return map_site(database, self._site, options)
+
+    def clusters(
+        self,
+        *,
+        method: str = "auto",
+        threshold: float | None = None,
+        k: int | None = None,
+        fields: str | Iterable[str] | None = None,
+        weighting: str = "sublinear",
+    ) -> ClusterReport:
+        """As `sitemine clusters`."""
+        options = clusters.read_options(method, threshold, k, fields, weighting)
+        with Database(self._path) as database:
+            return clusters.cluster_site(database, self._site, options)
+
+    def dig(
+        self,
+        url: str | None = None,
+        *,
+        base: str | None = None,
+        fields: str | Iterable[str] | None = None,
+    ) -> DigReport:
+        """As `sitemine dig`."""
+        with Database(self._path) as database:
+            return dig.dig_site(database, self._site, url=url, base=base, fields=fields)
+
+    def similar(
+        self,
+        url: str,
+        other: str | None = None,
+        *,
+        limit: int = 10,
+        fields: str | Iterable[str] | None = None,
+        weighting: str = "sublinear",
+    ) -> SimilarReport:
+        """As `sitemine similar`."""
+        with Database(self._path) as database:
+            return similar.find_similar(
+                database, self._site, url, other, limit=limit, fields=fields, weighting=weighting
+            )
+
+    def overlap(self, *, threshold: float = 0.8) -> OverlapReport:
+        """As `sitemine overlap`."""
+        with Database(self._path) as database:
+            return overlap.overlap_of_site(database, self._site, threshold)
 
 
 def open(db: Location | None = None, *, site: str | None = None) -> Mine:
@@ -91,11 +140,3 @@ def crawl(
 
 def _or_default(db: Location | None) -> Location:
     return db or os.environ.get("SITEMINE_DB") or "sitemine.db"
-
-
-@contextmanager
-def _checked_arguments() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise UsageError(f"{error}.") from None

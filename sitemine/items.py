@@ -13,6 +13,7 @@ from sitemine_analysis.pages import Link
 Headers = Mapping[str, Sequence[str]]
 """Each header's values, by its name in lower case."""
 
+_WITH_CONTENT = frozenset({200, 201, 202, 203, 206})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
@@ -89,7 +90,7 @@ def read_response(fetched: Fetched) -> PageItem:
     document = redirect = None
     if fetched.status in _REDIRECTS and (location := fetched.header("location")):
         redirect = resolve(fetched.url, location) or location
-    elif 200 <= fetched.status < 300 and is_html(content_type, fetched.body):
+    elif fetched.status in _WITH_CONTENT and is_html(content_type, fetched.body):
         document = parse_document(fetched.url, fetched.body, content_type)
         redirect = document.redirect
     return PageItem(

@@ -3,14 +3,18 @@
 import os
 from importlib.util import find_spec
 
-SITEMINE_DB = os.environ.get("SITEMINE_DB") or "sitemine.db"
-SITEMINE_CONTACT = os.environ.get("SITEMINE_CONTACT", "")
-SITEMINE_INCLUDE = os.environ.get("SITEMINE_INCLUDE", "")
-SITEMINE_EXCLUDE = os.environ.get("SITEMINE_EXCLUDE", "")
-SITEMINE_SITEMAPS = os.environ.get("SITEMINE_SITEMAPS") or True
-SITEMINE_DUST_EXTENSIONS = os.environ.get("SITEMINE_DUST_EXTENSIONS", "")
-SITEMINE_DUST_HOSTS = os.environ.get("SITEMINE_DUST_HOSTS", "")
-SITEMINE_DUST_PARAMETERS = os.environ.get("SITEMINE_DUST_PARAMETERS", "")
+DEFAULTS: dict[str, object] = {
+    "SITEMINE_DB": "sitemine.db",
+    "SITEMINE_CONTACT": "",
+    "SITEMINE_SCOPE": "",
+    "SITEMINE_INCLUDE": "",
+    "SITEMINE_EXCLUDE": "",
+    "SITEMINE_SITEMAPS": True,
+    "SITEMINE_DUST_EXTENSIONS": "",
+    "SITEMINE_DUST_HOSTS": "",
+    "SITEMINE_DUST_PARAMETERS": "",
+}
+globals().update({name: os.environ.get(name) or value for name, value in DEFAULTS.items()})
 
 BOT_NAME = "sitemine"
 SPIDER_MODULES = ["sitemine.spiders"]

@@ -5,6 +5,7 @@ containers) that many pages fill with little but links and repeated text. The se
 a "Next: ..." bar or a side menu, whose words differ on every page.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ _T = TypeVar("_T")
 
 _SAMPLE_SIZE = 1000
 _COMMON_SHARE = 0.3
+_UNIVERSAL_SHARE = 0.9
+_FIGURE = re.compile(r"\D{0,8}\d[\d.,\s]*\D{0,8}")
 _STOCK_PAGES = 3
 _MOST_ORIGINAL_IN_TEMPLATE = 0.2
 _MOST_OF_SITE_IN_TEMPLATE = 0.1
@@ -26,6 +29,8 @@ _SHORTEST_ARTICLE = 150
 @dataclass(frozen=True, slots=True)
 class Template:
     texts: frozenset[str] = frozenset()
+    universal: frozenset[str] = frozenset()
+    """The texts that nearly every page has."""
     places: frozenset[str] = frozenset()
 
     def find(self, blocks: Sequence[Block]) -> frozenset[int]:
@@ -35,17 +40,35 @@ class Template:
             for place in {block.place for block in blocks}
             if not self.places.isdisjoint(_containers(place))
         }
-        kept = {
-            index: block
-            for index, block in enumerate(blocks)
-            if block.text and block.text not in self.texts and block.place not in places
+        placed = {
+            at: block for at, block in enumerate(blocks) if block.text and block.place not in places
         }
+        kept = {at: block for at, block in placed.items() if block.text not in self.texts}
+        if not any(
+            _in_article(block) and block.kind not in Kind.HEADINGS for block in kept.values()
+        ):
+            # A small blog repeats each post on its home page and in all of its archives.
+            kept |= {
+                at: block
+                for at, block in placed.items()
+                if _in_article(block) and block.text not in self.universal
+            }
         zones = _content_zones(kept.values())
-        return frozenset(
-            index
-            for index, block in enumerate(blocks)
-            if index not in kept or block.zone not in zones
-        )
+        content = {
+            at
+            for at, block in kept.items()
+            if block.zone in zones or (block.zone == Zone.HEADER and _is_headline(block))
+        }
+        return frozenset(range(len(blocks))) - content
+
+
+def _in_article(block: Block) -> bool:
+    return block.zone == Zone.MAIN or (block.zone == Zone.BODY and "/article" in block.place)
+
+
+def _is_headline(block: Block) -> bool:
+    """A site's name in its banner is a link to the home page."""
+    return block.kind == "h1" and not block.link_chars
 
 
 def sample(pages: Sequence[_T]) -> Sequence[_T]:
@@ -60,8 +83,16 @@ def learn_template(pages: Sequence[tuple[str, Sequence[Block]]]) -> Template:
     common = min(len(pages), 2 + _COMMON_SHARE * len(pages))
     pages_with = Counter(text for _, blocks in pages for text in {block.text for block in blocks})
     stock = {text for text, count in pages_with.items() if count >= min(common, _STOCK_PAGES)}
+    universal = frozenset(
+        text for text in stock if pages_with[text] >= _UNIVERSAL_SHARE * len(pages)
+    )
+    # Many products have the same price.
+    repeated = {
+        text for text in stock if pages_with[text] >= common and not _FIGURE.fullmatch(text)
+    }
     return Template(
-        texts=frozenset(text for text in stock if pages_with[text] >= common),
+        texts=universal | repeated,
+        universal=universal,
         places=_template_places(pages, stock, common),
     )
 
@@ -105,6 +136,8 @@ def _template_places(
     original, borrowed = _by_container(original), _by_container(borrowed)
 
     def is_template(container: str) -> bool:
+        if container.rpartition("/")[2].partition(".")[0] in ("main", "article"):
+            return False
         own = original[container]
         mostly_borrowed = own < _MOST_ORIGINAL_IN_TEMPLATE * (own + borrowed[container])
         # A bar with Next and Previous links may name those pages in plain text beside them.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, site_map
+from sitemine.cli import collect, site_map, topics
 from sitemine.errors import SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -21,6 +21,10 @@ app.command("run")(site_map.run)
 app.command("crawl")(collect.crawl)
 app.command("import")(collect.import_)
 app.command("map")(site_map.map_)
+app.command("clusters")(topics.clusters)
+app.command("similar")(topics.similar)
+app.command("overlap")(topics.overlap)
+app.command("dig")(topics.dig)
 
 
 def _show_version(asked: bool) -> None:

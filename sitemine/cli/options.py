@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,14 @@ from typer import Option
 from sitemine.errors import UsageError
 
 DEFAULT_DB = "sitemine.db"
+FORMAT_HELP = "By default text, or what the name of the -o file implies."
+
+
+class TableFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+
 
 Db = Annotated[
     str, Option("--db", envvar="SITEMINE_DB", metavar="FILE", help="The database file or URL.")
@@ -17,6 +26,10 @@ Site = Annotated[
     Option(
         "--site", metavar="URL", help="Which site, if the database has several. A part will do."
     ),
+]
+Sites = Annotated[
+    str | None,
+    Option("--site", metavar="URL", help="Which site, or a part of its address, or: all."),
 ]
 Output = Annotated[
     Path | None,

@@ -9,10 +9,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from sitemine.report.escaping import json_text
 from sitemine.report.files import write_file
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from sitemine.report.lines import Result
 
 _Format = TypeVar("_Format", bound=StrEnum)
 
@@ -30,6 +33,16 @@ def choose_format(formats: type[_Format], asked: _Format | None, output: Path | 
 def text_width(output: Path | None) -> int:
     to_terminal = output is None and sys.stdout.isatty()
     return min(shutil.get_terminal_size().columns, _WIDEST) if to_terminal else 100
+
+
+def show(result: "Result", format: str, output: Path | None) -> None:
+    """Any format but text and JSON is the result's method `to_FORMAT`."""
+    if format == "text":
+        emit(result.lines(text_width(output)), output)
+    elif format == "json":
+        emit(json_text(result.to_dict()), output)
+    else:
+        emit(getattr(result, f"to_{format}")(), output)
 
 
 def emit(result: "str | Iterable[Text]", output: Path | None) -> None:

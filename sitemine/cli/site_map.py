@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from sitemine.cli import collect
-from sitemine.cli.options import DEFAULT_DB, Db, Output, Settings, Site
-from sitemine.cli.output import choose_format, emit, text_width, working
+from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Settings, Site
+from sitemine.cli.output import choose_format, emit, show, text_width, working
 from sitemine.report.files import check_folder, write_file
 from sitemine.terminal import say
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
@@ -48,7 +48,7 @@ def map_(
     method: MapMethod = Method.AUTO,
     summaries: Summaries = Ranking.CENTROID,
     with_noindex: WithNoindex = False,
-    format: Annotated[Format | None, Option(help="By default text, or what -o implies.")] = None,
+    format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
     """Print the described site map of a stored site.
@@ -58,22 +58,9 @@ def map_(
       sitemine map --max-depth 1
       sitemine map --min-pages 3 --max-leaves 40 -o map.html
     """
-    from sitemine.report.escaping import json_text
-    from sitemine.report.site_map import tree_lines
-
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
     site_map = _map(db, site, method, limits, summaries, with_noindex)
-    match choose_format(Format, format, output):
-        case Format.TEXT:
-            emit(tree_lines(site_map, text_width(output)), output)
-        case Format.JSON:
-            emit(json_text(site_map.to_dict()), output)
-        case Format.CSV:
-            emit(site_map.to_csv(), output)
-        case Format.MARKDOWN:
-            emit(site_map.to_markdown(), output)
-        case Format.HTML:
-            emit(site_map.to_html(), output)
+    show(site_map, choose_format(Format, format, output), output)
 
 
 def run(

@@ -3,6 +3,7 @@ import argparse
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
+from sitemine.crawling.options import check_logging
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.crawl import run_spider
 from sitemine.terminal import say
@@ -10,6 +11,15 @@ from sitemine.terminal import say
 
 class Command(crawl.Command):
     """`scrapy crawl` with a summary, one-line errors, and a failing status for a failed crawl."""
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings is not None
+        try:
+            check_logging(self.settings)
+        except UsageError as error:
+            say(f"Error: {error}")
+            raise SystemExit(error.exit_status) from None
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process

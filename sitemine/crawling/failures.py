@@ -1,5 +1,8 @@
 """Put a failed download into words."""
 
+import zlib
+from gzip import BadGzipFile
+
 from scrapy.exceptions import (
     CannotResolveHostError,
     DownloadCancelledError,
@@ -36,6 +39,8 @@ def explain(error: BaseException) -> tuple[Reason, str]:
         return Reason.TOO_LARGE, "the response is larger than DOWNLOAD_MAXSIZE"
     if isinstance(error, IgnoreRequest):
         return Reason.DROPPED, text or "a middleware dropped the request"
+    if isinstance(error, BadGzipFile | zlib.error):
+        return Reason.ERROR, "its compressed body is damaged"
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return Reason.UNREACHABLE, cause

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
 from sitemine.crawling.finish import finish_snapshot
-from sitemine.crawling.reasons import TRANSIENT, Reason
+from sitemine.crawling.reasons import BY_RULE, TRANSIENT, Reason
 from sitemine.crawling.scope import Scope
 from sitemine.items import PageItem
 from sitemine.store import crawls, queue
 from sitemine.store.crawls import Source, Tally
 from sitemine.store.database import Database
 from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
+from sitemine.store.rows import number_urls
 from sitemine.store.writer import SnapshotWriter
 
 UNLINKED = 1_000_000
@@ -24,6 +25,7 @@ _REFUSED = -1
 _NOFOLLOW = sys.maxsize - 1
 _UNSEEN = sys.maxsize
 _READ_AHEAD = 500
+_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,11 +65,23 @@ class Frontier:
             )
             self.resumed = found is not None
             self.crawl = found or crawls.begin(connection, site, self._source, options)
-            queue.requeue(connection, self.crawl.id, TRANSIENT)
-            for entry in queue.load(connection, self.crawl.id):
+            queue.requeue(connection, self.crawl.id, TRANSIENT, _PASSING_STATUSES)
+            changed = []
+            for stored in queue.load(connection, self.crawl.id):
+                entry = self._under_present_rules(stored)
+                changed += [entry] if entry != stored else []
                 self._seen[entry.url] = _mark(entry)
                 self.queued += entry.state == QUEUED
                 self.fetched += entry.state == DONE
+            ids = number_urls(connection, [entry.url for entry in changed])
+            queue.save(connection, self.crawl.id, changed, ids)
+
+    def _under_present_rules(self, entry: Entry) -> Entry:
+        """The user may have stopped the crawl in order to change them."""
+        if entry.depth == 0 or not (entry.state == QUEUED or entry.reason in BY_RULE):
+            return entry
+        reason = self.scope.refusal(entry.url)
+        return Entry(entry.url, entry.depth, SKIPPED if reason else QUEUED, reason)
 
     @property
     def in_flight(self) -> int:
@@ -138,6 +152,7 @@ class Frontier:
             if url not in seen and url != item.redirect_to:
                 self._save(Entry(url, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
         self.fetched += 1
+        self.transient_failures += item.status in _PASSING_STATUSES
         self._settle(item.url, DONE)
 
     def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:

@@ -1,21 +1,17 @@
 """Read settings and spider arguments, which arrive as text, and name what is wrong with them."""
 
 import json
+import logging
+from difflib import get_close_matches
+from pathlib import Path
 
-from scrapy.settings import BaseSettings
+from scrapy.settings import BaseSettings, default_settings
 
+from sitemine import settings as project
 from sitemine.errors import UsageError
 
-_NUMBERS = {
-    "DEPTH_LIMIT": 0,
-    "CONCURRENT_REQUESTS": 0,
-    "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
-    "URLLENGTH_LIMIT": 0,
-    "DOWNLOAD_MAXSIZE": 0,
-    "RETRY_TIMES": 0,
-}
-_SECONDS = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT")
-_SWITCHES = ("SITEMINE_SITEMAPS", "ROBOTSTXT_OBEY", "AUTOTHROTTLE_ENABLED")
+_AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN",)
+_FRACTIONAL = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DNS_TIMEOUT", "METAREFRESH_MAXDELAY")
 
 
 def whole_number(name: str, value: object, *, least: int) -> int:
@@ -37,13 +33,32 @@ def text_list(settings: BaseSettings, name: str) -> list[str]:
 
 
 def check_settings(settings: BaseSettings) -> None:
-    for name, least in _NUMBERS.items():
-        whole_number(name, settings[name], least=least)
-    for name in _SECONDS:
-        if not str(settings[name]).strip().replace(".", "", 1).isdecimal():
-            raise UsageError(f"{name} must be a number of seconds, not {settings[name]!r}.")
-    for name in _SWITCHES:
-        try:
-            settings.getbool(name)
-        except ValueError:
-            raise UsageError(f"{name} must be True or False, not {settings[name]!r}.") from None
+    """Check each setting that the user changed against the type of its default."""
+    defaults = {**vars(default_settings), **vars(project)}
+    ours = [name for name in defaults if name.startswith("SITEMINE_")]
+    for name, value in settings.items():
+        name, default = str(name), defaults.get(str(name))
+        if name.startswith("SITEMINE_") and name not in ours:
+            nearest = get_close_matches(name, ours, n=1, cutoff=0)[0]
+            raise UsageError(f"There is no setting {name}. Did you mean {nearest}?")
+        default = project.DEFAULTS.get(name, default)
+        if value == default or not isinstance(default, int | float):
+            continue
+        if isinstance(default, bool):
+            if str(value).lower() not in ("true", "false", "0", "1"):
+                raise UsageError(f"{name} must be True or False, not {value!r}.")
+        elif isinstance(default, float) or name in _FRACTIONAL:
+            if not str(value).strip().replace(".", "", 1).isdecimal():
+                raise UsageError(f"{name} must be a number, 0 or more, not {value!r}.")
+        elif not name.endswith(("_PRIORITY", "_ADJUST", "_ENABLED")):
+            whole_number(name, value, least=int(name in _AT_LEAST_ONE))
+
+
+def check_logging(settings: BaseSettings) -> None:
+    """Scrapy opens its log before any spider could check these."""
+    level = str(settings["LOG_LEVEL"]).upper()
+    if level not in logging.getLevelNamesMapping():
+        raise UsageError(f"LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {level!r}.")
+    settings.set("LOG_LEVEL", level, priority="cmdline")
+    if (name := settings["LOG_FILE"]) and not Path(name).absolute().parent.is_dir():
+        raise UsageError(f"The folder of LOG_FILE, {name}, does not exist.")

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from sitemine.crawling.reasons import Reason
 from sitemine.errors import SitemineError
+from sitemine.page.urls import origin
 from sitemine.store.crawls import Tally
 from sitemine.terminal import counted, say
 
@@ -37,3 +39,7 @@ def summary(verb: str, site: str, tally: Tally) -> Iterator[str]:
     if tally.skipped:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in tally.skipped.items())
         yield f"  Seen and skipped: {reasons}."
+    if tally.pages == 1 and Reason.EXCLUDED in tally.skipped:
+        yield "  Only one page. The patterns must also let in the pages that lead to the rest."
+    elif tally.pages == 1 and Reason.OUT_OF_SCOPE in tally.skipped and site != f"{origin(site)}/":
+        yield "  Only one page lies in that folder. For the whole host, add: -s SITEMINE_SCOPE=/"

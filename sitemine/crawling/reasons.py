@@ -26,3 +26,8 @@ class Reason(StrEnum):
 
 TRANSIENT = frozenset({Reason.UNREACHABLE, Reason.ROBOTS_UNAVAILABLE})
 """Reasons that a later attempt may cure."""
+
+BY_RULE = frozenset(
+    {Reason.OUT_OF_SCOPE, Reason.EXCLUDED, Reason.URL_TOO_LONG, Reason.DUST_MEDIA, Reason.DUST_HOST}
+)
+"""Reasons that follow from the URL and the settings alone."""

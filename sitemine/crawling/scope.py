@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from fnmatch import translate
 from os.path import commonprefix
 from typing import Self
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from scrapy.settings import BaseSettings
 
 from sitemine.crawling.dust import DustRules
 from sitemine.crawling.options import text_list
 from sitemine.crawling.reasons import Reason
-from sitemine.page.urls import folder, is_web, normalise, origin, without_twin_parts
+from sitemine.page.urls import folder, is_web, normalise, origin, resolve, without_twin_parts
 
 _OTHER_SCHEME = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]*:")
 
@@ -42,6 +42,8 @@ class UrlRules:
     """The rules that are the same for every site of a crawl."""
 
     dust: DustRules
+    more_folders: tuple[str, ...] = ()
+    """Paths that widen the scope on each seed's host."""
     include: Patterns
     exclude: Patterns
     longest_url: int
@@ -50,6 +52,7 @@ class UrlRules:
     def from_settings(cls, settings: BaseSettings) -> Self:
         return cls(
             dust=DustRules.from_settings(settings),
+            more_folders=tuple(text_list(settings, "SITEMINE_SCOPE")),
             include=Patterns(text_list(settings, "SITEMINE_INCLUDE")),
             exclude=Patterns(text_list(settings, "SITEMINE_EXCLUDE")),
             longest_url=settings.getint("URLLENGTH_LIMIT"),
@@ -61,6 +64,11 @@ class Scope:
 
     def __init__(self, seeds: Sequence[str], rules: UrlRules) -> None:
         self.rules = rules
+        paths = (urlsplit(entry).path.strip("/") for entry in rules.more_folders)
+        seeds = [
+            *seeds,
+            *(resolve(seeds[0], f"/{path}/" if path else "/") or seeds[0] for path in paths),
+        ]
         self.site = common_folder(seeds)
         self._folders = tuple({without_twin_parts(folder(seed)) for seed in seeds})
 

@@ -1,7 +1,9 @@
 """One site's crawl, from its seeds to a finished snapshot."""
 
 import asyncio
+import sys
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -13,6 +15,8 @@ from sitemine.errors import SitemineError
 from sitemine.items import PageItem
 from sitemine.store.crawls import Tally
 
+_SECONDS_OF_BACKLOG = 1.0
+
 
 class SiteCrawl:
     """Feeds the engine from a frontier, a few requests at a time."""
@@ -21,6 +25,7 @@ class SiteCrawl:
         self, crawler: Crawler, frontier: Frontier, start: Start, request: Callable[[str], Request]
     ) -> None:
         self.site = frontier.scope.site
+        self._host = urlsplit(self.site).hostname or ""
         self._crawler = crawler
         self._frontier = frontier
         self._start = start
@@ -54,16 +59,24 @@ class SiteCrawl:
 
     async def _drain(self) -> None:
         frontier = self._frontier
-        # No more than the host may be asked at once, so that a stop need not wait for a backlog.
-        most = self._crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         while True:
             self._settled.clear()
             frontier.flush_if_due()
-            while frontier.in_flight < most and (url := frontier.take()):
+            while frontier.in_flight < self._most_in_flight() and (url := frontier.take()):
                 self._crawler.engine.crawl(self._request(url))
             if not frontier.in_flight:
                 return
+            # Wakes by the clock too, so that one slow page does not keep the others unsaved.
+            alarm = asyncio.get_running_loop().call_later(_SECONDS_OF_BACKLOG, self._settled.set)
             await self._settled.wait()
+            alarm.cancel()
+
+    def _most_in_flight(self) -> int:
+        """No more than the host will soon be asked, since a stop must wait for them all."""
+        downloader = self._crawler.engine.downloader
+        slot = downloader.slots.get(self._host)
+        soon = 1 + int(_SECONDS_OF_BACKLOG / slot.delay) if slot and slot.delay else sys.maxsize
+        return min(downloader.domain_concurrency, soon)
 
     async def _read_sitemaps(self) -> None:
         frontier = self._frontier
@@ -74,9 +87,14 @@ class SiteCrawl:
 
     async def _check_still_up(self) -> None:
         """A snapshot of a site that went away half way must not pass for a whole one."""
+        frontier = self._frontier
         landing = await follow(self._crawler, self._start.landings[0].url)
-        if landing.failure:
+        cause = landing.failure and landing.failure[1]
+        # A cached home page can outlive its site. If it is no better next time, the site is so.
+        if not frontier.resumed and frontier.transient_failures >= max(5, frontier.fetched / 2):
+            cause = cause or f"{frontier.transient_failures:,} requests failed"
+        if cause:
             raise SitemineError(
-                f"{self.site} stopped answering: {landing.failure[1]}. "
+                f"{self.site} stopped answering: {cause}. "
                 "What was fetched is saved; run the same command again to finish."
             )

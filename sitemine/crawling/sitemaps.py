@@ -1,11 +1,10 @@
 """Find a site's sitemaps and read the URLs in them."""
 
 import html
-import logging
 import re
 import zlib
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from scrapy.crawler import Crawler
@@ -15,8 +14,7 @@ from sitemine.crawling.failures import explain
 from sitemine.crawling.robots import RobotsMiddleware
 from sitemine.page.decoding import decode_text
 from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
-
-logger = logging.getLogger(__name__)
+from sitemine.terminal import say
 
 _LARGEST_SITEMAP = 52_428_800
 _MOST_SITEMAPS = 50_000
@@ -56,16 +54,20 @@ def parse_sitemap(url: str, body: bytes) -> Sitemap:
 
 async def sitemap_urls(crawler: Crawler, site: str) -> AsyncIterator[list[str]]:
     """The URLs of each sitemap that robots.txt names, or that lies in a usual place."""
-    waiting = deque(await _first_sitemaps(crawler, site))
+    guesses = dict.fromkeys([f"{site}sitemap.xml", f"{origin(site)}/sitemap.xml"])
+    named = await _named_sitemaps(crawler, site)
+    waiting = deque(dict.fromkeys([*named, *guesses]))
     known = set(waiting)
     while waiting:
         url = waiting.popleft()
         try:
             fetched = await download_file(crawler, url)
+            failure = None if fetched.status == 200 else f"the server answered {fetched.status}"
         except Exception as error:
-            logger.info("Sitemap %s was not read: %s", url, explain(error)[1])
-            continue
-        if fetched.status != 200:
+            failure = explain(error)[1]
+        if failure:
+            if url in named or url not in guesses:
+                say(f"The sitemap {url} was not read: {failure}.")
             continue
         sitemap = parse_sitemap(fetched.url, fetched.body)
         if not sitemap.is_index:
@@ -77,13 +79,11 @@ async def sitemap_urls(crawler: Crawler, site: str) -> AsyncIterator[list[str]]:
                 waiting.append(nested)
 
 
-async def _first_sitemaps(crawler: Crawler, site: str) -> Iterable[str]:
-    named: list[str] = []
-    if middleware := crawler.get_downloader_middleware(RobotsMiddleware):
-        robots = await middleware.robots_for(site)
-        resolved = (resolve(f"{origin(site)}/", line) for line in robots.rules.sitemaps)
-        named = [url for url in resolved if url and is_web(url) and _may_read(site, url)]
-    return dict.fromkeys([*named, f"{site}sitemap.xml", f"{origin(site)}/sitemap.xml"])
+async def _named_sitemaps(crawler: Crawler, site: str) -> list[str]:
+    middleware = crawler.get_downloader_middleware(RobotsMiddleware)
+    lines = (await middleware.robots_for(site)).rules.sitemaps if middleware else ()
+    resolved = (resolve(f"{origin(site)}/", line) for line in lines)
+    return [url for url in resolved if url and is_web(url) and _may_read(site, url)]
 
 
 def _may_read(site: str, sitemap: str) -> bool:

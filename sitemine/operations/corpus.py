@@ -4,49 +4,59 @@ import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from sitemine.crawling.finish import forwards, site_template
-from sitemine.errors import DatabaseError, SitemineError, UsageError
+from sitemine.errors import SitemineError, UsageError
+from sitemine.page import urls
 from sitemine.page.directives import snippet_limit
 from sitemine.page.meta import breadcrumb_trail
-from sitemine.page.urls import folder, without_twin_parts
-from sitemine.store import Connection, crawls, results, snapshot
+from sitemine.page.urls import normalise, without_twin_parts
+from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.snapshot import Visit
-from sitemine.terminal import say
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.pages import Link, Page
-
-_SITES_LISTED = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Corpus:
-    crawl: Crawl
     pages: list[Page]
     """The original pages. A link to a duplicate or a redirect leads to the page behind it."""
     home: str | None
     noindex: frozenset[str]
     aliases: Mapping[str, str]
     """The URL of the original page behind each fetched URL."""
+    copies: Mapping[str, str]
+    """The part of `aliases` that is duplicates, and not redirects."""
+
+    def find(self, address: str) -> str:
+        """The URL of the page that a user means by a whole address or by the end of one."""
+        typed = address.strip().partition("#")[0]
+        exact = normalise(typed) or ""
+        ending = urls.resolve("http://host/", f"./{typed.lstrip('/')}") or ""
+        tests: tuple[Callable[[str], bool], ...] = (
+            lambda url: url == exact,
+            lambda url: _bare(url) == _bare(exact or normalise(f"http://{typed}") or ""),
+            lambda url: url.removeprefix(urls.origin(url)) == ending.removeprefix("http://host"),
+            lambda url: url.endswith(ending.removeprefix("http://host") or "#"),
+        )
+        for test in tests:
+            found = sorted({page for url, page in self.aliases.items() if test(url)})
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise UsageError(
+                    f"{address} could be {found[0]} or {found[1]}. Give the whole URL."
+                )
+        nearest = get_close_matches(exact or typed, list(self.aliases)[:5000], n=1, cutoff=0.4)
+        hint = f"Did you mean {nearest[0]}?" if nearest else "The pages view lists them."
+        raise SitemineError(f"{address} is not one of the stored pages. {hint}")
 
 
-def choose_crawl(database: Database, site: str | None) -> Crawl:
-    """The current snapshot of the site that `site` names, in full or by any telling part."""
-    with database.read() as connection:
-        known = crawls.current(connection)
-    if not known:
-        raise SitemineError(f"{database.path} holds no pages. Fill it with: sitemine crawl URL")
-    found = known if site is None else _matching(known, site)
-    if len(found) != 1:
-        names = [crawl.site for crawl in found or known]
-        listed = ", ".join(names[:_SITES_LISTED]) + (", …" if len(names) > _SITES_LISTED else "")
-        problem = f"holds {len(found):,} sites" if found else f"has no site like {site!r}"
-        raise UsageError(f"{database.path} {problem}. Choose one with --site: {listed}")
-    if not found[0].finished:
-        say(f"The crawl of {found[0].site} is unfinished, so this covers only part of the site.")
-    return found[0]
+def _bare(url: str) -> str:
+    return without_twin_parts(index_folder(url) or url).rstrip("/")
 
 
 def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:
@@ -74,39 +84,26 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
             for visit, content in snapshot.contents(connection, originals)
         ]
     return Corpus(
-        crawl=crawl,
         pages=pages,
         home=_home(crawl, visits, aliases),
         noindex=frozenset(visit.url for visit in originals if "noindex" in visit.robots),
         aliases=aliases,
+        copies={v.url: aliases[v.url] for v in visits if v.duplicate_of_id and v.url in aliases},
     )
 
 
-def save_result(
-    database: Database,
-    crawl: Crawl,
-    kind: str,
-    parameters: Mapping[str, object],
-    save_rows: Callable[[Connection, int], None],
-) -> None:
-    """A database that cannot be written is no reason to withhold the result."""
-    try:
-        with database.write() as connection:
-            save_rows(connection, results.replace_analysis(connection, crawl.id, kind, parameters))
-    except DatabaseError as error:
-        say(f"The result was not saved: {error}")
-
-
-def _matching(known: Sequence[Crawl], site: str) -> list[Crawl]:
-    wanted = site.strip()
-    bare = without_twin_parts(wanted) if "://" in wanted else wanted.removeprefix("www.")
-    tests: tuple[Callable[[str], bool], ...] = (
-        lambda prefix: prefix == wanted,
-        lambda prefix: without_twin_parts(prefix) in (bare, f"{bare}/", folder(bare)),
-        lambda prefix: bare.lower() in prefix.lower(),
-        lambda prefix: bare.startswith(without_twin_parts(prefix)),
+def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = False) -> Corpus:
+    """Several sites as one corpus. A page that lies in two of them counts once."""
+    parts = [load_corpus(database, crawl, links=links) for crawl in chosen]
+    aliases = {url: page for part in parts for url, page in part.aliases.items()}
+    pages = {page.url: page for part in parts for page in part.pages}
+    return Corpus(
+        pages=list(pages.values()),
+        home=parts[0].home,
+        noindex=frozenset(url for part in parts for url in part.noindex),
+        aliases=aliases,
+        copies={url: page for part in parts for url, page in part.copies.items()},
     )
-    return next(filter(None, ([c for c in known if test(c.site)] for test in tests)), [])
 
 
 def _pages_behind(

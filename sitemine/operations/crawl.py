@@ -2,14 +2,13 @@
 
 import gc
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
+from sitemine.crawling.options import check_logging
 from sitemine.crawling.outcome import Outcome, summary
-from sitemine.errors import UsageError
 from sitemine.terminal import say
 
 
@@ -17,12 +16,8 @@ def project_settings(overrides: Mapping[str, object]) -> Settings:
     """sitemine's settings, with or without a scrapy.cfg."""
     settings = Settings()
     settings.setmodule("sitemine.settings", priority="project")
-    known = [name for name in settings if str(name).startswith("SITEMINE_")]
-    for name in overrides:
-        if name.startswith("SITEMINE_") and name not in known:
-            nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
-            raise UsageError(f"There is no setting {name}. Did you mean {nearest}?")
     settings.setdict(dict(overrides), priority="cmdline")
+    check_logging(settings)
     return settings
 
 

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 
 from sitemine.errors import SitemineError
-from sitemine.operations.corpus import choose_crawl, load_corpus, save_result
+from sitemine.operations.corpus import load_corpus
+from sitemine.operations.sites import choose_crawl, save_result
 from sitemine.report.site_map import SiteMap
 from sitemine.store import results
 from sitemine.store.database import Database
@@ -37,11 +38,5 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
         limits=options.limits,
         ranking=options.summaries,
     )
-    save_result(
-        database,
-        crawl,
-        "map",
-        asdict(options),
-        lambda connection, analysis: results.save_site_map(connection, analysis, root),
-    )
+    save_result(database, [crawl], "map", asdict(options), results.site_map_rows(root))
     return SiteMap(site=crawl.site, crawled_at=crawl.started_at, finished=crawl.finished, root=root)

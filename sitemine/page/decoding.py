@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
@@ -17,7 +17,7 @@ _CENTRAL_EUROPEAN = "ąćęłńóśźż áčďéěíňóřšťúůýž áäčď�
 _LATIN_ALPHABETS = {
     _WESTERN: "àâçèéêëîïôùûüœ äöüßé áéíñóúü¿¡ºª áàâãçéêíóôõúºª àèéìòù åäöæøé áðéíóúýþæö àçèéíïòóúü",
     "cp1250": _CENTRAL_EUROPEAN,
-    "iso8859_2": _CENTRAL_EUROPEAN,
+    "iso8859-2": _CENTRAL_EUROPEAN,
     "cp1254": "çğıöşüâi̇",
     "cp1257": "ąčęėįšųūž āčēģīķļņšūž",
 }
@@ -25,12 +25,12 @@ _LATIN_ALPHABETS = {
 
 def decode_html(body: bytes, content_type: str = "") -> tuple[str, str]:
     """The text of a page, and the encoding that gave it."""
-    return _decode(body, _declared(body, content_type))
+    return _decode(body, lambda: _declared(body, content_type))
 
 
 def decode_text(data: bytes) -> str:
     """The text of a file that declares no encoding, whichever program saved it."""
-    return _decode(data, iter(()))[0]
+    return _decode(data, list)[0]
 
 
 def without_controls(text: str) -> str:
@@ -43,64 +43,64 @@ def one_line(text: str) -> str:
     return without_controls(" ".join(text.split()))
 
 
-def _decode(data: bytes, declared: Iterator[str]) -> tuple[str, str]:
+def _decode(data: bytes, declared: Callable[[], list[str]]) -> tuple[str, str]:
     encoding, mark = read_bom(data)
-    if encoding and mark:
-        return data[len(mark) :].decode(encoding, "replace"), encoding
-    for encoding in _candidates(data, declared):
+    data = data[len(mark or b"") :]
+    if not (encoding := encoding or _by_shape(data)):
         try:
-            return data.decode(encoding), encoding
-        except (UnicodeError, LookupError):
-            continue
-    encoding = _detect(data)
+            # Legacy text is almost never valid UTF-8 by chance, so valid UTF-8 beats any label.
+            return data.decode(), "utf-8"
+        except UnicodeDecodeError:
+            encoding = "utf-8" if _mostly_decodes(data, "utf-8", 2) else _legacy(data, declared())
     return data.decode(encoding, "replace"), encoding
 
 
-def _candidates(data: bytes, declared: Iterator[str]) -> Iterator[str]:
+def _by_shape(data: bytes) -> str | None:
     if data[1:8:2] == b"\0\0\0\0":
-        yield "utf-16-le"
-    elif data[0:8:2] == b"\0\0\0\0":
-        yield "utf-16-be"
-    if b"\x1b$" in data and data.isascii():
-        yield "iso2022_jp"
-    # Legacy text is almost never valid UTF-8 by chance, so valid UTF-8 beats any label.
-    yield "utf-8"
-    if not _is_damaged_utf8(data):
-        yield from declared
+        return "utf-16-le"
+    if data[0:8:2] == b"\0\0\0\0":
+        return "utf-16-be"
+    return "iso2022_jp" if b"\x1b$" in data and data.isascii() else None
 
 
-def _declared(body: bytes, content_type: str) -> Iterator[str]:
+def _declared(body: bytes, content_type: str) -> list[str]:
     labels = (http_content_type_encoding(content_type), html_body_declared_encoding(body))
-    names = [codecs.lookup(label).name for label in labels if label]
-    yield from (name for name in names if name != _WESTERN and not name.startswith("utf"))
-    # Servers and editors put a Western label on anything, and it decodes anything.
-    if _WESTERN in names and _has_sparse_accents(body):
-        yield _WESTERN
+    names = dict.fromkeys(codecs.lookup(label).name for label in labels if label)
+    return [name for name in names if not name.startswith("utf")]
 
 
-def _is_damaged_utf8(data: bytes) -> bool:
-    text = data[:_SAMPLE_BYTES].decode("utf-8", "replace")
+def _legacy(data: bytes, declared: list[str]) -> str:
+    """A label that fits the bytes, or else the encoding that they suggest."""
+    text = _MARKUP.sub(b" ", data)[:_SAMPLE_BYTES]
+    latin = _has_sparse_accents(text)
+    # One damaged character, as where a teaser was cut off, does not refute a label.
+    usable = [name for name in declared if _mostly_decodes(data, name, 20)]
+    # Servers and editors put a Latin label on anything, and it decodes anything.
+    if others := [name for name in usable if name not in _LATIN_ALPHABETS]:
+        return others[0]
+    if latin:
+        best = max(_LATIN_ALPHABETS, key=lambda encoding: _fit(text, encoding))
+        credible = (name for name in usable if _fit(text, name) + 1 >= 0.8 * _fit(text, best))
+        return next(credible, best)
+    from charset_normalizer import from_bytes  # Slow to import, and rarely needed.
+
+    found = from_bytes(text, preemptive_behaviour=False).best()
+    return found.encoding if found else next(iter(usable), _WESTERN)
+
+
+def _mostly_decodes(data: bytes, encoding: str, sound_per_broken: int) -> bool:
+    try:
+        text = data.decode(encoding, "replace")
+    except (LookupError, UnicodeError):
+        return False
     broken = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return sound > 2 * broken
+    return len(text) - len(text.encode("ascii", "ignore")) - broken > sound_per_broken * broken
 
 
 def _has_sparse_accents(data: bytes) -> bool:
     """True of Latin scripts. In others, whole words are made of high bytes."""
     runs = _HIGH_RUN.findall(data[:_SAMPLE_BYTES].replace(b"\xa0", b" "))
     return sum(map(len, runs)) <= 2 * len(runs)
-
-
-def _detect(data: bytes) -> str:
-    if _is_damaged_utf8(data):
-        return "utf-8"
-    text = _MARKUP.sub(b" ", data)[:_SAMPLE_BYTES]
-    if _has_sparse_accents(text):
-        return max(_LATIN_ALPHABETS, key=lambda encoding: _fit(text, encoding))
-    from charset_normalizer import from_bytes  # Slow to import, and rarely needed.
-
-    best = from_bytes(text, preemptive_behaviour=False).best()
-    return best.encoding if best else _WESTERN
 
 
 def _fit(data: bytes, encoding: str) -> int:

@@ -1,5 +1,6 @@
 """A page parsed once, for the spider and every pipeline to read."""
 
+import re
 from dataclasses import dataclass
 
 from lxml import etree
@@ -15,10 +16,13 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _HTML_OPENINGS = (b"<!doctype html", b"<html", b"<head", b"<body", b"<title")
 _FILE_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"\x1f\x8b")
 _STYLING = """
-    span code em strong b i u s tt font small big sub sup kbd samp var abbr acronym cite dfn
+    span code em strong b i u s tt font small big sub kbd samp var abbr acronym cite dfn
     mark time wbr nobr
     """.split()
-_MEANINGFUL_SPANS = "//span[@data-nosnippet or @aria-hidden='true']"
+_MEANINGFUL_SPANS = (
+    "//span[@data-nosnippet or @hidden or @aria-hidden='true' or contains(@style, 'none')]"
+)
+_MEANINGFUL_SPAN = re.compile(r"<span [^<>]*?(?:hidden|nosnippet|none)")
 _LONGEST_REDIRECT_NOTICE = 400
 
 
@@ -39,7 +43,7 @@ class Document:
 
 
 def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
+    return content_type.partition(";")[0].partition(",")[0].strip().lower()
 
 
 def may_be_html(content_type: str) -> bool:
@@ -57,7 +61,7 @@ def parse_document(url: str, body: bytes, content_type: str = "") -> Document:
     html, encoding = decode_html(body, content_type)
     root, cut_short = _parse_tree(html)
     base = _base_url(root, url)
-    walk = Walk(root, Resolver(base))
+    walk = Walk(root, Resolver(base, encoding))
     is_notice = walk.refresh not in (None, url) and (
         sum(len(block.text) for block in walk.blocks) <= _LONGEST_REDIRECT_NOTICE
     )
@@ -85,7 +89,7 @@ def _parse_tree(html: str) -> tuple[etree._Element, bool]:
     root.extend(list(root.itersiblings()))
 
     # Most elements only style their text, and dropping them here is far quicker than walking them.
-    if "data-nosnippet" in html or "aria-hidden" in html:
+    if _MEANINGFUL_SPAN.search(html):
         for span in Selector(root=root, type="html").xpath(_MEANINGFUL_SPANS):
             span.root.tag = "kept-span"
     etree.strip_tags(root, *_STYLING)

@@ -1,6 +1,8 @@
 """Where a link leads, and how it relates its target to the page."""
 
 import re
+from string import printable
+from urllib.parse import quote
 
 from lxml.etree import _Element
 
@@ -30,13 +32,16 @@ _LABELS = {
     "previous topic": "prev",
 }
 _ORNAMENTS = " \t\n\xa0:,|[]<>«»‹›←→↑"
-_REFRESH = re.compile(r"\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(['\"]?)(.+?)\2\s*$", re.I | re.S)
+_REFRESH = re.compile(
+    r"\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(['\"]?)(.+?)\2\s*$", re.I | re.S
+)
 
 
 class Resolver:
     """Resolves one page's links. Most differ only in their fragment, so it keeps each answer."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, encoding: str) -> None:
+        self._encoding = "utf-8" if encoding.startswith("utf") else encoding
         self._base = base
         self._targets: dict[str, str] = {}
 
@@ -45,11 +50,18 @@ class Resolver:
         reference, _, fragment = href.partition("#")
         target = self._targets.get(reference)
         if target is None:
-            target = resolve(self._base, reference) or _malformed(reference)
+            target = resolve(self._base, self._escaped(reference)) or _malformed(reference)
             if target.startswith(_NOT_ADDRESSES):
                 target = ""
             self._targets[reference] = target
         return target, fragment and one_line(fragment)
+
+    def _escaped(self, reference: str) -> str:
+        """A browser sends the query, unlike the path, in the page's own encoding."""
+        path, mark, query = reference.partition("?")
+        if query.isascii():
+            return reference
+        return path + mark + quote(query, printable, self._encoding, "xmlcharrefreplace")
 
 
 def _malformed(reference: str) -> str:
@@ -89,7 +101,7 @@ def leads_to_page(element: _Element) -> bool:
     )
 
 
-def read_refresh(content: str) -> str | None:
-    """The address in the content of a meta refresh."""
+def read_refresh(content: str) -> tuple[int, str | None]:
+    """The seconds and the address in the content of a meta refresh."""
     match = _REFRESH.match(content[:4096])
-    return match[3] if match else None
+    return (int(match[1]), match[3]) if match else (0, None)

@@ -8,7 +8,7 @@ from lxml.etree import _Element
 
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.links import Resolver, anchor_text, leads_to_page, read_refresh, relations
-from sitemine.page.zones import read_container
+from sitemine.page.zones import is_hidden, read_container
 from sitemine_analysis.pages import Block, Kind, Link, Zone
 
 _UNREAD = frozenset(
@@ -41,9 +41,12 @@ _BLOCKS = _CONTAINERS | _KINDS.keys() | {"p", "hr", "body", "html"}
 _EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
 _PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
 _NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
+_SHOWN = (Zone.BODY, Zone.MAIN)
+_POWER = re.compile(r"[-−+]?\d+")
 _STEPS = frozenset({"next", "prev", "up"})
 _LONGEST_PLACE = 400
+# After a longer wait, a refresh is a session timeout.
+_LONGEST_REDIRECT_WAIT = 20
 
 
 class _Context(NamedTuple):
@@ -107,6 +110,13 @@ class Walk:
             # A paragraph in a table cell or a list item is prose like any other.
             kind = _KINDS.get(tag) or (kind if kind in Kind.HEADINGS else Kind.PARAGRAPH)
         if tag not in _CONTAINERS and (tag != "p" or not element.attrib):
+            if (
+                zone in _SHOWN
+                and tag not in ("html", "body")
+                and element.attrib
+                and is_hidden(element)
+            ):
+                zone = Zone.HIDDEN
             return _Context(kind, zone, place, level, quotable)
 
         get = element.get
@@ -119,8 +129,7 @@ class Walk:
         inner, step = read_container(zone, tag, get("class", ""), identifier, role, label)
         if inner == Zone.HEADER and ("/article" in place or "/section" in place):
             inner = zone
-        hidden = get("hidden") is not None or _HIDING_STYLE.search(get("style", ""))
-        if hidden and role != "tabpanel" and inner in (Zone.BODY, Zone.MAIN):
+        if inner in _SHOWN and is_hidden(element):
             inner = Zone.HIDDEN
         if len(place) < _LONGEST_PLACE:
             place += step
@@ -166,11 +175,26 @@ class Walk:
         elif tag in _EMBEDS:
             self._add_embed(element, tag)
             return tag != "iframe"
+        elif tag == "sup":
+            # 10<sup>3</sup> is not 103.
+            if (
+                self._pieces
+                and self._pieces[-1][-1].isdigit()
+                and _POWER.fullmatch(element.text or "")
+            ):
+                self._pieces.append("^")
+        elif tag == "button" and self._contexts[-1].kind in Kind.HEADINGS:
+            return True
+        elif tag in _UNREAD or element.get("aria-hidden") == "true" or is_hidden(element):
+            for link in element.iter("a") if tag != "template" else ():
+                if href := link.get("href"):
+                    self._add_link(
+                        link, href, anchor_text(link, one_line("".join(_readable_text(link))))
+                    )
+            return False
         elif element.get("data-nosnippet") is not None:
             self._quotable = False
-        return tag not in _UNREAD and (
-            element.get("aria-hidden") != "true" or element.find(".//a") is not None
-        )
+        return True
 
     def _add_embed(self, element: _Element, tag: str) -> None:
         href = element.get("src" if tag.endswith("frame") else "href")
@@ -183,10 +207,10 @@ class Walk:
             self._add_head_link(href, anchor_text(element, ""), relations(element, "", ""))
 
     def _add_refresh(self, element: _Element) -> None:
-        href = read_refresh(element.get("content") or "")
+        seconds, href = read_refresh(element.get("content") or "")
         if href and self._add_head_link(href, "", "refresh"):
             for_scripts_off = next(element.iterancestors("noscript"), None) is not None
-            if not for_scripts_off and self.refresh is None:
+            if not for_scripts_off and self.refresh is None and seconds <= _LONGEST_REDIRECT_WAIT:
                 self.refresh = self.links[-1].target
 
     def _add_head_link(self, href: str, anchor: str, rel: str) -> bool:
@@ -218,7 +242,7 @@ class Walk:
         if text or (self._has_link and not self._open_links):
             links = min(self._link_chars, len(text))
             quotable = quotable and self._quotable
-            if self._has_step and zone in (Zone.BODY, Zone.MAIN) and _is_bar(text, links):
+            if self._has_step and zone in _SHOWN and _is_bar(text, links):
                 zone = Zone.NAV
             self.blocks.append(Block(text, kind, zone, place, level, links, quotable))
             self._link_chars, self._quotable = 0, True

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from lxml.etree import _Element
+
 from sitemine_analysis.pages import Zone
 
 _BY_TAG = {
@@ -26,15 +28,26 @@ _BY_ROLE = {
     "dialog": Zone.HIDDEN,
     "alertdialog": Zone.HIDDEN,
 }
-# Whole names only: a wrapper called "with-sidebar" holds the article too.
+# Whole names only: "with-sidebar" holds the article too. A bare "menu" may be a restaurant's.
 _BY_NAME = re.compile(
     r"(?:(?:site|page|main|top|global|primary|side)[-_]?)?"
-    r"(?:(?P<nav>nav|navbar|navigation|menu)|(?P<footer>footer)|(?P<aside>sidebar))"
+    r"(?:(?P<nav>nav|navbar|navigation|(?<=.)menu)|(?P<footer>footer)|(?P<aside>sidebar))"
     r"|(?P<header>masthead|site[-_]?header)"
     r"|(?P<hidden>cookies?[-_]?(?:banner|bar|notice|consent))"
 )
-_TRAIL = re.compile(r"(?<!has-)(?<!with-)(?<!no-)bread-?crumb|\bcrumbs\b")
+_TRAIL = re.compile(r"(?<!has-)(?<!with-)(?<!no-)bread-?crumb(?!s?-(?:en|dis)abled)|\bcrumbs\b")
 _DIGITS = re.compile(r"[\d/]+")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
+_PANEL = re.compile(r"panel|region|accordion|answer|collaps|\btab\b", re.I)
+
+
+def is_hidden(element: _Element) -> bool:
+    """True of what readers never see, and false of a tab or an answer that a click shows."""
+    get = element.get
+    if get("hidden") is None and not _HIDING_STYLE.search(get("style") or ""):
+        return False
+    opens = get("hidden") == "until-found" or get("aria-labelledby") is not None
+    return not opens and not _PANEL.search(f"{get('role')} {get('class')} {get('id')}")
 
 
 @lru_cache(maxsize=8192)

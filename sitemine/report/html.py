@@ -1,4 +1,4 @@
-"""Render self-contained HTML pages."""
+"""Render self-contained HTML pages and SVG pictures."""
 
 from base64 import b64encode
 from functools import cache
@@ -26,6 +26,11 @@ def render(template: str, *, styles: list[str], scripts: list[str], **values: An
             **values,
         )
     )
+
+
+def render_picture(template: str, **values: Any) -> str:
+    """An SVG file, which can also stand inside a page."""
+    return _environment().get_template(template).render(**values)
 
 
 def _asset(name: str) -> str:

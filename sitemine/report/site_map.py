@@ -1,19 +1,16 @@
 """A site map in each of its formats."""
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from sitemine.report.escaping import csv_text, markdown_link, markdown_text
 from sitemine.report.html import render
+from sitemine.report.lines import wrapped
 from sitemine.terminal import counted, printable
 from sitemine_analysis.sitemap.model import Section
-
-_NARROWEST_TEXT = 30
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +28,9 @@ class SiteMap:
             "finished": self.finished,
             "root": _as_dict(self.root),
         }
+
+    def lines(self, width: int) -> Iterator[Text]:
+        return tree_lines(self, width)
 
     def to_html(self) -> str:
         return render("site_map.html", styles=["outline.css"], scripts=["outline.js"], map=self)
@@ -97,19 +97,11 @@ def tree_lines(site_map: SiteMap, width: int, *, deepest: int | None = None) -> 
             (f"  {address}" if address else "", "dim"),
         )
         margin = rest + ("│ " if children else "  ")
-        room = max(_NARROWEST_TEXT, width - len(margin))
-        for text, style in ((section.summary, ""), (" · ".join(section.keywords), "green")):
-            for line in _wrapped(printable(text), room):
-                yield Text.assemble((margin, "dim"), (line, style))
+        yield from wrapped(section.summary, margin, width)
+        yield from wrapped(" · ".join(section.keywords), margin, width, "green")
         for child in children:
             last = child is children[-1]
             corner, bar = ("└─ ", "   ") if last else ("├─ ", "│  ")
             yield from branch(child, rest + corner, rest + bar, depth + 1)
 
     return branch(site_map.root, "", "", 0)
-
-
-def _wrapped(text: str, cells: int) -> list[str]:
-    # Chinese and Japanese characters fill two cells each.
-    characters = cells if text.isascii() else cells * len(text) // max(1, cell_len(text))
-    return textwrap.wrap(text, characters, break_on_hyphens=False)

@@ -69,6 +69,11 @@ class SiteSpider(Spider):
         check_settings(settings)
         set_user_agent(settings)
         self._rules = UrlRules.from_settings(settings)
+        clean = self._rules.dust.clean
+        self._seeds = [
+            Seed(url=clean(seed.url), fallback=seed.fallback and clean(seed.fallback))
+            for seed in self._seeds
+        ]
         self._limits = Limits(
             max_pages=self._max_pages, depth_limit=settings.getint("DEPTH_LIMIT") or None
         )
@@ -89,6 +94,10 @@ class SiteSpider(Spider):
             self._ran_to_end = True
         except SitemineError as error:
             self._report(error)
+        except asyncio.CancelledError:
+            if self.crawler.engine.downloader.active:
+                say("Stopping when the open requests end. Press Ctrl-C again to stop at once.")
+            raise
         finally:
             for task in (progress, *self._tasks):
                 task.cancel()

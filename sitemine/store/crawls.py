@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, case, exists, func, select
 
 from sitemine.items import timestamp
 from sitemine.store.rows import as_json
-from sitemine.store.schema import crawls, fetches, frontier
+from sitemine.store.schema import analyses, crawls, fetches, frontier
 from sitemine.version import __version__
 
 
@@ -91,6 +91,10 @@ def end(connection: Connection, crawl: Crawl, *, error: str | None = None) -> No
         )
     )
     _choose_current(connection, crawl.site)
+    if not error:
+        # These were made from part of this crawl, or from several sites with its predecessor.
+        outdated = analyses.c.crawl_id.is_(None) | (analyses.c.crawl_id == crawl.id)
+        connection.execute(analyses.delete().where(outdated))
 
 
 def current(connection: Connection) -> list[Crawl]:

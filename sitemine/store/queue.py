@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, func, literal_column, select
 from sqlalchemy.dialects.sqlite import insert
 
 from sitemine.store.rows import insert_rows
-from sitemine.store.schema import frontier, urls
+from sitemine.store.schema import fetches, frontier, urls
 
 QUEUED, DONE, SKIPPED = "queued", "done", "skipped"
 
@@ -69,9 +69,17 @@ def skip_queued(connection: Connection, crawl_id: int, reason: str, *, from_dept
     )
 
 
-def requeue(connection: Connection, crawl_id: int, reasons: Collection[str]) -> None:
+def requeue(
+    connection: Connection, crawl_id: int, reasons: Collection[str], statuses: Collection[int]
+) -> None:
+    """Queue again what was skipped for one of these reasons, or answered with such a status."""
+    failed = (fetches.c.crawl_id == crawl_id) & fetches.c.status.in_(statuses)
+    again = frontier.c.reason.in_(reasons) | frontier.c.url_id.in_(
+        select(fetches.c.url_id).where(failed)
+    )
     connection.execute(
         frontier.update()
-        .where(frontier.c.crawl_id == crawl_id, frontier.c.reason.in_(reasons))
+        .where(frontier.c.crawl_id == crawl_id, again)
         .values(state=QUEUED, reason=None, detail=None)
     )
+    connection.execute(fetches.delete().where(failed))

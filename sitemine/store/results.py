@@ -1,44 +1,113 @@
 """Saved results of analyses. A snapshot keeps the latest of each kind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table
 
 from sitemine.items import timestamp
-from sitemine.store.rows import as_json, insert_rows
-from sitemine.store.schema import analyses, map_pages, map_sections
+from sitemine.store import schema
+from sitemine.store.rows import as_json, chunks, insert_rows
+from sitemine.store.schema import analyses
 from sitemine.version import __version__
-from sitemine_analysis.sitemap.model import Section
+
+if TYPE_CHECKING:
+    from sitemine_analysis.clusters.model import Clustering
+    from sitemine_analysis.dig.build import Dig
+    from sitemine_analysis.dig.similarity import Likeness
+    from sitemine_analysis.overlap import Group
+    from sitemine_analysis.sitemap.model import Section
+
+_T = TypeVar("_T")
+
+Rows = Mapping[Table, Iterable[tuple[Any, ...]]]
+"""A result's rows in each table, without the analysis's id and their position."""
 
 
-def replace_analysis(
-    connection: Connection, crawl_id: int, kind: str, parameters: Mapping[str, object]
-) -> int:
-    """Delete the earlier result with its rows, and return the id for the new one's."""
+def save(
+    connection: Connection,
+    crawl_id: int | None,
+    kind: str,
+    parameters: Mapping[str, object],
+    rows: Rows,
+) -> None:
     connection.execute(
         analyses.delete().where(analyses.c.crawl_id == crawl_id, analyses.c.kind == kind)
     )
-    row = {
+    record = {
         "crawl_id": crawl_id,
         "kind": kind,
         "parameters": as_json(parameters),
         "version": __version__,
         "created_at": timestamp(datetime.now(UTC)),
     }
-    key = connection.execute(analyses.insert(), row).inserted_primary_key
+    key = connection.execute(analyses.insert(), record).inserted_primary_key
     assert key is not None
-    return int(key[0])
+    for table, of_table in rows.items():
+        for chunk in chunks(enumerate(of_table), 10_000):
+            insert_rows(connection, table, [(key[0], position, *row) for position, row in chunk])
 
 
-def save_site_map(connection: Connection, analysis_id: int, root: Section) -> None:
-    sections, pages = [], []
+def site_map_rows(root: "Section") -> Rows:
+    tree = list(_numbered(root.walk()))
+    return {
+        schema.sections: (
+            (*place, s.title, s.url, s.page_count, as_json(s.keywords), s.summary)
+            for place, s in tree
+        ),
+        schema.section_pages: ((place[0], *entry) for place, s in tree for entry in s.pages),
+    }
+
+
+def cluster_rows(clustering: "Clustering") -> Rows:
+    tree = list(_numbered(pair for cluster in clustering.clusters for pair in cluster.walk()))
+    members = [
+        (place[0], rank, *entry) for place, c in tree for rank, entry in enumerate(c.pages, 1)
+    ]
+    return {
+        schema.clusters: (
+            (*place, c.label, len(c.pages), as_json(c.keywords)) for place, c in tree
+        ),
+        schema.cluster_pages: [
+            *members,
+            *((None, None, *entry) for entry in clustering.unclustered),
+        ],
+    }
+
+
+def dig_rows(dig: "Dig") -> Rows:
+    return {
+        schema.dig_edges: ((source, target, len(found)) for source, target, found in dig.edges),
+        schema.dig_occurrences: (
+            (source, target, *place) for source, target, found in dig.edges for place in found
+        ),
+        schema.dig_phrases: dig.phrases,
+    }
+
+
+def similar_rows(url: str, others: Sequence["Likeness"]) -> Rows:
+    return {
+        schema.similar_pages: (
+            (url, o.url, o.similarity, o.cosine, o.phrase_similarity, as_json(o.shared_phrases))
+            for o in others
+        )
+    }
+
+
+def overlap_rows(groups: Sequence["Group"]) -> Rows:
+    return {
+        schema.overlap_pages: (
+            (number, group.kind, member.url, group.url, member.share, group.passage)
+            for number, group in enumerate(groups)
+            for member in group.members
+        )
+    }
+
+
+def _numbered(walk: Iterable[tuple[int, _T]]) -> Iterator[tuple[tuple[int, int | None, int], _T]]:
+    """Each node of a depth-first walk with its number, its parent's number and its depth."""
     above: list[int] = []
-    for number, (depth, section) in enumerate(root.walk()):
+    for number, (depth, node) in enumerate(walk):
         above[depth:] = [number]
-        parent = above[depth - 1] if depth else None
-        described = (section.title, section.url, section.page_count, as_json(section.keywords))
-        sections.append((analysis_id, number, parent, depth, *described, section.summary))
-        pages += [(number, *entry) for entry in section.pages]
-    insert_rows(connection, map_sections, sections)
-    insert_rows(connection, map_pages, [(analysis_id, at, *page) for at, page in enumerate(pages)])
+        yield (number, above[depth - 1] if depth else None, depth), node

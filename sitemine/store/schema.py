@@ -4,9 +4,12 @@ A crawl is a snapshot: its rows in `frontier` and `fetches`. What a page says is
 which snapshots share for as long as the page does not change.
 """
 
+from typing import Any
+
 from sqlalchemy import (
     Boolean,
     Column,
+    Float,
     ForeignKey,
     Index,
     Integer,
@@ -16,6 +19,7 @@ from sqlalchemy import (
     Text,
     text,
 )
+from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
 
@@ -134,33 +138,49 @@ analyses = Table(
     "analyses",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("crawl_id", ForeignKey("crawls.id"), nullable=False, index=True),
+    # Null for an analysis of several sites together.
+    Column("crawl_id", ForeignKey("crawls.id"), index=True),
     Column("kind", Text, nullable=False),
     Column("parameters", Text, nullable=False),
     Column("version", Text, nullable=False),
     Column("created_at", Text, nullable=False),
 )
 
-map_sections = Table(
-    "map_sections",
-    metadata,
-    Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("parent", Integer),
-    Column("depth", Integer, nullable=False),
-    Column("title", Text, nullable=False),
-    Column("url", Text),
-    Column("page_count", Integer, nullable=False),
-    Column("keywords", Text, nullable=False),
-    Column("summary", Text, nullable=False),
-)
 
-map_pages = Table(
-    "map_pages",
-    metadata,
-    Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
-    Column("position", Integer, primary_key=True),
-    Column("section", Integer, nullable=False),
-    Column("url", Text, nullable=False),
-    Column("title", Text, nullable=False),
+def _saved(view: str, **columns: type[TypeEngine[Any]]) -> Table:
+    """The rows of results, in order. The view adds the site, and shows current snapshots only."""
+    return Table(
+        f"saved_{view}",
+        metadata,
+        Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
+        Column("position", Integer, primary_key=True),
+        *(Column(name, kind) for name, kind in columns.items()),
+        sqlite_with_rowid=False,
+    )
+
+
+_TREE = {"number": Integer, "parent": Integer, "depth": Integer}
+
+sections = _saved(
+    "sections", **_TREE, title=Text, url=Text, page_count=Integer, keywords=Text, summary=Text
+)
+section_pages = _saved("section_pages", section=Integer, url=Text, title=Text)
+clusters = _saved("clusters", **_TREE, label=Text, page_count=Integer, keywords=Text)
+cluster_pages = _saved("cluster_pages", cluster=Integer, rank=Integer, url=Text, title=Text)
+dig_edges = _saved("dig_edges", source=Text, target=Text, count=Integer)
+dig_occurrences = _saved(
+    "dig_occurrences", source=Text, target=Text, url=Text, phrase=Integer, word=Integer
+)
+dig_phrases = _saved("dig_phrases", phrase=Text, count=Integer)
+similar_pages = _saved(
+    "similar_pages",
+    url=Text,
+    other_url=Text,
+    similarity=Float,
+    cosine=Float,
+    phrase_similarity=Float,
+    shared_phrases=Text,
+)
+overlap_pages = _saved(
+    "overlap_pages", number=Integer, kind=Text, url=Text, other_url=Text, share=Float, passage=Text
 )

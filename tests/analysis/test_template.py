@@ -48,3 +48,19 @@ def test_a_paragraph_that_a_few_pages_share_is_content():
         "apples",
         "Two pages quote this very sentence.",
     ]
+
+
+def test_a_post_that_every_archive_repeats_keeps_its_text():
+    posts = {
+        t: f"<article><h2>{t}</h2><p>All that we know of {t}.</p></article>" for t in TOPICS[:3]
+    }
+    site = {**posts, **{f"archive-{n}": f"<h1>{n}</h1>{''.join(posts.values())}" for n in range(4)}}
+    pages = pages_of(
+        {f"/{name}": f"<main>{html}<p>Share this</p></main>" for name, html in site.items()}
+    )
+    assert [block.text for block in pages[0].content] == ["apples", "All that we know of apples."]
+
+
+def test_a_common_price_is_content():
+    pages = pages_of({f"/{t}": f"<p>Fine {t}</p><p>£{12 if t < 'g' else 9}.00</p>" for t in TOPICS})
+    assert [block.text for block in pages[0].content] == ["Fine apples", "£12.00"]

@@ -64,7 +64,7 @@ def test_noindex_pages_stay_out_unless_asked_for(work):
         (["map", "-o", "pages.jsonl/map.html"], 1, "Cannot write"),
         (["run", "not a url", "--out", "pages.jsonl"], 1, "Cannot write"),
         (["crawl"], 2, "Name a site"),
-        (["crawl", "-s", "SITEMINE_CONTCT=x"], 2, "Did you mean SITEMINE_CONTACT"),
+        (["import", "pages.jsonl", "-s", "SITEMINE_CONTCT=x"], 2, "Did you mean SITEMINE_CONTACT"),
     ],
 )
 def test_bad_input_gets_one_line(work, arguments, status, words):

@@ -66,3 +66,17 @@ def test_one_bad_byte_does_not_spoil_a_utf8_page():
 def test_any_bytes_decode_in_the_encoding_that_is_reported(body):
     text, encoding = decode_html(b"<p>" + body)
     assert (b"<p>" + body).decode(encoding, "replace") == text
+
+
+def test_one_cut_character_does_not_refute_a_label():
+    body = TEXTS["gbk"].encode("gbk")
+    assert decode_html(body + body[:1] + b"<p>", "text/html; charset=gbk")[0].startswith(
+        TEXTS["gbk"]
+    )
+
+
+def test_a_wrong_latin_label_gives_way():
+    russian = f'<meta charset="windows-1251">{TEXTS["cp1251"]}'
+    assert decode_html(russian.encode("cp1251"), "text/html; charset=iso-8859-2")[0] == russian
+    polish = "Świeża herbata jest gorąca, więc proszę uważać i pić ją powoli."
+    assert decode_html(polish.encode("iso8859_2"), "text/html; charset=iso-8859-1")[0] == polish

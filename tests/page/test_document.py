@@ -147,3 +147,37 @@ def test_any_tag_soup_gives_sound_blocks_and_links(html):
     for block in document.blocks:
         assert block.link_chars <= len(block.text)
         assert block.text.replace("\n", "").replace("\t", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (
+            '<h3><button>Why?</button></h3><div hidden class="answer">Because.</div>',
+            "Why?\nBecause.",
+        ),
+        ('<div class="post"><header><h1>Tea</h1></header><p>Hot</p></div>', "Tea\nHot"),
+        ('<main><p>Lunch</p><div class="menu"><p>Soup</p></div></main>', "Lunch\nSoup"),
+        ('<div class="page breadcrumbs-enabled"><p>Hello</p></div><p>End</p>', "Hello\nEnd"),
+        ('<p>Price<span hidden>x</span></p><h2 style="display: none">y</h2>', "Price"),
+        ("<p>10<sup>3</sup> on the 1<sup>st</sup>", "10^3 on the 1st"),
+    ],
+)
+def test_the_text_is_what_a_reader_can_see(html, text):
+    assert item_of(html).text == text
+
+
+def test_links_inside_pictures_and_buttons_count():
+    assert targets('<svg><a href="/a"><text>A</text></a></svg><button><a href="/b">B</a>') == [
+        "/a",
+        "/b",
+    ]
+
+
+def test_a_session_timeout_is_no_redirect():
+    assert parse('<meta http-equiv="refresh" content="1800; url=/expired"><p>Hi').redirect is None
+
+
+def test_a_query_is_sent_in_the_pages_encoding():
+    html = '<meta charset="shift_jis"><a href="/茶?q=お茶">お茶</a>'.encode("shift_jis")
+    assert parse_document(f"{SITE}/", html).links[0].target == f"{SITE}/%E8%8C%B6?q=%82%A8%92%83"

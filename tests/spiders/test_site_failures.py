@@ -20,6 +20,9 @@ def one_line(done):
         (["-a", "url=not a url"], "is not a web address"),
         (["-a", "max_pages=many"], "max_pages must be a whole number"),
         (["-a", "depth=2"], "not depth"),
+        (["-s", "SITEMINE_DBB=x.db"], "Did you mean SITEMINE_DB?"),
+        (["-s", "LOG_LEVEL=loud"], "LOG_LEVEL must be"),
+        (["-s", "AUTOTHROTTLE_START_DELAY=x"], "must be a number"),
         (["-s", "DEPTH_LIMIT=two"], "DEPTH_LIMIT must be a whole number"),
     ],
 )
@@ -103,3 +106,23 @@ def test_a_server_that_goes_away_leaves_the_crawl_to_be_finished(work, serve):
     work.scrapy(server.url)
     assert work.pages == ["/", "/a", "/b"]
     assert work.column("SELECT state FROM crawls") == ["finished"]
+
+
+def test_an_outage_does_not_replace_a_good_snapshot_and_new_rules_apply_on_resuming(work, serve):
+    paths = [f"/{n}" for n in range(8)]
+    routes = {
+        "/": page("Home", *paths, "/blog"),
+        **{path: page(path) for path in (*paths, "/blog")},
+    }
+    server = serve({"/": routes["/"]})
+    work.store({"/": page("Kept")}, server.url)
+    server.fallback = lambda handler: Reply(status=503 if handler.path in routes else 404)
+    done = work.sitemine("crawl", server.url, "--exclude", "/blog", status=1)
+    assert "8 requests failed" in one_line(done)
+    assert work.column("SELECT title FROM pages") == ["Kept"]
+
+    server.routes = routes
+    work.sitemine("crawl", server.url, "--exclude", "/7$")
+    assert work.pages == sorted(routes.keys() - {"/7"})
+    assert work.skipped == {"/7": "excluded"}
+    assert set(work.column("SELECT status FROM pages")) == {200}

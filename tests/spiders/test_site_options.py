@@ -148,3 +148,11 @@ def test_a_page_that_the_users_pipeline_drops_has_a_reason(work, serve):
     env = {"PYTHONPATH": str(work.folder), "SCRAPY_SETTINGS_MODULE": "my_settings"}
     work.scrapy(serve(tree()).url, env=env)
     assert work.rows("SELECT url, reason, detail FROM skipped") == [("/b", "dropped", "unwanted")]
+
+
+def test_a_seed_loses_its_tracking_parameters_and_the_scope_can_be_widened(work, serve):
+    server = serve(tree() | {"/home/": page("Start", "/a")})
+    assert "SITEMINE_SCOPE=/" in work.scrapy(f"{server.url}/home/?utm_source=news").stderr
+    work.db.unlink()
+    work.scrapy(f"{server.url}/home/?utm_source=news", "-s", "SITEMINE_SCOPE=/")
+    assert work.pages == ["/a", "/a1", "/home/"]

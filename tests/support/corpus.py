@@ -39,3 +39,21 @@ def shape(section):
     """Nested titles: a leaf is its title, and a section is {title: [children]}."""
     children = [shape(child) for child in section.children]
     return {section.title: children} if children else section.title
+
+
+RAFTING = {
+    f"/{number}": f'<title>Page {number}</title><meta name="keywords" content="{keywords}">{links}'
+    for number, keywords, links in (
+        (1, "river rafting, mild river rafting, river rafting trips", '<a href="/3"></a>'),
+        (2, "fishing trips, fishing vacation plan, booking fishing trips, river fishing", ""),
+        (3, "wild river adventures, river rafting vacation plan", ""),
+    )
+}
+"""Hammouda and Kamel's worked example."""
+
+
+def made_up_words(chance, count):
+    return [
+        "".join(chance.choice("bdfgklmnprtvz") + chance.choice("aou") for _ in range(4))
+        for _ in range(count)
+    ]

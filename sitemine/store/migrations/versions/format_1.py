@@ -3,7 +3,7 @@
 from typing import Any
 
 from alembic import op
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, Text, text
+from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary, Text, text
 
 revision = "1"
 down_revision = None
@@ -135,33 +135,61 @@ def _create_result_tables() -> None:
     op.create_table(
         "analyses",
         _key(),
-        _refers("crawl_id", "crawls", index=True),
+        _refers("crawl_id", "crawls", nullable=True, index=True),
         _required("kind", Text),
         _required("parameters", Text),
         _required("version", Text),
         _required("created_at", Text),
     )
-    op.create_table(
-        "map_sections",
-        _refers("analysis_id", "analyses", primary_key=True),
-        _key("number"),
-        Column("parent", Integer),
-        _required("depth", Integer),
-        _required("title", Text),
-        Column("url", Text),
-        _required("page_count", Integer),
-        _required("keywords", Text),
-        _required("summary", Text),
-    )
-    op.create_table(
-        "map_pages",
-        _refers("analysis_id", "analyses", primary_key=True),
-        _key("position"),
-        _required("section", Integer),
-        _required("url", Text),
-        _required("title", Text),
-    )
+    for view, columns in _RESULTS.items():
+        op.create_table(
+            f"saved_{view}",
+            _refers("analysis_id", "analyses", primary_key=True),
+            _key("position"),
+            *(Column(name, kind) for name, kind in columns.items()),
+            sqlite_with_rowid=False,
+        )
+        op.execute(
+            f"CREATE VIEW {view} AS\n"
+            f"SELECT c.site, {', '.join(f'r.{name}' for name in columns)}, r.position\n"
+            f"FROM analyses a JOIN saved_{view} r ON r.analysis_id = a.id\n"
+            "LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"
+        )
 
+
+_TREE = {"number": Integer, "parent": Integer, "depth": Integer}
+_RESULTS: dict[str, dict[str, Any]] = {
+    "sections": _TREE
+    | {"title": Text, "url": Text, "page_count": Integer, "keywords": Text, "summary": Text},
+    "section_pages": {"section": Integer, "url": Text, "title": Text},
+    "clusters": _TREE | {"label": Text, "page_count": Integer, "keywords": Text},
+    "cluster_pages": {"cluster": Integer, "rank": Integer, "url": Text, "title": Text},
+    "dig_edges": {"source": Text, "target": Text, "count": Integer},
+    "dig_occurrences": {
+        "source": Text,
+        "target": Text,
+        "url": Text,
+        "phrase": Integer,
+        "word": Integer,
+    },
+    "dig_phrases": {"phrase": Text, "count": Integer},
+    "similar_pages": {
+        "url": Text,
+        "other_url": Text,
+        "similarity": Float,
+        "cosine": Float,
+        "phrase_similarity": Float,
+        "shared_phrases": Text,
+    },
+    "overlap_pages": {
+        "number": Integer,
+        "kind": Text,
+        "url": Text,
+        "other_url": Text,
+        "share": Float,
+        "passage": Text,
+    },
+}
 
 _VIEWS = {
     "pages": """
@@ -198,18 +226,6 @@ FROM crawls c
 JOIN frontier q ON q.crawl_id = c.id
 JOIN urls u ON u.id = q.url_id
 WHERE c.is_current AND q.state <> 'done'""",
-    "sections": """
-SELECT c.site, s.number, s.parent, s.depth, s.title, s.url, s.page_count, s.keywords, s.summary
-FROM crawls c
-JOIN analyses a ON a.crawl_id = c.id
-JOIN map_sections s ON s.analysis_id = a.id
-WHERE c.is_current""",
-    "section_pages": """
-SELECT c.site, p.section, p.url, p.title, p.position
-FROM crawls c
-JOIN analyses a ON a.crawl_id = c.id
-JOIN map_pages p ON p.analysis_id = a.id
-WHERE c.is_current""",
 }
 
 _INDEX_NEW = """

@@ -1,0 +1,102 @@
+"""What all analyses share: choosing the site, checking arguments and saving the result."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from sitemine.errors import DatabaseError, SitemineError, UsageError
+from sitemine.page.urls import folder, normalise, without_twin_parts
+from sitemine.store import crawls, results
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.terminal import say
+from sitemine_analysis.text.fields import Field
+
+ALL = "all"
+_SITES_LISTED = 8
+
+
+def choose_crawl(database: Database, site: str | None) -> Crawl:
+    """The current snapshot of the site that `site` names, in full or by any telling part."""
+    return _chosen(database, site, [], several=False)[0]
+
+
+def choose_crawls(database: Database, site: str | None, *pages: str | None) -> list[Crawl]:
+    """As `choose_crawl`, but `all` is every site, and the URLs of pages imply theirs."""
+    return _chosen(
+        database, site, [url for page in pages if (url := normalise(page or ""))], several=True
+    )
+
+
+def read_fields(
+    fields: str | Iterable[str] | None, default: Iterable[Field] = Field
+) -> tuple[Field, ...]:
+    if fields is None:
+        return tuple(default)
+    names = fields.replace(",", " ").lower().split() if isinstance(fields, str) else list(fields)
+    if not names or not set(names) <= set(Field):
+        raise UsageError(f"The fields are {', '.join(Field)}, not {fields!r}.")
+    return tuple(field for field in Field if field in names)
+
+
+@contextmanager
+def checked_arguments(kind: type[SitemineError] = UsageError) -> Iterator[None]:
+    """Show the analysis package's complaint about its input as a message."""
+    try:
+        yield
+    except ValueError as error:
+        word, space, rest = str(error).partition(" ")
+        # The name of an argument or a URL keeps its case.
+        opening = word.capitalize() if word.isalpha() and len(word) > 1 else word
+        raise kind(f"{opening}{space}{rest}.") from error
+
+
+def save_result(
+    database: Database,
+    chosen: Sequence[Crawl],
+    kind: str,
+    parameters: Mapping[str, object],
+    rows: results.Rows,
+) -> None:
+    """A database that cannot be written is no reason to withhold the result."""
+    try:
+        with database.write() as connection:
+            results.save(
+                connection, chosen[0].id if len(chosen) == 1 else None, kind, parameters, rows
+            )
+    except DatabaseError as error:
+        say(f"The result was not saved: {error}")
+
+
+def _chosen(
+    database: Database, site: str | None, urls: Sequence[str], *, several: bool
+) -> list[Crawl]:
+    with database.read() as connection:
+        known = crawls.current(connection)
+    if not known:
+        raise SitemineError(f"{database.path} holds no pages. Fill it with: sitemine crawl URL")
+    if several and site == ALL:
+        found = known
+    elif site is None and (implied := {c for url in urls for c in _matching(known, url)}):
+        found = [crawl for crawl in known if crawl in implied]
+    elif len(found := known if site is None else _matching(known, site)) != 1:
+        names = [crawl.site for crawl in found or known]
+        listed = ", ".join(names[:_SITES_LISTED]) + (", …" if len(names) > _SITES_LISTED else "")
+        problem = f"holds {len(found):,} sites" if found else f"has no site like {site!r}"
+        listed += f", or {ALL}" if several else ""
+        raise UsageError(f"{database.path} {problem}. Choose one with --site: {listed}")
+    for crawl in found:
+        if not crawl.finished:
+            say(f"The crawl of {crawl.site} is unfinished, so this covers only part of the site.")
+    return found
+
+
+def _matching(known: Sequence[Crawl], site: str) -> list[Crawl]:
+    wanted = site.strip()
+    bare = without_twin_parts(wanted) if "://" in wanted else wanted.removeprefix("www.")
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda prefix: prefix == wanted,
+        lambda prefix: without_twin_parts(prefix) in (bare, f"{bare}/", folder(bare)),
+        lambda prefix: bare.lower() in prefix.lower(),
+        lambda prefix: bare.startswith(without_twin_parts(prefix)),
+    )
+    return next(filter(None, ([c for c in known if test(c.site)] for test in tests)), [])

@@ -1,0 +1,74 @@
+"""Topic clusters in each of their formats."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rich.text import Text
+
+from sitemine.errors import SitemineError
+from sitemine.report.dendrogram import draw_dendrogram
+from sitemine.report.escaping import csv_text
+from sitemine.report.lines import line, shortened, wrapped
+from sitemine.terminal import counted
+from sitemine_analysis.clusters.model import Branch, Cluster
+from sitemine_analysis.pages import Entry
+
+TYPICAL = 3
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ClusterReport:
+    clusters: tuple[Cluster, ...]
+    unclustered: tuple[Entry, ...]
+    dendrogram: Branch | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "clusters": [_as_dict(cluster) for cluster in self.clusters],
+            "unclustered": [entry.url for entry in self.unclustered],
+        }
+
+    def to_csv(self) -> str:
+        rows: list[tuple[object, ...]] = []
+        for cluster in self.clusters:
+            finer = {entry.url: child.label for child in cluster.children for entry in child.pages}
+            rows += [(cluster.label, finer.get(entry.url), *entry) for entry in cluster.pages]
+        rows += [(None, None, *entry) for entry in self.unclustered]
+        return csv_text(("cluster", "finer_cluster", "url", "title"), rows)
+
+    def to_svg(self) -> str:
+        if self.dendrogram is None:
+            raise SitemineError("A dendrogram needs two clusters, or the hierarchical method.")
+        return draw_dendrogram(self.dendrogram)
+
+    def lines(self, width: int) -> Iterator[Text]:
+        for cluster in self.clusters:
+            yield line(
+                (cluster.label, "bold"), (f"  {counted(len(cluster.pages), 'page')}", "cyan")
+            )
+            yield from wrapped(" · ".join(cluster.keywords), "  ", width, "green")
+            for entry in cluster.pages[:TYPICAL]:
+                yield line((f"  {shortened(entry.title, 60)}", ""), (f"  {entry.url}", "dim"))
+            for child in cluster.children:
+                yield line(
+                    ("  └─ " if child is cluster.children[-1] else "  ├─ ", "dim"),
+                    (child.label, "bold"),
+                    (f"  {counted(len(child.pages), 'page')}", "cyan"),
+                    (f"  {' · '.join(child.keywords)}", "green"),
+                )
+            yield Text()
+        rest = f", and {counted(len(self.unclustered), 'page')} like no other" * bool(
+            self.unclustered
+        )
+        yield Text(f"{counted(len(self.clusters), 'cluster')}{rest}.")
+
+
+def _as_dict(cluster: Cluster) -> dict[str, Any]:
+    return {
+        "label": cluster.label,
+        "keywords": list(cluster.keywords),
+        "pages": [entry.url for entry in cluster.pages],
+        "typical": [entry._asdict() for entry in cluster.pages[:TYPICAL]],
+        "children": [_as_dict(child) for child in cluster.children],
+    }

@@ -1,0 +1,86 @@
+"""A Document Index Graph in each of its formats."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import networkx as nx
+from rich.text import Text
+
+from sitemine.report.dig_picture import draw_dig, telling_edges
+from sitemine.report.escaping import csv_text
+from sitemine.report.lines import line, shortened
+from sitemine.terminal import counted
+from sitemine_analysis.dig.build import Dig
+
+_LISTED = 25
+
+
+class DigReport:
+    def __init__(self, dig: Dig) -> None:
+        self._dig = dig
+        self.nodes = dig.nodes
+        self.edges = dig.edges
+        self.phrases = tuple(text for text, _ in dig.phrases)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "pages": list(self._dig.pages),
+            "nodes": list(self.nodes),
+            "edges": [
+                {
+                    "source": source,
+                    "target": target,
+                    "count": len(found),
+                    "occurrences": [place._asdict() for place in found],
+                }
+                for source, target, found in self.edges
+            ],
+            "phrases": list(self.phrases),
+        }
+
+    def to_networkx(self) -> "nx.DiGraph[str]":
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from((word, {"label": word}) for word in self.nodes)
+        for source, target, found in self.edges:
+            graph.add_edge(
+                source, target, count=len(found), pages=len({place.url for place in found})
+            )
+        return graph
+
+    def to_graphml(self) -> str:
+        return "\n".join(nx.generate_graphml(self.to_networkx(), named_key_ids=True)) + "\n"
+
+    def to_csv(self) -> str:
+        edges = self.to_networkx().edges
+        rows = (
+            (source, target, *edges[source, target].values()) for source, target, _ in self.edges
+        )
+        return csv_text(("source", "target", "count", "pages"), rows)
+
+    def to_svg(self) -> str:
+        return draw_dig(self._dig)
+
+    def lines(self, width: int) -> Iterator[Text]:
+        dig = self._dig
+        sizes = {"page": dig.pages, "phrase": dig.phrases, "node": dig.nodes, "edge": dig.edges}
+        yield Text(", ".join(counted(len(part), noun) for noun, part in sizes.items()) + ".")
+        edges = telling_edges(dig, _LISTED)
+        yield Text(
+            "\nEdges" if len(edges) == len(dig.edges) else "\nCommonest edges, less stop words",
+            "bold",
+        )
+        for source, target, found in edges:
+            pages = counted(len({place.url for place in found}), "page")
+            yield line(
+                (f"{len(found):7,}  ", "cyan"),
+                (f"{source} > {target}", ""),
+                (f"  in {pages}", "dim"),
+            )
+        phrases = dig.phrases
+        if len(phrases) > _LISTED:
+            phrases = tuple(pair for pair in phrases if " " in pair[0] or not pair[0].isascii())[
+                :_LISTED
+            ]
+        yield Text("\nPhrases" if phrases == dig.phrases else "\nCommonest phrases", "bold")
+        for text, count in phrases:
+            yield line((f"{count:7,}  ", "cyan"), (shortened(text, width - 9), ""))

@@ -1,0 +1,45 @@
+"""Overlapping pages in each of their formats."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from rich.text import Text
+
+from sitemine.report.escaping import csv_text
+from sitemine.report.lines import line, wrapped
+from sitemine.terminal import counted
+from sitemine_analysis.overlap import Group, Relation
+
+HEADINGS = {
+    Relation.DUPLICATE: "Duplicates of",
+    Relation.NEAR_DUPLICATE: "Near duplicates of",
+    Relation.CONTAINED: "Contained in",
+}
+_MEMBERS_LISTED = 10
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OverlapReport:
+    groups: tuple[Group, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "groups": [asdict(g) | {"members": list(map(asdict, g.members))} for g in self.groups]
+        }
+
+    def to_csv(self) -> str:
+        rows = ((g.kind, m.url, g.url, m.share, g.passage) for g in self.groups for m in g.members)
+        return csv_text(("kind", "url", "other_url", "share", "passage"), rows)
+
+    def lines(self, width: int) -> Iterator[Text]:
+        for group in self.groups:
+            yield line((f"{HEADINGS[group.kind]} ", "bold"), (group.url, "bold"))
+            for member in group.members[:_MEMBERS_LISTED]:
+                yield line((f"  {member.share:4.0%}  ", "cyan"), (member.url, ""))
+            if (more := len(group.members) - _MEMBERS_LISTED) > 0:
+                yield Text(f"        and {more:,} more, which --format csv lists", "dim")
+            if group.passage:
+                yield from wrapped(f"“{group.passage}”", "  ", width, "green")
+            yield Text()
+        yield Text(f"{counted(len(self.groups), 'group')}." if self.groups else "No pages overlap.")

@@ -1,0 +1,162 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components
+
+from sitemine_analysis.clusters import auto, threshold
+from sitemine_analysis.clusters.build import check_size, find_clusters
+from sitemine_analysis.clusters.model import Method, Options
+from sitemine_analysis.pages import Block, Page
+from sitemine_analysis.text.fields import Field, Weighting
+from sitemine_analysis.text.vectors import PageVectors
+from tests.support.corpus import RAFTING, made_up_words, pages_of
+
+
+def planted(sizes, shared_by=1):
+    """Pages on made-up topics. Each run of `shared_by` topics also has words in common."""
+    chance = random.Random(7)
+    noise, pages = made_up_words(chance, 400), []
+    for topic, size in enumerate(sizes):
+        if topic % shared_by == 0:
+            broad = made_up_words(chance, 30)
+        own = made_up_words(chance, 30) if shared_by > 1 else broad
+        for number in range(size):
+            words = chance.sample(broad, 12) + chance.sample(own, 6) + chance.sample(noise, 12)
+            pages.append(
+                Page(url=f"https://site.test/{topic}/{number}", blocks=(Block(" ".join(words)),))
+            )
+    return pages
+
+
+def titled(*titles, lang=""):
+    return [Page(url=f"https://site.test/{n}/", title=t, lang=lang) for n, t in enumerate(titles)]
+
+
+def topics(clusters):
+    return sorted(
+        sorted({entry.url.split("/")[3] for entry in cluster.pages}) for cluster in clusters
+    )
+
+
+@pytest.mark.parametrize(
+    "sizes", [[10] * 40, [900, 200, 30], [4, 4]], ids=["many-small", "few-unequal", "tiny"]
+)
+def test_the_number_of_topics_is_found(sizes):
+    found = find_clusters(planted(sizes))
+    assert topics(found.clusters) == sorted([str(topic)] for topic in range(len(sizes)))
+    assert found.unclustered == ()
+
+
+def test_finer_topics_nest_under_broad_ones():
+    broad = find_clusters(planted([25] * 9, shared_by=3), Options(k=3)).clusters
+    assert topics(broad) == [["0", "1", "2"], ["3", "4", "5"], ["6", "7", "8"]]
+    assert topics(child for cluster in broad for child in cluster.children) == [
+        [str(n)] for n in range(9)
+    ]
+
+
+def test_pages_beyond_the_sample_join_their_topics(monkeypatch):
+    monkeypatch.setattr(auto, "_LARGEST_GRAPH", 100)
+    assert topics(find_clusters(planted([100] * 4)).clusters) == [["0"], ["1"], ["2"], ["3"]]
+
+
+@pytest.mark.parametrize("method", [Method.AUTO, Method.HIERARCHICAL])
+@pytest.mark.parametrize("k", [1, 2, 17])
+def test_k_overrides_it(method, k):
+    assert len(find_clusters(planted([20] * 4), Options(method=method, k=k)).clusters) == k
+
+
+def test_three_pages_with_only_titles():
+    found = find_clusters(titled("Brewing green tea", "Storing green tea", "Bicycle brakes"))
+    assert [(c.label, len(c.pages)) for c in found.clusters] == [("green tea", 2)]
+    assert [entry.title for entry in found.unclustered] == ["Bicycle brakes"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "titles", "labels"),
+    [
+        (
+            "de",
+            [
+                "Die Pflege der Gärten",
+                "Der Garten und die Rosen",
+                "Die Wartung der Fahrräder",
+                "Das Fahrrad und die Kette",
+            ],
+            None,
+        ),
+        (
+            "zh",
+            ["机器学习入门", "深入机器学习", "足球比赛结果", "今晚的足球比赛"],
+            ["机器学习", "足球比赛"],
+        ),
+        (
+            "",
+            ["機械学習の基礎", "機械学習を使う", "サッカーの試合", "サッカーを見る"],
+            ["サッカー", "機械学習"],
+        ),
+    ],
+)
+def test_stems_and_stop_words_follow_the_language(lang, titles, labels):
+    clusters = find_clusters(titled(*titles, lang=lang)).clusters
+    assert topics(clusters) == [["0", "1"], ["2", "3"]]
+    assert labels in (None, sorted(cluster.label for cluster in clusters))
+
+
+@pytest.mark.parametrize(
+    ("least", "expected"), [(0.38, []), (0.37, [["1", "3"]]), (0.09, [["1", "2", "3"]])]
+)
+@pytest.mark.parametrize("method", [Method.THRESHOLD, Method.HIERARCHICAL])
+def test_the_threshold_groups_pages_that_are_at_least_that_alike(method, least, expected):
+    # The plain cosines are 0.374 for pages 1 and 3, 0.091 for 1 and 2, and 0.094 for 2 and 3.
+    options = Options(
+        method=method, threshold=least, fields=(Field.KEYWORDS,), weighting=Weighting.PLAIN
+    )
+    assert topics(find_clusters(pages_of(RAFTING), options).clusters) == expected
+
+
+def test_comparing_in_bands_gives_what_the_whole_matrix_would(monkeypatch):
+    monkeypatch.setattr(threshold, "_CELLS_AT_ONCE", 500)
+    matrix = PageVectors(planted([20] * 5)).matrix
+    whole = connected_components((matrix @ matrix.T).toarray() >= 0.35)[1]
+    banded = threshold.threshold_groups(matrix, 0.35)
+    assert 5 < whole.max() < 90
+    assert np.array_equal(whole[:, None] == whole, banded[:, None] == banded)
+
+
+def test_the_hierarchical_method_refuses_a_large_corpus():
+    with pytest.raises(ValueError, match="at most 8,000"):
+        check_size(20_000, Options(method=Method.HIERARCHICAL))
+
+
+@pytest.mark.parametrize("method", Method)
+class TestEveryMethod:
+    def test_shuffling_changes_nothing(self, method):
+        pages = planted([15] * 4)
+        shuffled = random.Random(1).sample(pages, len(pages))
+        assert find_clusters(shuffled, Options(method=method)) == find_clusters(
+            pages, Options(method=method)
+        )
+
+    def test_no_pages_or_blank_pages(self, method):
+        with pytest.raises(ValueError, match="no pages"):
+            find_clusters([], Options(method=method))
+        with pytest.raises(ValueError, match="no page has a word"):
+            find_clusters(titled("", "the"), Options(method=method))
+
+    @given(
+        titles=st.lists(
+            st.lists(st.sampled_from(["tea", "milk", "oak", "elm", "of"]), max_size=3), max_size=12
+        )
+    )
+    def test_each_page_is_placed_once(self, method, titles):
+        pages = titled("tea", *map(" ".join, titles))
+        found = find_clusters(pages, Options(method=method))
+        placed = [entry for cluster in found.clusters for entry in cluster.pages] + [
+            *found.unclustered
+        ]
+        assert sorted(entry.url for entry in placed) == sorted(page.url for page in pages)
+        assert all(cluster.label for cluster in found.clusters)
