@@ -1,0 +1,82 @@
+"""Find a page's list, with or without a query."""
+
+from dataclasses import replace
+
+from sitemine_analysis.topk.markup import parse_html, titles_of
+from sitemine_analysis.topk.model import Title, TopList
+from sitemine_analysis.topk.promised import ListPage, Promise, Taxonomy, count_note, promises
+from sitemine_analysis.topk.query import Query, title_answers
+from sitemine_analysis.topk.tables import answer_from_tables
+from sitemine_analysis.topk.taxonomy import instance_share
+from sitemine_analysis.topk.titles import Reading
+
+_VOUCHING_SHARE = 0.4
+
+
+def extract_list(
+    html: str,
+    *,
+    url: str | None = None,
+    query: Query | None = None,
+    taxonomy: Taxonomy | None = None,
+) -> TopList | None:
+    """The list that the page's title promises, or the one that answers the query, uncut."""
+    page = parse_html(html)
+    titles = titles_of(page)
+    wanted = promises(titles)
+    if query is None:
+        return ListPage(page, url).best(wanted, taxonomy) if wanted else None
+
+    instances = taxonomy(query.head) if taxonomy and query.head else ()
+    table = answer_from_tables(page, titles, query, url, instances)
+    certain = any(promise.reading.certain for promise in wanted)
+    if table and (query.measure or not certain):
+        return table
+    if not certain and titles:
+        # "The best tents" gives no k, but its list is as good an answer.
+        asked = Title(k=query.k, concept=query.concept, head=query.head)
+        wanted = [*wanted, Promise(titles[0], Reading(asked, False))]
+    about = " | ".join(titles)
+    if not title_answers(query, about, vouched=bool(instances)):
+        return table
+    found = ListPage(page, url).best(wanted, taxonomy)
+    if found is None:
+        return table
+    vouched = instance_share([item.name for item in found.items], instances) >= _VOUCHING_SHARE
+    if not title_answers(query, about, vouched=vouched):
+        return table
+    if table and len(table.items) >= min(query.k, len(found.items)) and not found.columns[:-3]:
+        return table
+    return found if certain else replace(found, promise=None, note=None)
+
+
+def continue_list(start: TopList, html: str, url: str) -> TopList:
+    """Add the items of the list's next page. If it has no new ones, the list ends where it was."""
+    assert start.promise
+    promise = Promise(start.title, Reading(start.promise, True))
+    more = ListPage(parse_html(html), url, is_part=True).best([promise])
+    names = {item.name for item in start.items}
+    new = [item for item in more.items if item.name not in names] if more else []
+    if more is None or not new:
+        return replace(start, next_url=None)
+    if not {item.rank for item in start.items}.isdisjoint(item.rank for item in new):
+        last = max(item.rank for item in start.items)
+        new = [replace(item, rank=last + place) for place, item in enumerate(new, 1)]
+    items = tuple(sorted((*start.items, *new), key=lambda item: item.rank))
+    return replace(
+        start,
+        columns=tuple(dict.fromkeys((*start.columns, *more.columns))),
+        items=items,
+        note=count_note(start.promise.k, len(items)),
+        next_url=more.next_url if len(items) < start.promise.k else None,
+    )
+
+
+def cut_to(found: TopList, k: int) -> TopList:
+    items = found.items
+    if len(items) >= k:
+        whole = found.items[0].rank == 1
+        return replace(
+            found, items=found.items[:k], note=None if whole and len(items) > k else found.note
+        )
+    return replace(found, note=found.note or f"{k} were asked for, and the page has {len(items)}.")

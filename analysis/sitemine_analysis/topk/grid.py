@@ -1,0 +1,116 @@
+"""Read a <table> into a grid of plain cells under one row of column names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lxml.etree import _Element
+
+from sitemine_analysis.topk.lines import clean
+
+_MOST_COLUMNS = 60
+_MOST_ROWS = 5000
+_UNSEEN = re.compile(
+    r"display\s*:\s*none|\bsortkey|\breference\b|noprint|mw-editsection|geo-nondefault|sr-only"
+)
+_FOOTNOTE = re.compile(
+    r"\s*\[(?:\d+|[a-zA-Z]{1,2}|[^\[\]]{0,14}\d+|[a-z ]+ needed|update|edit)\]|"
+    r"(?<=\S)\s?[†‡§*]+(?=$|\s)"
+)
+_BREAKS = frozenset({"br", "p", "div", "li", "td", "hr"})
+
+
+class Cell(NamedTuple):
+    text: str
+    is_header: bool
+    element: _Element
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Grid:
+    columns: list[str]
+    rows: list[list[Cell]]
+
+
+def read_grid(table: _Element) -> Grid | None:
+    rows = list(_spread(table))
+    width = max(map(len, rows), default=0)
+    # A row that is one cell across is a title, a note or a divider.
+    rows = [row for row in rows if len({id(cell) for cell in row}) > 1 and 2 * len(row) > width]
+    header_rows = next((at for at, row in enumerate(rows) if not _is_header(row)), len(rows)) or 1
+    if width < 2 or len(rows) - header_rows < 2:
+        return None
+    names: list[str] = []
+    for column in range(width):
+        parts = dict.fromkeys(row[column].text for row in rows[:header_rows] if column < len(row))
+        name = " ".join(" ".join(filter(None, parts)).split()) or f"Column {column + 1}"
+        names.append(f"{name} ({column + 1})" if name in names else name)
+    body = [row for row in rows[header_rows:] if not _is_header(row)]
+    blank = Cell("", False, table)
+    return Grid(columns=names, rows=[[*row, *[blank] * (width - len(row))] for row in body])
+
+
+def visible_text(element: _Element) -> str:
+    """Without footnote marks and sort keys. A line break is kept as a line feed."""
+    if not len(element):
+        text = clean(element.text or "")
+    else:
+        text = "\n".join(filter(None, map(clean, "".join(_pieces(element, 0)).split("\0"))))
+    return _FOOTNOTE.sub("", text).strip()
+
+
+def _pieces(element: _Element, depth: int) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag in _BREAKS:
+            yield "\0"
+        hidden = child.tag in ("style", "script") or _UNSEEN.search(
+            f"{child.get('style')} {child.get('class')}"
+        )
+        is_note = child.tag == "sup" and child.find(".//a") is not None
+        if not (hidden or is_note) and depth < 30:
+            yield from _pieces(child, depth + 1)
+        yield child.tail or ""
+
+
+def _is_header(row: list[Cell]) -> bool:
+    return all(cell.is_header or not cell.text for cell in row) and any(cell.text for cell in row)
+
+
+def _spread(table: _Element) -> Iterator[list[Cell]]:
+    """Each row, with a cell repeated over all that it spans."""
+    hanging: dict[int, tuple[Cell, int]] = {}
+    groups = (table, *table.iterchildren("thead", "tbody"))
+    rows = [
+        row
+        for group in groups
+        for row in group.iterchildren("tr")
+        if not _UNSEEN.search(row.get("style") or "")
+    ]
+    for element in rows[:_MOST_ROWS]:
+        parent = element.getparent()
+        in_head = parent is not None and parent.tag == "thead"
+        row: list[Cell] = []
+        own = list(element.iterchildren("td", "th"))[::-1]
+        while len(row) < _MOST_COLUMNS and (own or len(row) in hanging):
+            if len(row) in hanging:
+                cell, left = hanging.pop(len(row))
+                across = 1
+            else:
+                source = own.pop()
+                cell = Cell(visible_text(source), in_head or source.tag == "th", source)
+                left, across = (
+                    _span(source, "rowspan"),
+                    min(_span(source, "colspan"), _MOST_COLUMNS),
+                )
+            for _ in range(across):
+                if left > 1:
+                    hanging[len(row)] = (cell, left - 1)
+                row.append(cell)
+        yield row
+
+
+def _span(cell: _Element, name: str) -> int:
+    digits = re.match(r"\d{1,4}", cell.get(name) or "")
+    return max(1, int(digits[0])) if digits else 1

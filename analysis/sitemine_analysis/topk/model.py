@@ -1,0 +1,38 @@
+"""What a title promises, and the list that keeps the promise."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Title:
+    """For "Top 10 dangerous animals in India": 10, animals, animals, dangerous, None, India."""
+
+    k: int
+    concept: str | None
+    head: str | None
+    """The concept's last word."""
+    criterion: str | None = None
+    time: str | None = None
+    location: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
+    rank: int
+    name: str
+    attributes: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TopList:
+    title: str
+    columns: tuple[str, ...]
+    """The names of the items' attributes."""
+    items: tuple[Item, ...]
+    promise: Title | None = None
+    """How the page's title reads, if it gives a number."""
+    note: str | None = None
+    """Says so if the page has more or fewer items than were promised or asked for."""
+    next_url: str | None = None
+    """Where an incomplete list seems to go on."""
