@@ -9,11 +9,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
-from sitemine.operations import clusters, dig, overlap, similar
+from sitemine.operations import clusters, dig, lists, overlap, similar
 from sitemine.operations.site_map import MapOptions, map_site
 from sitemine.operations.sites import ALL, checked_arguments, choose_crawl
 from sitemine.report.clusters import ClusterReport
 from sitemine.report.dig import DigReport
+from sitemine.report.lists import ListsReport
 from sitemine.report.overlap import OverlapReport
 from sitemine.report.similar import SimilarReport
 from sitemine.report.site_map import SiteMap
@@ -98,6 +99,11 @@ class Mine:
             return similar.find_similar(
                 database, self._site, url, other, limit=limit, fields=fields, weighting=weighting
             )
+
+    def lists(self) -> ListsReport:
+        """As `sitemine lists`."""
+        with Database(self._path) as database:
+            return lists.find_lists(database, self._site)
 
     def overlap(self, *, threshold: float = 0.8) -> OverlapReport:
         """As `sitemine overlap`."""

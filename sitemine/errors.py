@@ -1,5 +1,8 @@
 """Errors that are shown to the user as one line: the cause, then the cure."""
 
+NO_ANSWER = 3
+"""The exit status of a search that worked and found nothing."""
+
 
 class SitemineError(Exception):
     """The work could not be done."""

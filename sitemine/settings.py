@@ -6,6 +6,8 @@ from importlib.util import find_spec
 DEFAULTS: dict[str, object] = {
     "SITEMINE_DB": "sitemine.db",
     "SITEMINE_CONTACT": "",
+    "SITEMINE_SEARCH_URL": "",
+    "SITEMINE_ALLOW_PRIVATE": False,
     "SITEMINE_SCOPE": "",
     "SITEMINE_INCLUDE": "",
     "SITEMINE_EXCLUDE": "",
@@ -27,6 +29,7 @@ ITEM_PIPELINES = {
 }
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "sitemine.crawling.addresses.AddressGuard": 90,
     "sitemine.crawling.robots.RobotsMiddleware": 100,
 }
 SPIDER_MIDDLEWARES = {

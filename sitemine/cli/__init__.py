@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, site_map, topics
+from sitemine.cli import collect, lists, site_map, topics
 from sitemine.errors import SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -25,6 +25,9 @@ app.command("clusters")(topics.clusters)
 app.command("similar")(topics.similar)
 app.command("overlap")(topics.overlap)
 app.command("dig")(topics.dig)
+app.command("top")(lists.top)
+app.command("lists")(lists.lists)
+app.command("taxonomy")(lists.taxonomy)
 
 
 def _show_version(asked: bool) -> None:

@@ -30,6 +30,8 @@ class Command(crawl.Command):
                 raise UsageError(f"There is no spider {args[0]}. Choose from: {', '.join(names)}.")
             outcome = run_spider(process, self._create_crawler(args[0]), opts.spargs)
             outcome.raise_problems()
+            if outcome.answer:
+                say(outcome.answer.verdict)
         except SitemineError as error:
             say(f"Error: {error}")
             self.exitcode = error.exit_status

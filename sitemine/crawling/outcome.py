@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from sitemine.answers import Answer
 from sitemine.crawling.reasons import Reason
 from sitemine.errors import SitemineError
 from sitemine.page.urls import origin
@@ -18,6 +19,8 @@ class Outcome:
     """Each of these makes the run a failure."""
     first_site: str | None = None
     """The site of the first seed."""
+    answer: Answer | None = None
+    """Of a search."""
 
     def raise_problems(self) -> None:
         if self.problems:

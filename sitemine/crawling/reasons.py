@@ -15,6 +15,7 @@ class Reason(StrEnum):
     NOFOLLOW = "nofollow"
     ROBOTS = "robots"
     ROBOTS_UNAVAILABLE = "robots-unavailable"
+    PRIVATE_ADDRESS = "private-address"
     DEPTH_LIMIT = "depth-limit"
     MAX_PAGES = "max-pages"
     UNREACHABLE = "unreachable"

@@ -21,6 +21,7 @@ from sitemine.page.decoding import decode_text
 from sitemine.page.directives import ROBOT_NAME
 from sitemine.page.urls import origin
 
+_OUTAGES = (Reason.UNREACHABLE, Reason.PRIVATE_ADDRESS)
 _LARGEST_FILE = 1024 * 1024
 _AGENT_LINE = re.compile(r"^([ \t]*user[- ]?agent[ \t]*:?[ \t]*)([^\s#:][^#\r\n]*)", re.I | re.M)
 _TOKEN = re.compile(r"[A-Za-z_-]*")
@@ -82,7 +83,7 @@ class RobotsMiddleware:
             fetched = await download_file(self._crawler, url, dont_obey_robotstxt=True)
         except Exception as error:
             reason, cause = explain(error)
-            outage = (reason, cause) if reason == Reason.UNREACHABLE else None
+            outage = (reason, cause) if reason in _OUTAGES else None
             return Robots(rules=no_rules, outage=outage)
         if fetched.status >= 500 or fetched.status == 429:
             cause = f"its robots.txt answered {fetched.status}, which forbids all crawling for now"

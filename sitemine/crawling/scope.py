@@ -62,14 +62,15 @@ class UrlRules:
 class Scope:
     """The folders of one host's seeds, on that host and on its `www` and `https` twins."""
 
-    def __init__(self, seeds: Sequence[str], rules: UrlRules) -> None:
+    def __init__(self, seeds: Sequence[str], rules: UrlRules, *, name: str = "") -> None:
+        """With no seeds it holds nothing, and needs a `name`."""
         self.rules = rules
-        paths = (urlsplit(entry).path.strip("/") for entry in rules.more_folders)
+        paths = (urlsplit(entry).path.strip("/") for entry in rules.more_folders if seeds)
         seeds = [
             *seeds,
             *(resolve(seeds[0], f"/{path}/" if path else "/") or seeds[0] for path in paths),
         ]
-        self.site = common_folder(seeds)
+        self.site = name or common_folder(seeds)
         self._folders = tuple({without_twin_parts(folder(seed)) for seed in seeds})
 
     def holds(self, url: str) -> bool:

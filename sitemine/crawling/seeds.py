@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from http.client import responses
 
@@ -24,6 +24,7 @@ _AT_ONCE = 16
 _CURES = {
     Reason.ROBOTS: "If the site is yours, allow sitemine there or pass -s ROBOTSTXT_OBEY=False.",
     Reason.ROBOTS_UNAVAILABLE: "Try again later.",
+    Reason.PRIVATE_ADDRESS: "Name that address itself, or pass -s SITEMINE_ALLOW_PRIVATE=True.",
     Reason.TOO_LARGE: "Raise that setting, or start from another page.",
     Reason.UNREACHABLE: "Check the address and your connection.",
 }
@@ -120,9 +121,14 @@ async def land(crawler: Crawler, seeds: Sequence[Seed], max_pages: int | None) -
     return list(starts.values())
 
 
-async def follow(crawler: Crawler, url: str) -> Landing:
+async def follow(
+    crawler: Crawler, url: str, refusal: Callable[[str], Reason | None] = lambda url: None
+) -> Landing:
+    """Fetch a URL and its redirects, but none for which `refusal` gives a reason."""
     items: list[PageItem] = []
     while len(items) < _MOST_REDIRECTS and all(item.url != url for item in items):
+        if reason := refusal(url):
+            return Landing(url=url, items=items, failure=(reason, f"it leads to {reason}"))
         try:
             response = await crawler.engine.download_async(page_request(url))
         except Exception as error:

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from sitemine.errors import DatabaseError, SitemineError, UsageError
 from sitemine.page.urls import folder, normalise, without_twin_parts
-from sitemine.store import crawls, results
-from sitemine.store.crawls import Crawl
+from sitemine.store import Connection, crawls, results
+from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 from sitemine.terminal import say
 from sitemine_analysis.text.fields import Field
@@ -57,12 +57,17 @@ def save_result(
     parameters: Mapping[str, object],
     rows: results.Rows,
 ) -> None:
-    """A database that cannot be written is no reason to withhold the result."""
+    crawl_id = chosen[0].id if len(chosen) == 1 else None
+    try_saving(
+        database, lambda connection: results.save(connection, crawl_id, kind, parameters, rows)
+    )
+
+
+def try_saving(database: Database, save: Callable[[Connection], None]) -> None:
+    """A database that cannot be written is no reason to withhold a result."""
     try:
         with database.write() as connection:
-            results.save(
-                connection, chosen[0].id if len(chosen) == 1 else None, kind, parameters, rows
-            )
+            save(connection)
     except DatabaseError as error:
         say(f"The result was not saved: {error}")
 
@@ -74,6 +79,9 @@ def _chosen(
         known = crawls.current(connection)
     if not known:
         raise SitemineError(f"{database.path} holds no pages. Fill it with: sitemine crawl URL")
+    if site is None and not urls:
+        # The hits of a search are pages too, but nobody means them by "the site".
+        known = [crawl for crawl in known if crawl.source != Source.SEARCH] or known
     if several and site == ALL:
         found = known
     elif site is None and (implied := {c for url in urls for c in _matching(known, url)}):

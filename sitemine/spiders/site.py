@@ -2,40 +2,39 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from scrapy import Request, Spider, signals
-from scrapy.crawler import Crawler
+from scrapy import Request, signals
 from scrapy.http import Response
+from scrapy.settings import Settings
 from twisted.python.failure import Failure
 
 from sitemine.crawling.downloads import as_fetched, page_request
 from sitemine.crawling.failures import explain
 from sitemine.crawling.frontier import Frontier, Limits
-from sitemine.crawling.identity import set_user_agent
-from sitemine.crawling.options import check_settings, whole_number
-from sitemine.crawling.outcome import Outcome
+from sitemine.crawling.options import whole_number
 from sitemine.crawling.progress import show_progress
 from sitemine.crawling.reasons import Reason
-from sitemine.crawling.scope import Scope, UrlRules
+from sitemine.crawling.scope import Scope
 from sitemine.crawling.seeds import Seed, Start, land, read_seed
 from sitemine.crawling.site_crawl import SiteCrawl
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import PageItem, read_response
 from sitemine.page.urls import host_key
 from sitemine.sources.url_list import read_url_list
+from sitemine.spiders.base import StoringSpider
 from sitemine.store import crawls, failed
-from sitemine.store.database import Database
 from sitemine.terminal import counted, say
 
 
-class SiteSpider(Spider):
+class SiteSpider(StoringSpider):
     """Crawl each seed's site into the database.
 
     scrapy crawl site -a url=URL [-a urls=FILE] [-a max_pages=N]
     """
 
     name = "site"
+    arguments = "url, urls and max_pages"
 
     def __init__(
         self,
@@ -45,12 +44,7 @@ class SiteSpider(Spider):
         max_pages: str | int | None = None,
         **others: Any,
     ) -> None:
-        # Arguments with a leading underscore are Scrapyd's.
-        if unknown := [name for name in others if not name.startswith("_")]:
-            raise UsageError(f"The site spider takes url, urls and max_pages, not {unknown[0]}.")
         super().__init__(**others)
-        self.frontiers: dict[str, Frontier] = {}
-        self.outcome = Outcome()
         self._seeds = _read_seeds([url] if isinstance(url, str) else url, urls)
         self._max_pages = (
             None if max_pages is None else whole_number("max_pages", max_pages, least=1)
@@ -58,18 +52,10 @@ class SiteSpider(Spider):
         self._tasks: list[asyncio.Task[None]] = []
         self._ran_to_end = False
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        spider._set_up(crawler)
-        return spider
-
-    def _set_up(self, crawler: Crawler) -> None:
-        settings = crawler.settings
-        check_settings(settings)
-        set_user_agent(settings)
-        self._rules = UrlRules.from_settings(settings)
-        clean = self._rules.dust.clean
+    def set_up(self, settings: Settings) -> None:
+        super().set_up(settings)
+        self.named_urls = [seed.url for seed in self._seeds]
+        clean = self.rules.dust.clean
         self._seeds = [
             Seed(url=clean(seed.url), fallback=seed.fallback and clean(seed.fallback))
             for seed in self._seeds
@@ -77,10 +63,7 @@ class SiteSpider(Spider):
         self._limits = Limits(
             max_pages=self._max_pages, depth_limit=settings.getint("DEPTH_LIMIT") or None
         )
-        self._database = Database(settings["SITEMINE_DB"], create=True)
-        crawler.signals.connect(self._item_dropped, signals.item_dropped)
-        crawler.signals.connect(self._item_failed, signals.item_error)
-        crawler.signals.connect(self._callback_failed, signals.spider_error)
+        self.crawler.signals.connect(self._callback_failed, signals.spider_error)
 
     async def start(self) -> AsyncIterator[PageItem]:
         progress = asyncio.create_task(show_progress(self.frontiers))
@@ -93,7 +76,7 @@ class SiteSpider(Spider):
             await asyncio.gather(*self._tasks)
             self._ran_to_end = True
         except SitemineError as error:
-            self._report(error)
+            self.report(error)
         except asyncio.CancelledError:
             if self.crawler.engine.downloader.active:
                 say("Stopping when the open requests end. Press Ctrl-C again to stop at once.")
@@ -109,13 +92,7 @@ class SiteSpider(Spider):
         yield item
 
     def closed(self, reason: str) -> None:
-        try:
-            for frontier in self.frontiers.values():
-                frontier.flush()
-        except SitemineError as error:
-            self._report(error)
-        finally:
-            self._database.close()
+        super().closed(reason)
         if not self._ran_to_end and not self.outcome.problems:
             fetched = counted(sum(frontier.fetched for frontier in self.frontiers.values()), "URL")
             self.outcome.problems.append(
@@ -128,8 +105,8 @@ class SiteSpider(Spider):
             return None
         seeds = [landing.url for landing in start.landings]
         seeds += [url for url in start.further_seeds if host_key(url) == host_key(seeds[0])]
-        scope = Scope(seeds, self._rules)
-        frontier = Frontier(self._database, scope, crawls.Source.CRAWL, self._limits)
+        scope = Scope(seeds, self.rules)
+        frontier = Frontier(self.database, scope, crawls.Source.CRAWL, self._limits)
         self.frontiers[scope.site] = frontier
         self.outcome.first_site = next(iter(self.frontiers))
         if frontier.resumed:
@@ -141,16 +118,16 @@ class SiteSpider(Spider):
     def _record_failure(self, start: Start) -> None:
         problem = start.failures[0].problem
         self.outcome.problems.append(problem)
-        site = Scope([landing.url for landing in start.failures], self._rules).site
+        site = Scope([landing.url for landing in start.failures], self.rules).site
         seeds = {landing.url: landing.failure for landing in start.failures if landing.failure}
-        with self._database.write() as connection:
+        with self.database.write() as connection:
             failed.record(connection, site, seeds, problem)
 
     async def _run_site(self, crawl: SiteCrawl) -> None:
         try:
             tally = await crawl.run()
         except SitemineError as error:
-            self._report(error)
+            self.report(error)
         else:
             if tally.pages:
                 self.outcome.finished[crawl.site] = tally
@@ -167,25 +144,12 @@ class SiteSpider(Spider):
     def _download_failed(self, failure: Failure) -> None:
         assert failure.value
         job = failure.request.cb_kwargs  # type: ignore[attr-defined]
-        self._skip(job["site"], job["url"], *explain(failure.value))
+        self.skip(job["site"], job["url"], *explain(failure.value))
 
     def _callback_failed(self, failure: Failure, response: Response | None) -> None:
         if isinstance(response, Response):
             job = response.cb_kwargs
-            self._skip(job["site"], job["url"], Reason.ERROR, repr(failure.value))
-
-    def _item_dropped(self, item: PageItem, exception: Exception) -> None:
-        self._skip(item.site, item.url, Reason.DROPPED, str(exception))
-
-    def _item_failed(self, item: PageItem, failure: Failure) -> None:
-        self._skip(item.site, item.url, Reason.ERROR, repr(failure.value))
-
-    def _skip(self, site: str, url: str, reason: Reason, detail: str) -> None:
-        self.frontiers[site].skip(url, reason, detail)
-
-    def _report(self, error: SitemineError) -> None:
-        if str(error) not in self.outcome.problems:
-            self.outcome.problems.append(str(error))
+            self.skip(job["site"], job["url"], Reason.ERROR, repr(failure.value))
 
 
 def _read_seeds(typed: Sequence[str], file: str | Path | None) -> list[Seed]:

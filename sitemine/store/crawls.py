@@ -8,7 +8,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, Connection, case, exists, func, select
 
 from sitemine.items import timestamp
-from sitemine.store.rows import as_json
+from sitemine.store.rows import as_json, insert_one
 from sitemine.store.schema import analyses, crawls, fetches, frontier
 from sitemine.version import __version__
 
@@ -22,6 +22,7 @@ class State(StrEnum):
 class Source(StrEnum):
     CRAWL = "crawl"
     IMPORT = "import"
+    SEARCH = "search"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +30,7 @@ class Crawl:
     id: int
     site: str
     state: State
+    source: Source
     started_at: str
 
     @property
@@ -64,10 +66,9 @@ def begin(
         "options": as_json(options),
         "version": __version__,
     }
-    key = connection.execute(crawls.insert(), row).inserted_primary_key
-    assert key is not None
+    crawl_id = insert_one(connection, crawls, row)
     _choose_current(connection, site)
-    return _select(connection, crawls.c.id == key[0])[0]
+    return _select(connection, crawls.c.id == crawl_id)[0]
 
 
 def resume(connection: Connection, site: str, options: Mapping[str, object]) -> Crawl | None:
@@ -136,6 +137,12 @@ def _choose_current(connection: Connection, site: str) -> None:
 def _select(connection: Connection, condition: ColumnElement[bool]) -> list[Crawl]:
     rows = connection.execute(select(crawls).where(condition).order_by(crawls.c.id))
     return [
-        Crawl(id=row.id, site=row.site, state=State(row.state), started_at=row.started_at)
+        Crawl(
+            id=row.id,
+            site=row.site,
+            state=State(row.state),
+            source=Source(row.source),
+            started_at=row.started_at,
+        )
         for row in rows
     ]

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table
 
 from sitemine.items import timestamp
 from sitemine.store import schema
-from sitemine.store.rows import as_json, chunks, insert_rows
+from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
 from sitemine.store.schema import analyses
 from sitemine.version import __version__
 
@@ -42,11 +42,10 @@ def save(
         "version": __version__,
         "created_at": timestamp(datetime.now(UTC)),
     }
-    key = connection.execute(analyses.insert(), record).inserted_primary_key
-    assert key is not None
+    analysis = insert_one(connection, analyses, record)
     for table, of_table in rows.items():
         for chunk in chunks(enumerate(of_table), 10_000):
-            insert_rows(connection, table, [(key[0], position, *row) for position, row in chunk])
+            insert_rows(connection, table, [(analysis, position, *row) for position, row in chunk])
 
 
 def site_map_rows(root: "Section") -> Rows:

@@ -1,7 +1,7 @@
 """Bulk reads and writes."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -43,6 +43,13 @@ def ids_of(connection: Connection, column: Column[_T], keys: Iterable[_T]) -> di
         for chunk in chunks(keys)
         for key, row_id in connection.execute(query.where(column.in_(chunk)))
     }
+
+
+def insert_one(connection: Connection, table: Table, row: Mapping[str, object]) -> int:
+    """Insert a row, and return its id."""
+    key = connection.execute(table.insert(), row).inserted_primary_key
+    assert key is not None
+    return int(key[0])
 
 
 def number_urls(connection: Connection, distinct: Sequence[str]) -> dict[str, int]:

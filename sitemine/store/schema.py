@@ -184,3 +184,71 @@ similar_pages = _saved(
 overlap_pages = _saved(
     "overlap_pages", number=Integer, kind=Text, url=Text, other_url=Text, share=Float, passage=Text
 )
+
+
+def _reading() -> list[Column[Any]]:
+    """How a query or a title was read."""
+    return [
+        Column("k", Integer),
+        *(Column(name, Text) for name in ("concept", "criterion", "time", "location")),
+    ]
+
+
+queries = Table(
+    "queries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("query", "provider", "asked_at", "outcome")),
+    *_reading(),
+    *(Column(name, Text) for name in ("source", "fallback", "error")),
+)
+
+search_results = Table(
+    "search_results",
+    metadata,
+    Column("query_id", ForeignKey("queries.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("dust", Boolean, nullable=False),
+    Column("dust_reason", Text),
+    Column("distance", Integer, nullable=False),
+    Column("verdict", Text),
+)
+
+lists = Table(
+    "lists",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("query_id", ForeignKey("queries.id", ondelete="CASCADE"), index=True),
+    Column("site", Text),
+    Column("url", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    *_reading(),
+    Column("columns", Text, nullable=False),
+    Column("note", Text),
+)
+
+list_items = Table(
+    "list_items",
+    metadata,
+    Column("list_id", ForeignKey("lists.id", ondelete="CASCADE"), primary_key=True),
+    Column("rank", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+)
+
+item_attributes = Table(
+    "item_attributes",
+    metadata,
+    Column("list_id", ForeignKey("lists.id", ondelete="CASCADE"), primary_key=True),
+    Column("rank", Integer, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+taxonomy = Table(
+    "taxonomy",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in ("concept", "instance", "source")),
+    sqlite_with_rowid=False,
+)

@@ -13,6 +13,7 @@ def upgrade() -> None:
     _create_crawl_tables()
     _create_page_tables()
     _create_result_tables()
+    _create_list_tables()
     for name, query in _VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS{query}")
     for statement in _FULL_TEXT_SEARCH:
@@ -28,7 +29,7 @@ def _key(name: str = "id", kind: Any = Integer) -> Column[Any]:
 
 
 def _refers(name: str, table: str, *, nullable: bool = False, **options: Any) -> Column[Any]:
-    cascade = "CASCADE" if table == "analyses" else None
+    cascade = "CASCADE" if table in ("analyses", "queries", "lists") else None
     key = ForeignKey(f"{table}.id", ondelete=cascade)
     return Column(name, Integer, key, nullable=nullable, **options)
 
@@ -155,6 +156,64 @@ def _create_result_tables() -> None:
             f"FROM analyses a JOIN saved_{view} r ON r.analysis_id = a.id\n"
             "LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"
         )
+
+
+def _create_list_tables() -> None:
+    def reading() -> list[Column[Any]]:
+        return [
+            Column("k", Integer),
+            *(Column(name, Text) for name in ("concept", "criterion", "time", "location")),
+        ]
+
+    op.create_table(
+        "queries",
+        _key(),
+        *(_required(name, Text) for name in ("query", "provider", "asked_at", "outcome")),
+        *reading(),
+        *(Column(name, Text) for name in ("source", "fallback", "error")),
+    )
+    op.create_table(
+        "search_results",
+        _refers("query_id", "queries", primary_key=True),
+        _key("position"),
+        _required("url", Text),
+        _required("title", Text),
+        _required("dust", Boolean),
+        Column("dust_reason", Text),
+        _required("distance", Integer),
+        Column("verdict", Text),
+    )
+    op.create_table(
+        "lists",
+        _key(),
+        _refers("query_id", "queries", nullable=True, index=True),
+        Column("site", Text),
+        _required("url", Text),
+        _required("title", Text),
+        *reading(),
+        _required("columns", Text),
+        Column("note", Text),
+    )
+    op.create_table(
+        "list_items",
+        _refers("list_id", "lists", primary_key=True),
+        _key("rank"),
+        _required("name", Text),
+    )
+    op.create_table(
+        "item_attributes",
+        _refers("list_id", "lists", primary_key=True),
+        _key("rank"),
+        _key("name", Text),
+        _required("value", Text),
+    )
+    op.create_table(
+        "taxonomy",
+        _key("concept", Text),
+        _key("instance", Text),
+        _key("source", Text),
+        sqlite_with_rowid=False,
+    )
 
 
 _TREE = {"number": Integer, "parent": Integer, "depth": Integer}

@@ -1,0 +1,85 @@
+"""Find every top-k list in the stored corpus, and keep the taxonomy that helps to find them."""
+
+import json
+from functools import cache, partial
+from pathlib import Path
+
+from sitemine.operations.sites import ALL, choose_crawls, try_saving
+from sitemine.report.lists import ListsReport, PageList
+from sitemine.search.steps import MOST_FURTHER_PAGES
+from sitemine.sources.taxonomy import read_pairs
+from sitemine.store import Connection, lists, stored_pages
+from sitemine.store.database import Database
+from sitemine.terminal import say
+from sitemine_analysis.addresses import natural_key
+from sitemine_analysis.topk.extract import continue_list, extract_list
+from sitemine_analysis.topk.model import TopList
+from sitemine_analysis.topk.promised import Taxonomy, promises
+from sitemine_analysis.topk.taxonomy import concept_key, instance_key, pairs_in_text
+
+
+def find_lists(database: Database, site: str | None) -> ListsReport:
+    found: list[PageList] = []
+    for crawl in choose_crawls(database, site or ALL):
+        with database.read() as connection:
+            pairs, of_site = _read_site(connection, crawl.site)
+        try_saving(database, partial(_save, site=crawl.site, pairs=pairs, found=of_site))
+        found += [PageList(url, top_list) for url, top_list in of_site.items()]
+    return ListsReport(lists=tuple({entry.url: entry for entry in found}.values()))
+
+
+def import_taxonomy(database: Database, path: Path) -> dict[str, int]:
+    """Add a file's pairs, and return how many the taxonomy now has from each source."""
+    concept, instance = cache(concept_key), cache(instance_key)
+    pairs = {(concept(kind), instance(name)) for kind, name in read_pairs(path, warn=say)}
+    with database.write() as connection:
+        lists.add_pairs(connection, sorted(pairs), "file")
+        return lists.pairs_by_source(connection)
+
+
+def _save(
+    connection: Connection, *, site: str, pairs: set[tuple[str, str]], found: dict[str, TopList]
+) -> None:
+    lists.add_pairs(connection, pairs, "pattern")
+    lists.replace_lists(connection, site, found.items())
+
+
+def _read_site(
+    connection: Connection, site: str
+) -> tuple[set[tuple[str, str]], dict[str, TopList]]:
+    pairs: set[tuple[str, str]] = set()
+    promising = []
+    for url, title, headings, text in stored_pages.summaries(connection, site):
+        pairs.update(pairs_in_text(text))
+        if promises([title, *(heading for level, heading in json.loads(headings) if level == 1)]):
+            promising.append(url)
+
+    @cache
+    def taxonomy(concept: str) -> frozenset[str]:
+        key = concept_key(concept)
+        return lists.instances(connection, concept) | {name for kind, name in pairs if kind == key}
+
+    found: dict[str, TopList] = {}
+    continuations: set[str] = set()
+    for url in sorted(promising, key=natural_key):
+        if url not in continuations and (
+            top_list := _read_list(connection, url, taxonomy, continuations)
+        ):
+            found[url] = top_list
+    return pairs, {url: top_list for url, top_list in found.items() if url not in continuations}
+
+
+def _read_list(
+    connection: Connection, url: str, taxonomy: Taxonomy, continuations: set[str]
+) -> TopList | None:
+    page = stored_pages.page_at(connection, url)
+    found = extract_list(page.html, url=url, taxonomy=taxonomy) if page else None
+    for _ in range(MOST_FURTHER_PAGES):
+        page = (
+            stored_pages.page_at(connection, found.next_url) if found and found.next_url else None
+        )
+        if not (found and page) or page.url == url:
+            break
+        continuations.add(page.url)
+        found = continue_list(found, page.html, page.url)
+    return found

@@ -1,0 +1,83 @@
+"""Answer a top-k query: from a search, from the stored corpus, or from one page."""
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+
+from sitemine.answers import Answer, Result
+from sitemine.errors import SitemineError
+from sitemine.items import Fetched, read_response
+from sitemine.operations.crawl import crawl, project_settings
+from sitemine.operations.sites import ALL, choose_crawls, try_saving
+from sitemine.search.choice import provider_of
+from sitemine.search.provider import RESULTS, Hit
+from sitemine.search.steps import Read, Source, rank_hits, read_query, taxonomy_of, try_results
+from sitemine.sources.files import opened
+from sitemine.store import lists, stored_pages
+from sitemine.store.database import Database
+from sitemine_analysis.text.words import split_words
+from sitemine_analysis.topk.distance import title_distance
+from sitemine_analysis.topk.query import Query
+
+
+def answer_online(query: str, settings: Mapping[str, object], **arguments: str | None) -> Answer:
+    outcome = crawl("search", {"query": query, **arguments}, settings)
+    outcome.raise_problems()
+    assert outcome.answer
+    return outcome.answer
+
+
+def answer_from(text: str, place: str, settings: Mapping[str, object]) -> Answer:
+    """From a page on the web, a saved page, or a saved search reply."""
+    query, path = read_query(text), Path(place)
+    if "://" in place or (
+        not path.exists() and "." in place.partition("/")[0].strip(".") and "/" in place
+    ):
+        return answer_online(text, settings, url=place)
+    with opened(path) as file:
+        fetched = Fetched(
+            url=path.resolve().as_uri(), headers={"content-type": ["text/html"]}, body=file.read()
+        )
+    if provider_of(fetched, ""):
+        return answer_online(text, settings, provider=str(path.resolve()))
+    item = read_response(fetched)
+    if item.reading.document is None:
+        raise SitemineError(f"{path} is not an HTML page. Save the page as HTML.")
+    source = Source.of(item)
+
+    async def read(url: str) -> Source | str:
+        return source if url == source.url else "only one file was given"
+
+    result = Result(
+        position=1,
+        url=source.url,
+        title=source.title,
+        dust=None,
+        distance=title_distance(text, source.title),
+    )
+    with Database(project_settings(settings)["SITEMINE_DB"], create=True) as database:
+        return _tried_and_saved(database, query, "page", (result,), read)
+
+
+def answer_offline(database: Database, text: str, site: str | None) -> Answer:
+    query = read_query(text)
+    sites = [chosen.site for chosen in choose_crawls(database, site or ALL)]
+    with database.read() as connection:
+        matches = stored_pages.best_matches(connection, split_words(query.subject), sites, RESULTS)
+
+    async def read(url: str) -> Source | str:
+        with database.read() as connection:
+            page = stored_pages.page_at(connection, url)
+        return Source(**page._asdict()) if page else "it is not stored"
+
+    # What is stored was wanted, so none of it is dust.
+    results = rank_hits(text, map(Hit._make, matches), None)
+    return _tried_and_saved(database, query, "offline", results, read)
+
+
+def _tried_and_saved(
+    database: Database, query: Query, provider: str, results: tuple[Result, ...], read: Read
+) -> Answer:
+    answer = asyncio.run(try_results(query, provider, results, read, taxonomy_of(database)))
+    try_saving(database, lambda connection: lists.save_answer(connection, answer))
+    return answer

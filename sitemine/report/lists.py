@@ -1,0 +1,190 @@
+"""Top-k lists in each of their formats."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from sitemine.answers import Answer
+from sitemine.report.escaping import csv_text, markdown_link, markdown_text
+from sitemine.report.html import render
+from sitemine.report.lines import line, table_lines, wrapped
+from sitemine.terminal import counted
+from sitemine_analysis.topk.model import Title, TopList
+from sitemine_analysis.topk.query import Query
+
+_NOT_IN_A_TERMINAL = ("link", "image")
+_FALLBACK_LINES = 40
+
+
+class PageList(NamedTuple):
+    url: str
+    list: TopList
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListsReport:
+    lists: tuple[PageList, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "lists": [
+                {
+                    "url": url,
+                    "title": found.title,
+                    "promise": found.promise and _reading(found.promise),
+                }
+                | _table(found)
+                for url, found in self.lists
+            ]
+        }
+
+    def to_csv(self) -> str:
+        columns = list(dict.fromkeys(column for _, found in self.lists for column in found.columns))
+        rows = (
+            (url, found.title, *row) for url, found in self.lists for row in _rows(found, columns)
+        )
+        return csv_text(("url", "list", "rank", "name", *columns), rows)
+
+    def to_markdown(self) -> str:
+        return "\n".join(_markdown(*entry) for entry in self.lists)
+
+    def to_html(self) -> str:
+        return _page("Top-k lists", self.lists)
+
+    def lines(self, width: int) -> Iterator[Text]:
+        for entry in self.lists:
+            yield from _list_lines(*entry, width)
+            yield Text()
+        yield Text(f"{counted(len(self.lists), 'list')}.")
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerReport:
+    answer: Answer
+
+    @property
+    def _lists(self) -> tuple[PageList, ...]:
+        answer = self.answer
+        return (PageList(answer.source, answer.found),) if answer.source and answer.found else ()
+
+    def to_dict(self) -> dict[str, Any]:
+        answer = self.answer
+        return {
+            "query": {"text": answer.query.text} | _reading(answer.query),
+            "provider": answer.provider,
+            "results": [
+                asdict(r) | {"dust": bool(r.dust), "dust_reason": r.dust} for r in answer.results
+            ],
+            "source": answer.source,
+            "title": answer.found and answer.found.title,
+            **_table(answer.found),
+            "fallback": answer.fallback and answer.fallback.url,
+        }
+
+    def to_csv(self) -> str:
+        found = self.answer.found
+        columns = list(found.columns) if found else []
+        return csv_text(("rank", "name", *columns), _rows(found, columns) if found else [])
+
+    def to_markdown(self) -> str:
+        if self._lists:
+            return _markdown(*self._lists[0])
+        page = self.answer.fallback
+        shown = (
+            [
+                f"## {markdown_link(page.title, page.url)}",
+                *map(markdown_text, page.text.split("\n")),
+            ]
+            if page
+            else []
+        )
+        return "\n\n".join((markdown_text(self.answer.verdict), *shown)) + "\n"
+
+    def to_html(self) -> str:
+        return _page(self.answer.query.text, self._lists, self.answer)
+
+    def lines(self, width: int) -> Iterator[Text]:
+        if self._lists:
+            yield from _list_lines(*self._lists[0], width)
+        elif page := self.answer.fallback:
+            yield line((page.title, "bold"), (f"  {page.url}", "dim"))
+            paragraphs = page.text.split("\n")
+            for paragraph in paragraphs[:_FALLBACK_LINES]:
+                yield from wrapped(paragraph, "", width)
+            if len(paragraphs) > _FALLBACK_LINES:
+                yield Text("…")
+
+    def steps(self) -> Iterator[str]:
+        """How the answer was reached."""
+        answer = self.answer
+        read = ", ".join(
+            f"{name} {value}" for name, value in _reading(answer.query).items() if value
+        )
+        yield f"Query: {read}"
+        yield f"Results from {answer.provider}, by Levenshtein distance from the query:"
+        for result in answer.results:
+            fate = f"{result.dust}, so not fetched" if result.dust else result.verdict
+            yield f"{result.distance:5}  {result.title}"
+            yield f"       {result.url} (result {result.position})"
+            yield f"       {fate or 'not needed'}"
+        if answer.found:
+            promise = answer.found.promise
+            how = (
+                f"its title promises {promise.k} {promise.concept or 'items'}"
+                if promise
+                else "it fits the query"
+            )
+            yield (
+                f"List: {answer.found.title!r}, because {how}; at most {answer.query.k} items "
+                f"are kept."
+            )
+
+
+def _reading(reading: Title | Query) -> dict[str, Any]:
+    return {
+        name: getattr(reading, name)
+        for name in ("k", "concept", "head", "criterion", "time", "location")
+    }
+
+
+def _table(found: TopList | None) -> dict[str, Any]:
+    return {
+        "columns": list(found.columns) if found else [],
+        "items": [asdict(item) for item in found.items] if found else [],
+        "note": found and found.note,
+    }
+
+
+def _rows(found: TopList, columns: list[str]) -> list[list[str]]:
+    return [
+        [str(i.rank), i.name, *(i.attributes.get(column, "") for column in columns)]
+        for i in found.items
+    ]
+
+
+def _list_lines(url: str, found: TopList, width: int) -> Iterator[Text]:
+    columns = [column for column in found.columns if column not in _NOT_IN_A_TERMINAL]
+    yield line((found.title, "bold"))
+    yield from table_lines(["#", "name", *columns], _rows(found, columns), width, whole=2)
+    if found.note:
+        yield Text(found.note, "yellow")
+    yield Text(f"Source: {url}", "dim")
+
+
+def _markdown(url: str, found: TopList) -> str:
+    columns = list(found.columns)
+    header = ["#", "name", *columns]
+    rows = [
+        f"| {' | '.join(map(markdown_text, row))} |" for row in (header, *_rows(found, columns))
+    ]
+    rows.insert(1, "|--:|" + "---|" * (len(header) - 1))
+    note = [found.note] if found.note else []
+    return "\n\n".join((f"## {markdown_link(found.title, url)}", "\n".join(rows), *note)) + "\n"
+
+
+def _page(title: str, lists: tuple[PageList, ...], answer: Answer | None = None) -> str:
+    return render(
+        "lists.html", styles=["tables.css"], scripts=[], title=title, lists=lists, answer=answer
+    )

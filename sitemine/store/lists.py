@@ -1,0 +1,97 @@
+"""Queries, their results, top-k lists and the taxonomy."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, func, select
+from sqlalchemy.dialects.sqlite import insert
+
+from sitemine.answers import Answer
+from sitemine.items import timestamp
+from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
+from sitemine.store.schema import (
+    item_attributes,
+    list_items,
+    lists,
+    queries,
+    search_results,
+    taxonomy,
+)
+from sitemine_analysis.topk.model import Title, TopList
+from sitemine_analysis.topk.query import Query
+from sitemine_analysis.topk.taxonomy import concept_key, instance_key
+
+
+def save_answer(
+    connection: Connection, answer: Answer, failure: tuple[str, str] | None = None
+) -> None:
+    """`failure` is the outcome and the message of a search that gave no reply to go by."""
+    outcome, error = failure or (answer.outcome, None)
+    row = {
+        "query": answer.query.text,
+        "provider": answer.provider,
+        "asked_at": timestamp(datetime.now(UTC)),
+        "outcome": outcome,
+        "source": answer.source,
+        "fallback": answer.fallback and answer.fallback.url,
+        "error": error,
+    }
+    query_id = insert_one(connection, queries, row | _reading(answer.query))
+    rows = [
+        (query_id, r.position, r.url, r.title, bool(r.dust), r.dust, r.distance, r.verdict)
+        for r in answer.results
+    ]
+    insert_rows(connection, search_results, rows)
+    if answer.found and answer.source:
+        _save_list(connection, answer.found, answer.query, query_id=query_id, url=answer.source)
+
+
+def replace_lists(connection: Connection, site: str, found: Iterable[tuple[str, TopList]]) -> None:
+    connection.execute(lists.delete().where(lists.c.site == site))
+    for url, top_list in found:
+        if top_list.promise:
+            _save_list(connection, top_list, top_list.promise, site=site, url=url)
+
+
+def add_pairs(connection: Connection, pairs: Iterable[tuple[str, str]], source: str) -> None:
+    """Each pair is a `concept_key` and an `instance_key`."""
+    for chunk in chunks((pair for pair in pairs if all(pair)), 10_000):
+        insert_rows(
+            connection,
+            insert(taxonomy).on_conflict_do_nothing(),
+            [(*pair, source) for pair in chunk],
+        )
+
+
+def instances(connection: Connection, concept: str) -> frozenset[str]:
+    query = select(taxonomy.c.instance).where(taxonomy.c.concept == concept_key(concept))
+    return frozenset(connection.scalars(query))
+
+
+def pairs_by_source(connection: Connection) -> dict[str, int]:
+    query = (
+        select(taxonomy.c.source, func.count())
+        .group_by(taxonomy.c.source)
+        .order_by(taxonomy.c.source)
+    )
+    return dict(connection.execute(query).all())
+
+
+def _save_list(
+    connection: Connection, found: TopList, reading: Title | Query, **place: object
+) -> None:
+    row = {"title": found.title, "columns": as_json(found.columns), "note": found.note}
+    list_id = insert_one(connection, lists, row | place | _reading(reading))
+    insert_rows(connection, list_items, [(list_id, item.rank, item.name) for item in found.items])
+    values = [
+        (list_id, item.rank, *pair) for item in found.items for pair in item.attributes.items()
+    ]
+    insert_rows(connection, item_attributes, values)
+    if concept := concept_key(reading.head or ""):
+        add_pairs(connection, ((concept, instance_key(item.name)) for item in found.items), "list")
+
+
+def _reading(reading: Title | Query) -> dict[str, object]:
+    return {
+        name: getattr(reading, name) for name in ("k", "concept", "criterion", "time", "location")
+    }
