@@ -108,6 +108,9 @@ def taxonomy(
         Path, Argument(metavar="PATH", help="Pairs as CSV or xlsx, or WordNet's folder.")
     ],
     db: Db = DEFAULT_DB,
+    replace: Annotated[
+        bool, Option("--replace", help="Forget the pairs of earlier files.")
+    ] = False,
 ) -> None:
     """Import concept and instance pairs, which help to find lists.
 
@@ -120,6 +123,6 @@ def taxonomy(
     from sitemine.store.database import Database
 
     with Database(db, create=True) as database, working("Importing"):
-        counts = import_taxonomy(database, path)
+        counts = import_taxonomy(database, path, replace=replace)
     sources = ", ".join(f"{count:,} from {source}s" for source, count in counts.items())
     say(f"The taxonomy has {counted(sum(counts.values()), 'pair')}: {sources}.")

@@ -28,11 +28,13 @@ def find_lists(database: Database, site: str | None) -> ListsReport:
     return ListsReport(lists=tuple({entry.url: entry for entry in found}.values()))
 
 
-def import_taxonomy(database: Database, path: Path) -> dict[str, int]:
+def import_taxonomy(database: Database, path: Path, *, replace: bool) -> dict[str, int]:
     """Add a file's pairs, and return how many the taxonomy now has from each source."""
     concept, instance = cache(concept_key), cache(instance_key)
     pairs = {(concept(kind), instance(name)) for kind, name in read_pairs(path, warn=say)}
     with database.write() as connection:
+        if replace:
+            lists.remove_pairs(connection, "file")
         lists.add_pairs(connection, sorted(pairs), "file")
         return lists.pairs_by_source(connection)
 

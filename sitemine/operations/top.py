@@ -19,6 +19,8 @@ from sitemine_analysis.text.words import split_words
 from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.query import Query
 
+_MOST_INSTANCES = 20_000
+
 
 def answer_online(query: str, settings: Mapping[str, object], **arguments: str | None) -> Answer:
     outcome = crawl("search", {"query": query, **arguments}, settings)
@@ -64,6 +66,11 @@ def answer_offline(database: Database, text: str, site: str | None) -> Answer:
     sites = [chosen.site for chosen in choose_crawls(database, site or ALL)]
     with database.read() as connection:
         matches = stored_pages.best_matches(connection, split_words(query.subject), sites, RESULTS)
+        if len(matches) < RESULTS and query.head:
+            # A list of trees need not say "plant".
+            known = sorted(lists.instances(connection, query.head))[:_MOST_INSTANCES]
+            more = stored_pages.best_matches(connection, known, sites, RESULTS)
+            matches = list(dict.fromkeys((*matches, *more)))[:RESULTS]
 
     async def read(url: str) -> Source | str:
         with database.read() as connection:

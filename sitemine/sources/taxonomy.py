@@ -1,5 +1,6 @@
 """Concept and instance pairs, from a table of them or from WordNet."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from sitemine.sources.tables import read_tables
 
 _CONCEPT_HEADERS = {"concept", "category", "class", "type", "hypernym"}
 _INSTANCE_HEADERS = {"instance", "item", "name", "entity", "hyponym"}
+_NOT_A_NAME = re.compile(r"[<>{}]|.{120}")
 # Further up, everything is an object or an entity.
 _WORDNET_LEVELS = 8
 _WORDNET_TOP = 3
@@ -39,9 +41,11 @@ def _listed_pairs(path: Path, warn: Warn) -> list[tuple[str, str]]:
                 pairs.append((cells[wanted[0]], cells[wanted[1]]))
             elif filled and not cells[0].startswith("#"):
                 unread.append(number)
-    if not pairs:
+    # Any text has commas in it.
+    pairs = [pair for pair in pairs if not _NOT_A_NAME.search("\n".join(pair))]
+    if len(pairs) < max(1, len(unread) / 3):
         raise SitemineError(
-            f"{path} holds no pairs. Put one on each line, like: mountain,Ben Nevis"
+            f"{path} is not a list of pairs. Put one on each line, like: mountain,Ben Nevis"
         )
     if unread:
         warn(f"{path}: no pair on {name_lines(unread)}.")

@@ -63,6 +63,10 @@ def add_pairs(connection: Connection, pairs: Iterable[tuple[str, str]], source: 
         )
 
 
+def remove_pairs(connection: Connection, source: str) -> None:
+    connection.execute(taxonomy.delete().where(taxonomy.c.source == source))
+
+
 def instances(connection: Connection, concept: str) -> frozenset[str]:
     query = select(taxonomy.c.instance).where(taxonomy.c.concept == concept_key(concept))
     return frozenset(connection.scalars(query))

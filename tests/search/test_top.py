@@ -227,6 +227,16 @@ def test_an_imported_taxonomy_lets_a_list_answer_a_wider_query(work):
         in work.sitemine("taxonomy", work.write("pairs.csv", pairs.encode("utf-16"))).stderr
     )
     assert names(work.json("top", "top 3 plants", "--from", "trees.html")) == TREES[:3]
+    work.store({"/": TREE_PAGE.replace("planted", "grew")})
+    assert names(work.json("top", "top 3 plants", "--offline")) == TREES[:3]
+
+
+def test_a_wrong_taxonomy_is_refused_or_replaced(work):
+    page = work.write("trees.html", TREE_PAGE.replace("</p>", "</p>\n"))
+    assert "not a list of pairs" in work.sitemine("taxonomy", page, status=1).stderr
+    work.sitemine("taxonomy", work.write("first.csv", "tree,spade"))
+    work.sitemine("taxonomy", work.write("second.csv", "tree,oak"), "--replace")
+    assert work.column("SELECT instance FROM taxonomy") == ["oak"]
 
 
 def test_wordnet_is_a_taxonomy(work):

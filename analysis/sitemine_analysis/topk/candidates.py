@@ -131,9 +131,14 @@ def _is_name(label: str) -> bool:
     )
 
 
+def _is_numeral(line: Line) -> bool:
+    """True of a name such as "300", which is too large to be a rank."""
+    return line.text.isdecimal() and len(line.text) > 2
+
+
 def _line_after_badge(lines: Sequence[Line], badge: Line) -> Line | None:
     """The name that a number on a line of its own belongs to."""
-    if badge.label[:1].isdigit() and len(badge.label) > 3:
+    if badge.label[:1].isdigit() and (len(badge.label) > 3 or _MARKED.match(badge.text)):
         return badge
     following = [line for line in lines[badge.index + 1 : badge.index + 5] if _is_name(line.label)]
     if not following:
@@ -151,6 +156,9 @@ def _sequences(members: list[tuple[Line, int]], k: int, *, mixed: bool) -> Itera
             lines=chosen, numbers=numbers, kind=kind, cut=cut, family=[line for line, _ in members]
         )
 
+    if len(members) == k and _has_ties([number for _, number in members]):
+        yield candidate(members, "run")
+        return
     for step in (1, -1):
         runs = _runs(members, step)
         for run in sorted(runs, key=len, reverse=True)[:6]:
@@ -168,6 +176,13 @@ def _sequences(members: list[tuple[Line, int]], k: int, *, mixed: bool) -> Itera
                         yield candidate(joined, "restarts")
     if not mixed:
         yield candidate(members, "as numbered")
+
+
+def _has_ties(numbers: list[int]) -> bool:
+    """True of 1, 2, 2, 4 and of its countdown."""
+    ranks = sorted(numbers)
+    in_order = numbers in (ranks, ranks[::-1]) and len(ranks) / 2 < len(set(ranks)) < len(ranks)
+    return in_order and all(ranks.index(rank) + 1 == rank for rank in ranks)
 
 
 def _runs(members: list[tuple[Line, int]], step: int) -> list[list[tuple[Line, int]]]:
@@ -209,7 +224,8 @@ def _unnumbered(lines: Sequence[Line], k: int) -> Iterator[Candidate]:
 
 
 def _family_keys(line: Line, previous: Line | None) -> Iterator[tuple[str, object]]:
-    if not _is_name(line.text if line.level < 7 else line.label):
+    is_entry = line.level < 7 or line.tag == "li"
+    if not (_is_name(line.text if is_entry else line.label) or (is_entry and _is_numeral(line))):
         return
     kind = kind_of(line)
     opens = previous is None or previous.element is not line.element

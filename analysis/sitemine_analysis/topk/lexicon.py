@@ -46,6 +46,10 @@ UNITS = _words(
     """
 )
 
+COUNTED_PARTS = _words(
+    "star bedroom bed piece person seater door ingredient course speed cylinder player burner tier"
+)
+
 LIST_NOUNS = _words(
     """
     ways tips things reasons ideas steps signs facts lessons mistakes tricks secrets rules habits

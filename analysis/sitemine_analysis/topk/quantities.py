@@ -1,6 +1,7 @@
 """The number or date in a cell, for sorting."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
@@ -21,15 +22,50 @@ _SCALES = {
     "B": 1e9,
     "T": 1e12,
 }
+_CURRENCY_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "tn": 1e12}
+# In metres and kilograms. One column never holds both kinds.
+_UNITS = {
+    "mm": 0.001,
+    "cm": 0.01,
+    "m": 1.0,
+    "km": 1000.0,
+    "in": 0.0254,
+    "ft": 0.3048,
+    "feet": 0.3048,
+    "mi": 1609.344,
+    "miles": 1609.344,
+    "g": 0.001,
+    "kg": 1.0,
+    "t": 1000.0,
+    "tonnes": 1000.0,
+    "lb": 0.4536,
+    "lbs": 0.4536,
+}
+_FEET_AND_INCHES = re.compile(r"(\d+)\s*(?:ft|['′])\s*(\d+(?:\.\d+)?)\s*(?:in\b|[\"″])")
+_DURATION = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)(?!\d)")
 _DECIMAL_COMMA = re.compile(r"\d\.\d{3}[.,]\d|\d,\d{1,2}(?![\d,])")
 _DECIMAL_POINT = re.compile(r"\d,\d{3}[.,]\d|\d\.\d{1,2}(?![\d.])")
 
 
 def column_values(texts: Sequence[str]) -> list[float | None]:
-    """The column as a whole shows whether a comma is a decimal point."""
+    """In the column's usual unit. The whole column shows whether a comma is a decimal point."""
     joined = " | ".join(texts)
     comma = len(_DECIMAL_COMMA.findall(joined)) > len(_DECIMAL_POINT.findall(joined))
-    return [_date(text) or _number(text, decimal_comma=comma) for text in texts]
+    found = [_quantity(text, decimal_comma=comma) for text in texts]
+    units = Counter(unit for _, unit in filter(None, found) if unit)
+    usual = max(units, key=lambda unit: units[unit], default=1.0)
+    return [quantity and quantity[0] * ((quantity[1] or usual) / usual) for quantity in found]
+
+
+def _quantity(text: str, *, decimal_comma: bool) -> tuple[float, float | None] | None:
+    """A value, and the size of its unit if it has one."""
+    if date := _date(text):
+        return date, None
+    if match := _DURATION.match(text):
+        return 3600 * int(match[1] or 0) + 60 * int(match[2]) + float(match[3]), None
+    if match := _FEET_AND_INCHES.match(text):
+        return int(match[1]) + float(match[2]) / 12, _UNITS["ft"]
+    return _number(text, decimal_comma=decimal_comma)
 
 
 def _date(text: str) -> float | None:
@@ -46,7 +82,7 @@ def _date(text: str) -> float | None:
     )
 
 
-def _number(text: str, *, decimal_comma: bool) -> float | None:
+def _number(text: str, *, decimal_comma: bool) -> tuple[float, float | None] | None:
     match = _NUMBER.match(text)
     if match is None:
         return None
@@ -56,5 +92,7 @@ def _number(text: str, *, decimal_comma: bool) -> float | None:
         value = float(digits.replace(".", "") if digits.count(".") > 1 else digits)
     except ValueError:
         return None
-    scale = -1 if match[3].startswith("BC") else _SCALES.get(match[3], 1)
-    return value * scale * (-1 if match[1] else 1)
+    value, word = -value if match[1] else value, match[3]
+    if word in _CURRENCY_SCALES and re.search("[$£€]", match[0]):
+        return value * _CURRENCY_SCALES[word], None
+    return value * (-1 if word.startswith("BC") else _SCALES.get(word, 1)), _UNITS.get(word)

@@ -26,9 +26,23 @@ _SYNONYMS = """
     single track |tip advice|way method|app application|stadium arena ground venue|university
     college |tallest highest|largest biggest|best greatest top finest favorite favourite leading
     popular |richest wealthiest|dangerous deadliest deadly|cheapest cheap budget
-    affordable|coronavirus covid |american us usa america|uk britain british
+    affordable|coronavirus covid |american us usa america|uk britain british|switzerland swiss
+    |netherlands dutch|france french|spain spanish|wales welsh|ireland irish|greece greek|poland
+    polish|denmark danish|finland finnish|norway norwegian|newyork nyc
 """
-_SHORT_NAMES = {"united states": "us", "u.s.a.": "us", "u.s.": "us", "united kingdom": "uk"}
+_SHORT_NAMES = {
+    "united states": "us",
+    "u.s.a.": "us",
+    "u.s.": "us",
+    "united kingdom": "uk",
+    "sci-fi": "science fiction",
+}
+# "New" is a stop word, and York is not New York.
+_NEW_PLACE = re.compile(
+    r"\bnew (york|zealand|jersey|mexico|hampshire|england|guinea|brunswick|south wales)\b"
+)
+_DECADE = re.compile(r"\b(?:19|20)?(\d0)'?s\b")
+_LIST_OF = re.compile(r"(?i)^(?:lists?|ranking|comparison|table) of (?:the )?")
 _FILLER = frozenset(
     "list lists ranking rankings ranked show tell find give top total number current".split()
 )
@@ -37,9 +51,10 @@ _BY = re.compile(
     r"the world)\s|$)"
 )
 _WHERE = re.compile(
-    r"(?i)\b(?:in|at|across|around|near|of(?= the [A-Z]| [A-Z])|"
+    r"(?i)\b(?:in|at|across|around|near|of(?=(?: the)? (?-i:[A-Z]))|"
     r"from)\s+(?:the\s+)?(.+?)(?=\s(?:by|in|for|with|that|of all)\s|$)"
 )
+_ADJECTIVE_ENDINGS = ("ish", "an", "es")
 LOW_FIRST = frozenset(
     (
         "smallest lowest shortest fewest least cheapest poorest shallowest lightest slowest "
@@ -116,6 +131,8 @@ def meanings(text: str) -> frozenset[str]:
     text = text.lower().replace("_", " ")
     for name, short in _SHORT_NAMES.items():
         text = text.replace(name, short)
+    text = _NEW_PLACE.sub(lambda match: match[0].replace(" ", ""), text)
+    text = _DECADE.sub(r"\1 decade", text)
     language = language_of("en", [])
     found = set()
     for word in split_words(text):
@@ -133,35 +150,46 @@ def title_answers(query: Query, title: str, *, vouched: bool = False) -> bool:
     head = meanings(query.head or "")
     if not (head <= has or vouched):
         return False
-    if not meanings(query.location or "") <= has or contradicts(query, title):
+    if lacking(meanings(query.location or ""), has) or contradicts(query, title):
         return False
     optional = head | meanings(query.time or "") | {_SAME["best"]}
     rest = wanted - optional
-    return len(rest & has) >= 0.66 * len(rest)
+    return len(lacking(rest, has)) <= 0.34 * len(rest)
+
+
+def lacking(wanted: frozenset[str], words: frozenset[str]) -> frozenset[str]:
+    """The wanted meanings that the words do not have. "Turkish" and "Turkey" are one."""
+    return frozenset(
+        word for word in wanted - words if not any(_same_place(word, other) for other in words)
+    )
+
+
+def _same_place(first: str, second: str) -> bool:
+    return (
+        min(len(first), len(second)) > 4
+        and first[:4] == second[:4]
+        and first.endswith(_ADJECTIVE_ENDINGS) != second.endswith(_ADJECTIVE_ENDINGS)
+    )
 
 
 def contradicts(query: Query, title: str) -> bool:
     """Whether the title is for another year, a narrower place, or the other end of the ranking."""
     time = find_time(title)
-    if query.time and time and query.time not in title:
+    if query.time and time and not meanings(query.time) <= meanings(title):
         return True
-    theirs = parse_query(re.split(r"\s[-–—|]\s", title)[0])
+    theirs = parse_query(_LIST_OF.sub("", re.split(r"\s[-–—|]\s", title)[0]))
     narrower = (
         theirs.location
         and theirs.location[0].isupper()
-        and meanings(theirs.location).isdisjoint(query.words)
+        and lacking(meanings(theirs.location), query.words) == meanings(theirs.location)
     )
     opposite = (
         theirs.criterion
         and is_superlative(theirs.criterion.split()[0])
         and theirs.low_first != query.low_first
     )
-    return bool((narrower and not query.location and _is_place(title, theirs)) or opposite)
-
-
-def _is_place(title: str, reading: Query) -> bool:
-    return find_location(f"in {reading.location}") is not None and not title.lower().startswith(
-        f"list of {reading.location}".lower()
+    return bool(
+        (narrower and not query.location and find_location(f"in {theirs.location}")) or opposite
     )
 
 

@@ -62,7 +62,8 @@ def read_title(text: str) -> list[Reading]:
         words = _TOKEN.findall(segment)
         for start, end, k in numbers(words):
             if verdict := _judge(words, start, end, k):
-                readings.append(_reading(text, words, end, k, certain=verdict > 1))
+                certain = verdict > 1 and not _names_a_work(text, words)
+                readings.append(_reading(text, words, end, k, certain=certain))
     for match in _COUNTED_IN_CJK.finditer(text):
         if (k := int(match[1] or match[2])) > 1:
             readings.append(
@@ -95,6 +96,9 @@ def numbers(words: list[str]) -> Iterator[tuple[int, int, int]]:
                 parts, at = [*parts, following], at + 1
             value += sum(lexicon.NUMBER_WORDS.get(part, 1) for part in parts[1:])
             start -= value in (12, 100) and start > 0 and words[start - 1].lower() in ("a", "one")
+            more = [word.lower() for word in words[at : at + 2]]
+            if value == 100 and more[:1] == ["and"] and more[-1] in ("one", *lexicon.NUMBER_WORDS):
+                value, at = value + lexicon.NUMBER_WORDS.get(more[-1], 1), at + 2
         else:
             continue
         if 2 <= value <= _LARGEST_K:
@@ -181,6 +185,15 @@ _GRADED = frozenset(
 )
 
 
+def _names_a_work(text: str, words: list[str]) -> bool:
+    """A film or a book is cited with its year, as a list of long ago seldom is."""
+    is_listlike = any(
+        word.lower() in lexicon.LIST_NOUNS or is_superlative(word) or word.lower() == "most"
+        for word in words
+    )
+    return not is_listlike and re.search(r"\((?:19\d|200)\d\)", text) is not None
+
+
 def _is_small_number(word: str) -> bool:
     return word == "one" or lexicon.NUMBER_WORDS.get(word, 10) < 10
 
@@ -211,6 +224,9 @@ def _judge(words: list[str], start: int, end: int, k: int) -> int:
         after and after[0] in lexicon.UNITS and not (is_top and after[0] == "to")
     ):
         return 0
+    if after and after[0] in lexicon.COUNTED_PARTS and not is_top:
+        # "5 star hotels", but maybe "5 bedroom ideas".
+        return 2 if head in lexicon.LIST_NOUNS else 1
     if head in lexicon.UNITS - lexicon.LIST_NOUNS and not (
         is_top or any(map(is_superlative, lower[first:last]))
     ):

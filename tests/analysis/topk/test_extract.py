@@ -151,6 +151,80 @@ def test_ranking_tables(query, expected):
     assert names(extract_list(LAKES, query=query)) == expected
 
 
+def table(title, header, *rows):
+    cells = "".join("<tr><td>" + "<td>".join(row.split("|")) for row in rows)
+    return f"<title>{title}</title><table><tr><th>{'<th>'.join(header.split('|'))}{cells}</table>"
+
+
+TOWERS = table(
+    "List of towers",
+    "Rank|Name|Height (m)|Floors|Year",
+    *(f"{n}|T{n}|{900 - n}|{99 if n == 9 else 60 - n}|{2015 + n % 3}" for n in range(1, 13)),
+)
+TOWNS = table("List of towns", "Town|Population 2000|Population 2020", "A|9|5", "B|8|4", "C|7|6")
+
+
+@pytest.mark.parametrize(
+    ("html", "query", "expected"),
+    [
+        (TOWERS, "top 2 towers by floors", ["T9", "T1"]),
+        (TOWERS, "2 tallest towers built in 2017", ["T2", "T5"]),
+        (TOWERS, "2 tallest towers in 2016", ["T1", "T3"]),
+        (TOWERS, "2 tallest towers of the 90s", None),
+        (TOWNS, "2 largest towns", ["C", "A"]),
+        (TOWNS, "2 largest towns in 2000", ["A", "B"]),
+        (TOWNS, "2 largest towns in 1950", None),
+        (LAKES, "3 deepest lakes in the world", None),
+        (LAKES.replace(" of Norland", " in Norland"), "3 deepest lakes", None),
+        (LAKES.replace("Norland", "Switzerland"), "2 deepest Swiss lakes", ["Mere", "Tarn"]),
+        (LAKES.replace("Norland", "York"), "2 deepest lakes in New York", None),
+        (LAKES.replace("Norland", "New York"), "2 deepest lakes in NYC", ["Mere", "Tarn"]),
+        (
+            table("Runners", "Runner|Time", "A|2:10:00", "B|2:03:59", "C|10:00:00"),
+            "2 fastest runners",
+            ["B", "A"],
+        ),
+        (
+            table("Rivers", "River|Length", "A|900 m", "B|346 km", "C|300 mi"),
+            "2 longest rivers",
+            ["C", "B"],
+        ),
+        (
+            table("Players", "Player|Height", "A|6 ft 2 in", "B|6 ft 11 in", "C|5 ft 9 in"),
+            "2 tallest players",
+            ["B", "A"],
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "<" not in value else "",
+)
+def test_years_places_and_units(html, query, expected):
+    assert names(extract_list(html, query=query)) == expected
+
+
+def test_a_decade_and_a_genre_have_two_spellings():
+    html = article("The 6 best sci-fi films of the 1990s", headed(TREES))
+    assert names(extract_list(html, query="2 best science fiction movies of the 90s")) == TREES[:2]
+    assert extract_list(html, query="2 best science fiction movies of the 80s") is None
+
+
+@pytest.mark.parametrize(
+    "form", ["<h2>{n}. {name}</h2>{about}", "<h2>{name}</h2>{about}", "<li>{name}"]
+)
+def test_names_that_are_numbers(form):
+    films = ["Rope", "1917", "12 Angry Men", "300", "2001: A Space Odyssey", "Heat"]
+    body = "".join(
+        form.format(n=n, name=name, about=about(name)) for n, name in enumerate(films, 1)
+    )
+    body = f"<ol>{body}</ol>" if "<li>" in form else body
+    assert names(extract_list(article("The 6 best films", body))) == films
+
+
+def test_tied_ranks_lose_no_item():
+    ranks = (1, 2, 2, 4, 5, 6)
+    body = "".join(f"<h2>{n}. {t}</h2>{about(t)}" for n, t in zip(ranks, TREES, strict=True))
+    assert names(extract_list(article(TITLE, body))) == TREES
+
+
 def test_spans_stacked_headers_and_footnotes():
     found = extract_list(LAKES, url="https://site.test/", query="9 largest lakes in Norland")
     assert found.columns == ("Area km²", "Area sq mi", "Depth (m)", "County", "link")

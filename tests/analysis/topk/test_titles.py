@@ -20,6 +20,7 @@ from sitemine_analysis.topk.taxonomy import pairs_in_text
             "The Twenty-Five Most Loved Sports Cars of 2019 | Garage 54",
             (25, "Sports Cars", "Cars", "Most Loved", "2019", None),
         ),
+        ("One Hundred and One Best Books", (101, "Books", "Books", "Best", None, None)),
         ("A dozen soups you can freeze", (12, "soups", "soups", None, None, None)),
         (
             "Windows 11: seven of the world's best themes",
@@ -54,6 +55,9 @@ def test_digits_work_in_any_language(text, k):
         "Six hikers injured on the ridge",
         "40% of gardens have a pond",
         "30 years of allotments",
+        "5 Star Hotels in Norland",
+        "3 bedroom houses for sale",
+        "12 Angry Men (1957) - Reviews",
         "List of rivers",
         "",
     ],
