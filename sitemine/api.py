@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
@@ -48,6 +49,8 @@ class Mine:
         method: str = "auto",
         summaries: str = "centroid",
         with_noindex: bool = False,
+        profile: Location | None = None,
+        pins: Location | None = None,
     ) -> SiteMap:
         """As `sitemine map`."""
         with checked_arguments():
@@ -56,6 +59,8 @@ class Mine:
                 limits=Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves),
                 summaries=Ranking(summaries),
                 with_noindex=with_noindex,
+                profile=None if profile is None else Path(profile),
+                pins=None if pins is None else Path(pins),
             )
         with Database(self._path) as database:
             return map_site(database, self._site, options)

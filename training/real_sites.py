@@ -45,16 +45,24 @@ def crawled(name: str, manifest: Path = MANIFEST) -> Path:
     """The site's database. Empty the cache after a change to parsing."""
     path = CRAWLS / f"{name}.db"
     if not path.exists():
-        draft = path.with_suffix(f".{os.getpid()}")
         with served(name, manifest) as url:
-            crawl = ["-m", "sitemine", "crawl", url, "--db", str(draft), "--concurrency", "16"]
-            subprocess.run([sys.executable, *crawl], check=True)
-        draft.rename(path)
+            crawl(url, path)
     return path
 
 
+def crawl(url: str, path: Path) -> None:
+    draft = path.with_suffix(f".{os.getpid()}")
+    arguments = ["crawl", url, "--db", str(draft), "--concurrency", "16"]
+    subprocess.run([sys.executable, "-m", "sitemine", *arguments], check=True)
+    draft.rename(path)
+
+
 def corpus(name: str, manifest: Path = MANIFEST) -> Corpus:
-    with Database(crawled(name, manifest)) as database:
+    return corpus_in(crawled(name, manifest))
+
+
+def corpus_in(path: Path) -> Corpus:
+    with Database(path) as database:
         return load_corpus(database, choose_crawl(database, None))
 
 

@@ -3,7 +3,9 @@
 import re
 from urllib.parse import unquote
 
-_INDEX_NAME = re.compile(r"(?:_?index|default|readme)(?:\.[a-z]{2}(?:-[a-z]+)?)?(?:\.\w+)?|", re.I)
+_INDEX_NAME = re.compile(
+    r"(?:_?index|readme)(?:\.[a-z]{2}(?:-[a-z]+)?)?(?:\.\w+)?|default\.(?:aspx?|htm|cfm|php)|", re.I
+)
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|md)$", re.I)
 _NUMBER = re.compile(r"(\d{1,18})")
 

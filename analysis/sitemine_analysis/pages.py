@@ -3,8 +3,11 @@
 Blocks and links are named tuples, because a large site has millions of them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from sitemine_analysis.addresses import natural_key
 
 
 class Kind:
@@ -87,3 +90,8 @@ class Page:
     def content(self) -> list[Block]:
         """The blocks of the main text."""
         return [block for index, block in enumerate(self.blocks) if index not in self.template]
+
+
+def in_order(pages: Iterable[Page]) -> list[Page]:
+    """By URL, so that no result depends on the order in which pages were given."""
+    return sorted(pages, key=lambda page: (natural_key(page.url), page.url))

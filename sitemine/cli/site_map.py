@@ -10,10 +10,11 @@ from sitemine.cli import collect
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Settings, Site
 from sitemine.cli.output import choose_format, emit, show, text_width, working
 from sitemine.report.files import check_folder, write_file
-from sitemine.terminal import say
+from sitemine.terminal import counted, say
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
 if TYPE_CHECKING:
+    from sitemine.operations.site_map import MapOptions
     from sitemine.report.site_map import SiteMap
 
 _SHOWN_WHOLE = 30
@@ -37,6 +38,10 @@ MaxLeaves = Annotated[
 MapMethod = Annotated[Method, Option("--method", help="How the hierarchy is found.")]
 Summaries = Annotated[Ranking, Option(help="What sentences are ranked against.")]
 WithNoindex = Annotated[bool, Option("--with-noindex", help="Keep pages marked noindex.")]
+ProfileFile = Annotated[Path | None, Option(metavar="FILE", help="A profile from `learn`.")]
+PinsFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Parents, titles and summaries to keep.")
+]
 
 
 def map_(
@@ -48,6 +53,8 @@ def map_(
     method: MapMethod = Method.AUTO,
     summaries: Summaries = Ranking.CENTROID,
     with_noindex: WithNoindex = False,
+    profile: ProfileFile = None,
+    pins: PinsFile = None,
     format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -59,7 +66,7 @@ def map_(
       sitemine map --min-pages 3 --max-leaves 40 -o map.html
     """
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
-    site_map = _map(db, site, method, limits, summaries, with_noindex)
+    site_map = _map(db, site, _options(limits, method, summaries, with_noindex, profile, pins))
     show(site_map, choose_format(Format, format, output), output)
 
 
@@ -84,6 +91,8 @@ def run(
     method: MapMethod = Method.AUTO,
     summaries: Summaries = Ranking.CENTROID,
     with_noindex: WithNoindex = False,
+    profile: ProfileFile = None,
+    pins: PinsFile = None,
 ) -> None:
     """Crawl a site, map it, and write the map as a web page.
 
@@ -95,33 +104,74 @@ def run(
     from sitemine.report.site_map import tree_lines
 
     check_folder(out)
+    limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
+    options = _options(limits, method, summaries, with_noindex, profile, pins)
     overrides = collect.crawl_settings(
         db, depth_limit, include, exclude, delay, concurrency, settings
     )
     outcome = collect.crawl_sites([url], urls, max_pages, overrides)
     outcome.raise_problems()
-    limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
     location = str(overrides["SITEMINE_DB"])
-    site_map = _map(location, site or outcome.first_site, method, limits, summaries, with_noindex)
+    site_map = _map(location, site or outcome.first_site, options)
     write_file(out / "index.html", site_map.to_html())
     deepest = None if site_map.root.page_count <= _SHOWN_WHOLE else 1
     emit(tree_lines(site_map, text_width(None), deepest=deepest), None)
     say(f"Report: {(out / 'index.html').resolve()}")
 
 
-def _map(
-    db: str,
-    site: str | None,
-    method: Method,
-    limits: Limits,
-    summaries: Ranking,
-    with_noindex: bool,
-) -> "SiteMap":
-    from sitemine.operations.site_map import MapOptions, map_site
+def learn(
+    examples: Annotated[Path, Argument(metavar="EXAMPLES", help="Sections, or a corrected map.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="PROFILE", help="The file to write.")],
+    db: Db = DEFAULT_DB,
+    site: Site = None,
+) -> None:
+    """Learn from examples what a section looks like, for `map --profile`.
+
+    EXAMPLES is a map of a stored site, as JSON or Markdown, that you have corrected. Or it lists
+    sections: the leader's URL, its pages on the lines below, and a blank line before the next.
+
+    \b
+    Examples:
+      sitemine learn sections.txt -o shop.json
+      sitemine map --site other-shop --profile shop.json
+    """
+    from sitemine.operations.learn import learn as learn_from
     from sitemine.store.database import Database
 
-    options = MapOptions(
-        method=method, limits=limits, summaries=summaries, with_noindex=with_noindex
+    with Database(db) as database, working("Learning"):
+        lesson = learn_from(database, site, examples)
+    write_file(output, lesson.profile.to_json())
+    say(
+        f"Of {counted(lesson.examples, 'example page')}, the default profile places "
+        f"{lesson.right_before:,} as you do, and {output} places {lesson.right_after:,}."
     )
+
+
+def _options(
+    limits: Limits,
+    method: Method,
+    summaries: Ranking,
+    with_noindex: bool,
+    profile: Path | None,
+    pins: Path | None,
+) -> "MapOptions":
+    from sitemine.operations.site_map import MapOptions
+
+    options = MapOptions(
+        method=method,
+        limits=limits,
+        summaries=summaries,
+        with_noindex=with_noindex,
+        profile=profile,
+        pins=pins,
+    )
+    options.check_files()
+    return options
+
+
+def _map(db: str, site: str | None, options: "MapOptions") -> "SiteMap":
+    from sitemine.operations.site_map import map_site
+    from sitemine.store.database import Database
+
     with Database(db) as database, working("Mapping"):
         return map_site(database, site, options)

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -16,6 +16,7 @@ from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.snapshot import Visit
+from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.pages import Link, Page
 
@@ -31,13 +32,14 @@ class Corpus:
     copies: Mapping[str, str]
     """The part of `aliases` that is duplicates, and not redirects."""
 
-    def find(self, address: str) -> str:
+    def find(self, address: str, *, suggest: bool = True) -> str:
         """The URL of the page that a user means by a whole address or by the end of one."""
         typed = address.strip().partition("#")[0]
         exact = normalise(typed) or ""
+        if exact in self.aliases:
+            return self.aliases[exact]
         ending = urls.resolve("http://host/", f"./{typed.lstrip('/')}") or ""
         tests: tuple[Callable[[str], bool], ...] = (
-            lambda url: url == exact,
             lambda url: _bare(url) == _bare(exact or normalise(f"http://{typed}") or ""),
             lambda url: url.removeprefix(urls.origin(url)) == ending.removeprefix("http://host"),
             lambda url: url.endswith(ending.removeprefix("http://host") or "#"),
@@ -50,9 +52,24 @@ class Corpus:
                 raise UsageError(
                     f"{address} could be {found[0]} or {found[1]}. Give the whole URL."
                 )
-        nearest = get_close_matches(exact or typed, list(self.aliases)[:5000], n=1, cutoff=0.4)
+        nearest = get_close_matches(
+            exact or typed, list(self.aliases)[: 5000 * suggest], n=1, cutoff=0.4
+        )
         hint = f"Did you mean {nearest[0]}?" if nearest else "The pages view lists them."
         raise SitemineError(f"{address} is not one of the stored pages. {hint}")
+
+    def find_all(self, addresses: Iterable[str], source: object) -> dict[str, str]:
+        """As `find`, for the addresses in a file. One that is gone costs only a warning."""
+        found: dict[str, str] = {}
+        problems: list[SitemineError] = []
+        for address in sorted(addresses):
+            try:
+                found[address] = self.find(address, suggest=not problems)
+            except SitemineError as error:
+                problems.append(error)
+        if problems:
+            say(f"{source}: passed over {counted(len(problems), 'URL')}. {problems[0]}")
+        return found
 
 
 def _bare(url: str) -> str:

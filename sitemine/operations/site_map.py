@@ -1,16 +1,22 @@
 """Build a site's map and save it."""
 
+import re
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from sitemine.errors import SitemineError
-from sitemine.operations.corpus import load_corpus
-from sitemine.operations.sites import choose_crawl, save_result
+from sitemine.operations.corpus import Corpus, load_corpus
+from sitemine.operations.sites import checked_arguments, choose_crawl, save_result
 from sitemine.report.site_map import SiteMap
+from sitemine.sources.map_files import read_pins, read_profile
 from sitemine.store import results
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
 from sitemine_analysis.sitemap.build import build_site_map
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
+from sitemine_analysis.sitemap.pins import Pins
+
+_ADDRESS = re.compile(r"^\S*(?:/|\.\w+$)\S*$")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +25,15 @@ class MapOptions:
     limits: Limits
     summaries: Ranking
     with_noindex: bool
+    profile: Path | None = None
+    pins: Path | None = None
+
+    def check_files(self) -> None:
+        """Fail before a crawl, and not after it."""
+        if self.profile:
+            read_profile(self.profile)
+        if self.pins:
+            read_pins(self.pins)
 
 
 def map_site(database: Database, site: str | None, options: MapOptions) -> SiteMap:
@@ -31,12 +46,37 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
         raise SitemineError(f"Every stored page of {crawl.site} {why}.")
     if hidden:
         say(f"Left out {counted(len(hidden), 'page')} marked noindex; --with-noindex keeps them.")
-    root = build_site_map(
-        pages,
-        home=corpus.home,
-        method=options.method,
-        limits=options.limits,
-        ranking=options.summaries,
-    )
-    save_result(database, [crawl], "map", asdict(options), results.site_map_rows(root))
+    with checked_arguments():
+        pins = _pins(options.pins, corpus) if options.pins else Pins()
+        root = build_site_map(
+            pages,
+            home=corpus.home,
+            method=options.method,
+            limits=options.limits,
+            ranking=options.summaries,
+            profile=read_profile(options.profile) if options.profile else None,
+            pins=pins,
+        )
+    files = {
+        name: path and str(path.resolve())
+        for name, path in (("profile", options.profile), ("pins", options.pins))
+    }
+    save_result(database, [crawl], "map", asdict(options) | files, results.site_map_rows(root))
     return SiteMap(site=crawl.site, crawled_at=crawl.started_at, finished=crawl.finished, root=root)
+
+
+def _pins(path: Path, corpus: Corpus) -> Pins:
+    tables = read_pins(path)
+    parents = tables.pop("parents")
+    # A section with no leader is named by its title.
+    keys = {key for table in tables.values() for key in table if _ADDRESS.search(key)}
+    urls = corpus.find_all({*parents, *parents.values(), *keys}, path)
+    return Pins(
+        parents={
+            urls[page]: urls[to] for page, to in parents.items() if page in urls and to in urls
+        },
+        **{
+            name: {urls.get(k, k): text for k, text in table.items()}
+            for name, table in tables.items()
+        },
+    )

@@ -42,6 +42,7 @@ _EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
 _PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
 _NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
 _SHOWN = (Zone.BODY, Zone.MAIN)
+_MENUS = (Zone.NAV, Zone.HEADER, Zone.ASIDE)
 _POWER = re.compile(r"[-−+]?\d+")
 _STEPS = frozenset({"next", "prev", "up"})
 _LONGEST_PLACE = 400
@@ -183,7 +184,7 @@ class Walk:
                 and _POWER.fullmatch(element.text or "")
             ):
                 self._pieces.append("^")
-        elif tag == "button" and self._contexts[-1].kind in Kind.HEADINGS:
+        elif tag == "button" and _is_label(self._contexts[-1]):
             return True
         elif tag in _UNREAD or element.get("aria-hidden") == "true" or is_hidden(element):
             for link in element.iter("a") if tag != "template" else ():
@@ -247,6 +248,11 @@ class Walk:
             self.blocks.append(Block(text, kind, zone, place, level, links, quotable))
             self._link_chars, self._quotable = 0, True
             self._has_link = self._has_step = False
+
+
+def _is_label(context: _Context) -> bool:
+    """Whether a button here names what it unfolds: an answer, or a part of a menu."""
+    return context.kind in Kind.HEADINGS or (context.kind == Kind.ITEM and context.zone in _MENUS)
 
 
 def _is_bar(text: str, link_chars: int) -> bool:

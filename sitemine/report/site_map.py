@@ -58,13 +58,14 @@ def _as_dict(section: Section) -> dict[str, Any]:
         "page_count": section.page_count,
         "keywords": list(section.keywords),
         "summary": section.summary,
+        "topic": section.topic or None,
         "children": [_as_dict(child) for child in section.children],
     }
 
 
 def _markdown_lines(site_map: SiteMap) -> Iterator[str]:
     """The root and the top sections are headings; below them are nested lists."""
-    for depth, section in site_map.root.walk():
+    for depth, section in site_map.root.by_topic().walk():
         link = markdown_link(section.title, section.url)
         facts = [counted(section.page_count, "page")] if section.page_count > 1 else []
         facts += [markdown_text(", ".join(section.keywords))] if section.keywords else []
@@ -104,4 +105,4 @@ def tree_lines(site_map: SiteMap, width: int, *, deepest: int | None = None) -> 
             corner, bar = ("└─ ", "   ") if last else ("├─ ", "│  ")
             yield from branch(child, rest + corner, rest + bar, depth + 1)
 
-    return branch(site_map.root, "", "", 0)
+    return branch(site_map.root.by_topic(), "", "", 0)

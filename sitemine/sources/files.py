@@ -8,10 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sitemine.errors import SitemineError
+from sitemine.page.decoding import decode_text
 
 Warn = Callable[[str], None]
 
 _LISTED_LINES = 10
+_LARGEST_TEXT = 64 << 20
 
 
 @contextmanager
@@ -24,6 +26,15 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
         raise SitemineError(f"{path} is cut short or damaged. Get a whole copy.") from None
     except OSError as error:
         raise SitemineError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+
+
+def read_text(path: Path) -> str:
+    """A small file in any encoding, with any kind of line end."""
+    with opened(path) as file:
+        data = file.read(_LARGEST_TEXT + 1)
+    if len(data) > _LARGEST_TEXT:
+        raise SitemineError(f"{path} is over {_LARGEST_TEXT >> 20} MiB. Check the name.")
+    return decode_text(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
 
 
 def name_lines(numbers: list[int]) -> str:

@@ -52,7 +52,7 @@ def site_map_rows(root: "Section") -> Rows:
     tree = list(_numbered(root.walk()))
     return {
         schema.sections: (
-            (*place, s.title, s.url, s.page_count, as_json(s.keywords), s.summary)
+            (*place, s.title, s.url, s.page_count, as_json(s.keywords), s.summary, s.topic or None)
             for place, s in tree
         ),
         schema.section_pages: ((place[0], *entry) for place, s in tree for entry in s.pages),

@@ -162,7 +162,14 @@ def _saved(view: str, **columns: type[TypeEngine[Any]]) -> Table:
 _TREE = {"number": Integer, "parent": Integer, "depth": Integer}
 
 sections = _saved(
-    "sections", **_TREE, title=Text, url=Text, page_count=Integer, keywords=Text, summary=Text
+    "sections",
+    **_TREE,
+    title=Text,
+    url=Text,
+    page_count=Integer,
+    keywords=Text,
+    summary=Text,
+    topic=Text,
 )
 section_pages = _saved("section_pages", section=Integer, url=Text, title=Text)
 clusters = _saved("clusters", **_TREE, label=Text, page_count=Integer, keywords=Text)

@@ -74,6 +74,11 @@ def telling_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
     return rows, unit_rows(kept[rows]).astype(np.float32)
 
 
+def fine_topics(matrix: csr_array) -> list[np.ndarray]:
+    """The rows of each of the narrowest topics."""
+    return [part for rows, parts in _auto(matrix, None) for part in parts or [rows]]
+
+
 def _auto(matrix: csr_array, k: int | None) -> list[_Topic]:
     rows, terms = telling_terms(matrix)
     if k is not None and (matrix.shape[0] < _SMALL_CORPUS or len(rows) < k):

@@ -6,20 +6,28 @@ from sitemine_analysis.sitemap.classic import classic_hierarchy
 from sitemine_analysis.sitemap.describe import describe
 from sitemine_analysis.sitemap.limits import apply_limits
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
+from sitemine_analysis.sitemap.pins import Pins, with_pinned_parents, with_pinned_texts
+from sitemine_analysis.sitemap.profile import Profile, default_profile
 from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.text.vectors import PageVectors
 
 
 def build_site_map(
-    pages: Iterable[Page],
+    pages: Iterable[Page] | PageVectors,
     *,
     home: str | None,
     method: Method = Method.AUTO,
     limits: Limits | None = None,
     ranking: Ranking = Ranking.CENTROID,
+    profile: Profile | None = None,
+    pins: Pins | None = None,
 ) -> Section:
     """A map that holds each page once. The page at the URL `home`, if any, leads the root."""
     site = Site(pages, home)
     if not site.pages:
         raise ValueError("a site map needs at least one page")
-    hierarchy = auto_hierarchy(site) if method == Method.AUTO else classic_hierarchy(site)
-    return describe(site, apply_limits(hierarchy, limits or Limits()), ranking)
+    find = auto_hierarchy if method == Method.AUTO else classic_hierarchy
+    pins = pins or Pins()
+    hierarchy = with_pinned_parents(site, find(site, profile or default_profile()), pins)
+    described = describe(site, apply_limits(hierarchy, limits or Limits()), ranking)
+    return with_pinned_texts(described, pins)

@@ -1,23 +1,21 @@
 """The leader and hierarchy rules of Dmitriev and Lagoze, "Automatically Constructing
 Descriptive Site Maps".
-
-The paper learns its sections from examples. Here they are folders, and the link communities
-of a folder too large to read as one document.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 import networkx as nx
 
 from sitemine_analysis.addresses import folders, index_folder
+from sitemine_analysis.sitemap.compound import find_sections
 from sitemine_analysis.sitemap.model import DEEPEST, Node
+from sitemine_analysis.sitemap.parents.survey import Survey
+from sitemine_analysis.sitemap.profile import Profile
 from sitemine_analysis.sitemap.site import Site
 
-_LARGEST_FOLDER = 50
 
-
-def classic_hierarchy(site: Site) -> Node:
-    return arrange(site, _sections(site))
+def classic_hierarchy(site: Site, profile: Profile) -> Node:
+    return arrange(site, find_sections(Survey(site), profile.together))
 
 
 def arrange(site: Site, sections: list[list[int]]) -> Node:
@@ -71,28 +69,3 @@ def _section_graph(site: Site, section_of: dict[int, int], leaders: set[int]) ->
         if depths[target] >= depths[page] and section_of[target] != section_of[page]
     )
     return graph
-
-
-def _sections(site: Site) -> list[list[int]]:
-    in_folder: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    for number, page in enumerate(site.pages):
-        in_folder[folders(page.url)].append(number)
-    return sorted(
-        section
-        for pages in in_folder.values()
-        for section in ([pages] if len(pages) <= _LARGEST_FOLDER else _communities(site, pages))
-    )
-
-
-def _communities(site: Site, pages: list[int]) -> list[list[int]]:
-    members = set(pages)
-    graph: nx.Graph[int] = nx.Graph()
-    graph.add_nodes_from(pages)
-    graph.add_edges_from(
-        (page, other) for page in pages for other in sorted(site.targets[page] & members)
-    )
-    if not graph.number_of_edges():
-        return [pages]
-    found = [sorted(community) for community in nx.community.louvain_communities(graph, seed=0)]
-    unlinked = sorted(group[0] for group in found if len(group) == 1)
-    return [group for group in (*(group for group in found if len(group) > 1), unlinked) if group]

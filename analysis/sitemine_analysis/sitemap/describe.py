@@ -7,7 +7,8 @@ from sitemine_analysis.pages import Entry
 from sitemine_analysis.sitemap.model import Node, Ranking, Section
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.sitemap.summaries import Summariser
-from sitemine_analysis.text import terms, vectors
+from sitemine_analysis.sitemap.topics import topics_of_runs
+from sitemine_analysis.text import vectors
 from sitemine_analysis.text.keywords import top_keywords
 from sitemine_analysis.text.words import split_words
 
@@ -22,12 +23,13 @@ class _Describer:
     def __init__(self, site: Site, root: Node, ranking: Ranking) -> None:
         self._site = site
         self._root = root
+        self._topics = topics_of_runs(site, root)
         self._ranking = ranking
-        counted = terms.count_terms(site.pages, site.titles.pages)
+        counted = site.vectors.terms
         self._vocabulary, self._languages = counted.vocabulary, counted.languages
         self._summariser = Summariser(site, self._languages, self._vocabulary)
 
-        counts = counted.counts
+        counts = counted.counts.copy()
         # Gentler than a logarithm: a page's keywords are the words that it keeps using.
         counts.data = counts.data**0.75 * vectors.inverse_frequencies(counts)[counts.indices]
         self._rows = {id(node): row for row, node in enumerate(root.walk())}
@@ -53,6 +55,7 @@ class _Describer:
             ),
             summary=summary,
             children=children,
+            topic="" if node.leader is None else self._topics.get(node.leader, ""),
         )
 
     def _title(self, node: Node) -> str:

@@ -1,7 +1,7 @@
 """What a site map is made of, and how one is asked for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from sitemine_analysis.pages import Entry
@@ -62,6 +62,30 @@ class Section:
     keywords: tuple[str, ...]
     summary: str
     children: tuple["Section", ...]
+    topic: str = ""
+    """For a page in a long flat run, the label that it shares with the pages most like it."""
+
+    def by_topic(self) -> "Section":
+        """The same tree for reading, with a section for each topic."""
+        groups: dict[str, list[Section]] = {}
+        for child in self.children:
+            groups.setdefault(child.topic, []).append(child.by_topic())
+        others = groups.pop("", [])
+        topics = (
+            Section(
+                title=topic,
+                url=None,
+                pages=(),
+                page_count=sum(child.page_count for child in group),
+                keywords=(),
+                summary="",
+                children=tuple(group),
+            )
+            for topic, group in groups.items()
+        )
+        leading = [child for child in others if child.children] if groups else others
+        rest = [child for child in others if not child.children] if groups else []
+        return replace(self, children=(*leading, *topics, *rest))
 
     def walk(self, depth: int = 0) -> Iterator[tuple[int, "Section"]]:
         """This section and all below it, in reading order, each with its depth."""

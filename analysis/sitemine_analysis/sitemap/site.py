@@ -3,17 +3,23 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from sitemine_analysis.addresses import index_folder, natural_key, route
+import numpy as np
+from scipy.sparse import csr_array
+
+from sitemine_analysis.addresses import index_folder, route
 from sitemine_analysis.pages import Page
-from sitemine_analysis.text.titles import short_titles
+from sitemine_analysis.text.vectors import PageVectors, unit_rows
+
+_SKETCH_SIZE = 512
 
 
 class Site:
-    def __init__(self, pages: Iterable[Page], home: str | None) -> None:
-        self.pages = sorted(pages, key=lambda page: (natural_key(page.url), page.url))
+    def __init__(self, pages: Iterable[Page] | PageVectors, home: str | None) -> None:
+        self.vectors = pages if isinstance(pages, PageVectors) else PageVectors(pages)
+        self.pages = self.vectors.pages
         self.numbers = {page.url: number for number, page in enumerate(self.pages)}
         self.home = self.numbers.get(home or "")
-        self.titles = short_titles(self.pages)
+        self.titles = self.vectors.short_titles
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -28,6 +34,18 @@ class Site:
         ]
 
     @cached_property
+    def names(self) -> list[set[str]]:
+        """Each page's title, and what other pages call it, in lower case."""
+        names = {
+            page.url: {title} for page, title in zip(self.pages, self.titles.pages, strict=True)
+        }
+        for page in self.pages:
+            for link in page.links:
+                if not link.fragment and link.target != page.url and link.target in names:
+                    names[link.target].add(link.anchor)
+        return [{name.lower() for name in names[page.url]} for page in self.pages]
+
+    @cached_property
     def routes(self) -> list[tuple[str, ...]]:
         return [route(page.url) for page in self.pages]
 
@@ -36,6 +54,19 @@ class Site:
         """The page that each route leads to. `/a/` goes before `/a.html`."""
         ranked = sorted(range(len(self)), key=lambda page: not index_folder(self.pages[page].url))
         return {self.routes[page]: page for page in reversed(ranked)}
+
+    @cached_property
+    def sketches(self) -> np.ndarray:
+        """Short unit vectors whose products are close to the cosines of the pages' texts."""
+        vectors = self.vectors.matrix
+        count = vectors.shape[1]
+        chance = np.random.default_rng(0)
+        cells = (np.arange(count), chance.integers(_SKETCH_SIZE, size=count))
+        folding = csr_array(
+            (chance.choice(np.array([-1, 1], np.float32), count), cells), (count, _SKETCH_SIZE)
+        )
+        sketches: np.ndarray = unit_rows(vectors @ folding).toarray()
+        return sketches
 
     def related(self, page: int, relation: str) -> int | None:
         """The first other page that this one links to with a relation such as "up"."""

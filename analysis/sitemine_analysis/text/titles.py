@@ -61,7 +61,7 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
     for number, (page, title) in enumerate(zip(pages, titles, strict=True)):
         everywhere = pages_with[title] > min(_MOST_PAGES_WITH_ONE_TITLE, max(1, len(pages) - 1))
         if not title or everywhere or title.lower().startswith("untitled"):
-            titles[number] = _headline(page) or title or _from_address(page.url)
+            titles[number] = headline(page) or title or _from_address(page.url)
     return Titles(pages=tuple(map(_shortened, titles)), site_name=_site_name(suffix or prefix))
 
 
@@ -88,7 +88,7 @@ def _site_name(affix: str) -> str:
     return name[1:-1] if name.startswith("(") and name.endswith(")") else name
 
 
-def _headline(page: Page) -> str:
+def headline(page: Page) -> str:
     headings = [block for block in page.content if block.kind in Kind.HEADINGS]
     return " ".join(min(headings, key=lambda block: block.kind).text.split()) if headings else ""
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitemine_analysis.pages import Page
+from sitemine_analysis.pages import Page, in_order
 from sitemine_analysis.text.fields import SIGNIFICANCE, Field, Weighting
 from sitemine_analysis.text.terms import count_terms
 from sitemine_analysis.text.titles import short_titles
@@ -20,8 +20,9 @@ class PageVectors:
         fields: Collection[Field] = tuple(Field),
         weighting: Weighting = Weighting.SUBLINEAR,
     ) -> None:
-        self.pages = sorted(pages, key=lambda page: page.url)
-        self.titles = short_titles(self.pages).pages
+        self.pages = in_order(pages)
+        self.short_titles = short_titles(self.pages)
+        self.titles = self.short_titles.pages
         self.fields = frozenset(fields)
         # A page with no title of its own must not be known by its address.
         self.own_titles = [

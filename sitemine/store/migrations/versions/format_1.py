@@ -219,7 +219,8 @@ def _create_list_tables() -> None:
 _TREE = {"number": Integer, "parent": Integer, "depth": Integer}
 _RESULTS: dict[str, dict[str, Any]] = {
     "sections": _TREE
-    | {"title": Text, "url": Text, "page_count": Integer, "keywords": Text, "summary": Text},
+    | {"title": Text, "url": Text, "page_count": Integer, "keywords": Text, "summary": Text}
+    | {"topic": Text},
     "section_pages": {"section": Integer, "url": Text, "title": Text},
     "clusters": _TREE | {"label": Text, "page_count": Integer, "keywords": Text},
     "cluster_pages": {"cluster": Integer, "rank": Integer, "url": Text, "title": Text},

@@ -1,0 +1,91 @@
+"""Sections that have no page of their own: headings in menus and contents, and bare folders."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from sitemine_analysis.addresses import readable
+from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.parents.survey import Survey
+from sitemine_analysis.sitemap.site import Site
+
+_Paths = Mapping[int, tuple[str, ...]]
+"""The headings that each page stands under, from the top down."""
+
+_NO_SUBJECT = re.compile(
+    r"\b(?:recent|latest|newest|popular|related|featured|see also|navigation|menu|contents|"
+    r"quick links|previous|next|this page|version)\b|^\W*$|^more$",
+    re.I,
+)
+_MANY_PAGES = 12
+_MOST_LEVELS = 3
+
+
+def under_headings(survey: Survey, parent: int | None, nodes: list[Node]) -> tuple[Node, ...]:
+    """Group a page's children. `nodes` all have leaders."""
+    if len(nodes) < 2:
+        return tuple(nodes)
+    paths = _by_folder(survey.site, parent, nodes)
+    for found in _by_lists(survey, parent, nodes):
+        # The parent's own word goes first, and then that of the menu on its first child.
+        if found:
+            paths |= found
+            break
+    return _nested([(paths.get(node.pages[0], ()), node) for node in nodes])
+
+
+def _by_lists(survey: Survey, parent: int | None, nodes: Sequence[Node]) -> Iterator[_Paths]:
+    siblings = {node.pages[0] for node in nodes}
+    below = {page for node in nodes for part in node.walk() for page in part.pages}
+    is_long_run = sum(not node.children for node in nodes) > max(_MANY_PAGES, 0.8 * len(nodes))
+    for source in (*([] if parent is None else [parent]), nodes[0].pages[0]):
+        paths: dict[int, tuple[str, ...]] = {}
+        for entry in survey.listed[source]:
+            if entry.under in (None, parent) or entry.loosely:
+                in_text = source == parent and is_long_run and not entry.in_template
+                labels = entry.labels or ((entry.heading,) if in_text and entry.heading else ())
+                if source == parent or entry.in_template:
+                    paths.setdefault(entry.page, labels[:_MOST_LEVELS])
+        yield _own_headings(paths, siblings, below)
+
+
+def _own_headings(paths: _Paths, siblings: set[int], below: set[int]) -> _Paths:
+    """Leave out headings such as "Recent posts", which gather pages from other sections."""
+    pages_under: defaultdict[str, list[int]] = defaultdict(list)
+    for page, path in paths.items():
+        for heading in path:
+            pages_under[heading].append(page)
+    kept = {
+        heading
+        for heading, pages in pages_under.items()
+        if not _NO_SUBJECT.search(heading) and len(below.intersection(pages)) > 0.7 * len(pages)
+    }
+    own = {page: tuple(h for h in paths[page] if h in kept) for page in siblings & paths.keys()}
+    return {page: path for page, path in own.items() if path}
+
+
+def _by_folder(site: Site, parent: int | None, nodes: Sequence[Node]) -> dict[int, tuple[str, ...]]:
+    own = () if parent is None else site.routes[parent]
+    paths: dict[int, tuple[str, ...]] = {}
+    for node in nodes:
+        folder = site.routes[node.pages[0]][:-1]
+        lies_below = len(folder) > len(own) and folder[: len(own)] == own
+        if lies_below and folder[: len(own) + 1] not in site.at_route:
+            paths[node.pages[0]] = (readable(folder[len(own)]),)
+    return paths
+
+
+def _nested(placed: Sequence[tuple[tuple[str, ...], Node]]) -> tuple[Node, ...]:
+    groups: defaultdict[str | int, list[tuple[tuple[str, ...], Node]]] = defaultdict(list)
+    for path, node in placed:
+        groups[path[0].rstrip(" :▾▼»›") if path else node.pages[0]].append((path[1:], node))
+    nodes: list[Node] = []
+    for name, group in groups.items():
+        if len(group) == 1:
+            nodes.append(group[0][1])
+        elif len(groups) == 1:
+            # A heading over everything divides nothing.
+            nodes += _nested(group)
+        else:
+            nodes.append(Node(leader=None, pages=(), children=_nested(group), name=str(name)))
+    return tuple(nodes)

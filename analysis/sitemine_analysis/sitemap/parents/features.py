@@ -1,0 +1,217 @@
+"""Describe each pair of a page and a candidate parent. No feature knows a site or a generator.
+
+Profiles refer to features by name, so a name keeps its meaning. The part before the dot is the
+signal that the feature belongs to.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sitemine_analysis.addresses import index_folder
+from sitemine_analysis.sitemap.lists import Listing
+from sitemine_analysis.sitemap.parents import pointers
+from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
+from sitemine_analysis.sitemap.parents.scoring import Features
+from sitemine_analysis.sitemap.parents.survey import Survey
+from sitemine_analysis.sitemap.parents.tables import NONE, values_at
+
+
+def describe_pairs(survey: Survey, pairs: Candidates) -> Features:
+    groups = (_pointers, _own_lists, _nesting, _links, _addresses, _order, _text)
+    features = {name: values for group in groups for name, values in group(survey, pairs).items()}
+    return {name: np.asarray(values, np.float32) for name, values in features.items()}
+
+
+def _pointers(survey: Survey, pairs: Candidates) -> Features:
+    is_root = pairs.parent == survey.home
+    features = {"root.is": is_root}
+    for signal, parents in survey.pointers.items():
+        named = parents[pairs.child]
+        features[f"{signal}.names"] = (named == pairs.parent) & ~is_root
+        features[f"{signal}.names_other"] = ~np.isin(named, (NONE, survey.home)) & (
+            named != pairs.parent
+        )
+        if signal in ("up", "trail", "folder"):
+            # A theme that shows "Home > This page" on every page says nothing by it.
+            varies = np.mean(parents[parents != NONE] != survey.home) if parents.max() > NONE else 0
+            features[f"{signal}.names_root"] = (named == pairs.parent) * is_root * varies
+            features[f"{signal}.missing"] = (named == NONE) * is_root * np.mean(parents != NONE)
+    trails = survey.trails
+    continues = [len(steps) > 1 and trails[steps[-1]] == steps[:-1] for steps in trails]
+    features["trail.continues"] = features["trail.names"] * np.array(continues)[pairs.child]
+    depths = survey.padded(number.count(".") + bool(number) for number in survey.numbers)
+    child, parent = depths[pairs.child], depths[pairs.parent]
+    features["number.not_above"] = (child > 0) & (parent >= child)
+    features["number.only_parent"] = (child == 0) & (parent > 0)
+    return features
+
+
+def _own_lists(survey: Survey, pairs: Candidates) -> Features:
+    child, parent = pairs.child, pairs.parent
+    whole, listed = pairs.at(survey.listed_whole), pairs.at(survey.listed_by)
+    lengths = survey.listed_whole.sum(axis=0)
+    blocks = survey.padded(len(page.blocks) - len(page.template) for page in survey.site.pages)
+    listers = survey.listed_whole.sum(axis=1)
+    one_way = survey.listed_whole - survey.listed_whole.multiply(survey.listed_whole.T)
+    few = likeliest(survey, one_way, 8)
+    indirect = few.multiply((few @ few).sign())
+    # The length of the shortest real list that each page is in.
+    least = 1 / np.maximum(
+        1e-9, one_way.multiply((lengths > 2) / (1 + lengths)).max(axis=1).toarray().ravel()
+    )
+    rows, columns = survey.listed_whole.nonzero()
+    longer = survey.flags(rows, columns, lengths[columns] > 2 * least[rows])
+
+    def share_of_list(matrix: csr_array) -> np.ndarray:
+        return np.asarray(whole * (matrix.sum(axis=0) / (1 + lengths))[parent])
+
+    return {
+        "list.has": listed,
+        "list.has_whole": whole,
+        "list.has_by_title": pairs.at(survey.listed_by_title),
+        "list.has_deeper": pairs.at(survey.listed_deeper) * (1 - whole),
+        "list.share_of_listers": whole / np.maximum(1, listers[child]),
+        "list.length": whole * np.log1p(lengths[parent]),
+        "list.share_of_site": listed * survey.listed_by.sum(axis=0)[parent] / survey.size,
+        "list.is_shortest": whole
+        * (-lengths[parent] >= pairs.most(np.where(whole, -lengths[parent], -np.inf))),
+        "list.is_mutual": listed * values_at(survey.listed_whole, parent, child),
+        "list.is_reversed": (1 - listed) * values_at(survey.listed_whole, parent, child),
+        # An index lists a page and also the page that introduces it.
+        "list.skips_level": pairs.at(indirect),
+        "list.skips_levels": share_of_list(indirect),
+        "list.repeats_childs": whole * pairs.at(few.T @ few) / (1 + few.sum(axis=0))[child],
+        "root.lists": pairs.at(survey.run_of_titles) * (parent == survey.home),
+        "list.links_back": share_of_list(survey.listed_whole.multiply(survey.back)),
+        "list.exclusive": share_of_list(
+            survey.listed_whole.multiply(1 / np.maximum(1, listers)[:, None])
+        ),
+        "list.of_passages": listed
+        * (1 - lengths / np.maximum(1, survey.listed_by.sum(axis=0)))[parent],
+        "list.of_titles": share_of_list(survey.listed_by_title),
+        "list.fills_page": whole * np.minimum(1, lengths / (1 + blocks))[parent],
+        "list.run_of_titles": pairs.at(survey.run_of_titles),
+        "list.gathers_others": share_of_list(longer),
+        "list.alphabetical": listed * survey.padded(map(_alphabetical, survey.listed))[parent],
+    }
+
+
+def _alphabetical(entries: list[Listing]) -> float:
+    names = [entry.link.anchor.lower() for entry in entries if not entry.in_template]
+    return sum(first <= second for first, second in pairwise(names)) / (len(names) + 3)
+
+
+def _nesting(survey: Survey, pairs: Candidates) -> Features:
+    def share(votes: csr_array) -> np.ndarray:
+        return np.asarray(pairs.at(votes) / np.maximum(1, votes.sum(axis=1))[pairs.child])
+
+    in_menus, atop = (
+        menus.sum(axis=1) / survey.size for menus in (survey.in_menu, survey.atop_menu)
+    )
+    menu, text = share(survey.nested_in_menu), share(survey.nested_in_text)
+    nestings = survey.nested_in_menu.sum(axis=1)
+    menu *= np.minimum(1, 3 * nestings / np.maximum(1, nestings + in_menus * survey.size))[
+        pairs.child
+    ]
+    is_index = survey.padded(bool(index_folder(page.url)) for page in survey.site.pages)
+    first = share(survey.under_label)
+    return {
+        "menu.nests": menu,
+        "menu.nests_elsewhere": pairs.most(menu) * (menu == 0),
+        "menu.top_level": atop[pairs.child] * (pairs.parent == survey.home),
+        "menu.labelled_at_top": (in_menus - atop)[pairs.child] * (pairs.parent == survey.home),
+        "menu.parent_at_top": in_menus[pairs.parent] * (pairs.parent != survey.home),
+        "menu.has": pairs.at(survey.in_menu) * (1 - in_menus[pairs.child]),
+        "menu.has_both_ways": pairs.at(survey.in_menu.multiply(survey.in_menu.T)),
+        "menu.first_under_label": first,
+        "menu.index_under_label": first * is_index[pairs.parent],
+        "contents.nests": text,
+        "contents.nests_often": np.log1p(pairs.at(survey.nested_in_text)),
+        "contents.nests_elsewhere": pairs.most(text) * (text == 0),
+        "contents.nests_loosely": share(survey.nested_loosely),
+    }
+
+
+def _links(survey: Survey, pairs: Candidates) -> Features:
+    child, parent = pairs.child, pairs.parent
+    inlinks = survey.linked.sum(axis=1)
+    rarity = (1 - survey.back.sum(axis=0)[parent] / survey.size) * (parent != survey.home)
+    back = pairs.at(survey.back)
+    clicks = survey.clicks()
+    unlisted = 1 - np.minimum(1, 1.5 * pairs.at(survey.run_of_titles))
+    at_top = pairs.at(survey.back_at_top)
+    mutual = survey.back.multiply(survey.linked)
+    return {
+        "link.to_whole_site": (survey.cited.sum(axis=0) / survey.size)[parent]
+        * (parent != survey.home),
+        "link.down": pairs.at(survey.linked),
+        "link.down_in_text": pairs.at(survey.cited),
+        "link.share_of_citers": pairs.at(survey.cited)
+        / np.maximum(1, survey.cited.sum(axis=1))[child],
+        "back.links": back * rarity,
+        "back.in_template": pairs.at(survey.back_in_template) * rarity,
+        "back.at_top": at_top * rarity,
+        "back.share_at_top": pairs.shares(at_top * rarity),
+        "back.alone": pairs.at(survey.back_alone) * rarity,
+        "back.returned": back * (mutual.sum(axis=0) / (1 + survey.back.sum(axis=0)))[parent],
+        "link.more_popular": (inlinks[parent] > inlinks[child]) * (parent != survey.home),
+        # A mention by a page that is no nearer the home page is a cross-reference.
+        "link.no_nearer_home": np.clip(1 + clicks[parent] - clicks[child], 0, 2) * unlisted,
+    }
+
+
+def _addresses(survey: Survey, pairs: Candidates) -> Features:
+    child, parent, folder = pairs.child, pairs.parent, survey.folder
+    routes = [*survey.site.routes, ()]
+    depths = np.array([len(steps) for steps in routes])
+    in_folder = np.bincount(folder)[folder[child]]
+    # On a flat site, sharing the one folder says nothing.
+    telling = (1 - in_folder / survey.size) * (parent != survey.home)
+    from_folder = values_at(survey.listed_of_folder, folder[child], parent)
+    same = folder[child] == folder[parent]
+    is_archive = np.array([pointers.is_archive(steps) for steps in routes])
+    above = [
+        routes[c][: len(routes[p])] == routes[p]
+        for c, p in zip(child.tolist(), parent.tolist(), strict=True)
+    ]
+    return {
+        "folder.above": np.array(above) * (parent != survey.home),
+        "folder.same": same * telling,
+        "folder.deeper": depths[parent] > depths[child],
+        "folder.listed": telling * from_folder / in_folder,
+        "folder.listed_from_inside": same * telling * from_folder / in_folder,
+        "folder.fills_list": telling * from_folder / (1 + survey.listed_whole.sum(axis=0))[parent],
+        "folder.usual_name": same * telling * survey.namesakes()[parent],
+        "folder.archive": is_archive[parent],
+    }
+
+
+def _order(survey: Survey, pairs: Candidates) -> Features:
+    places = np.append(pointers.reading_order(survey.following, survey.site.home), -survey.size)
+    ahead = places[pairs.child] - places[pairs.parent]
+    chained = (abs(ahead) < survey.size) & (pairs.parent != survey.home)
+    before = chained & (ahead > 0)
+    lists = before & (pairs.at(survey.listed_whole) > 0)
+    is_previous = survey.previous[pairs.child] == pairs.parent
+    return {
+        "order.before": before,
+        "order.after": chained & (ahead < 0),
+        "order.previous": is_previous,
+        "order.previous_and_lists": is_previous * pairs.at(survey.listed_whole),
+        "order.nearest_lister": lists & (-ahead >= pairs.most(np.where(lists, -ahead, -np.inf))),
+    }
+
+
+def _text(survey: Survey, pairs: Candidates) -> Features:
+    site = survey.site
+    sketches = np.vstack([site.sketches, np.zeros(site.sketches.shape[1], np.float32)])
+    of_lists = survey.listed_whole.T @ sketches
+    listed = pairs.at(survey.listed_whole)
+    others = np.maximum(1, survey.listed_whole.sum(axis=0)[pairs.parent] - 1)
+    like_others = listed * np.maximum(0, pairs.products(sketches, of_lists) - 1) / others
+    return {
+        "text.likeness": pairs.products(sketches, sketches) * (pairs.parent != survey.home),
+        "text.like_rest_of_list": like_others / np.maximum(pairs.most(like_others), 0.05),
+    }

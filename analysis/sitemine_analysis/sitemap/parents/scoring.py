@@ -1,0 +1,48 @@
+"""Apply a profile's weights and trees to columns of features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sitemine_analysis.sitemap.profile import Profile, Tree, UnknownFeatureError, Weights
+
+Features = dict[str, np.ndarray]
+
+
+def score(features: Features, profile: Profile) -> np.ndarray:
+    total: np.ndarray = boosted(features, profile.trees) + weighted(features, profile.correction)
+    return total
+
+
+def weighted(features: Features, weights: Weights) -> np.ndarray:
+    total = _zeros(features)
+    for name, weight in weights.items():
+        total += weight * _column(features, name)
+    return total
+
+
+def boosted(features: Features, trees: Sequence[Tree]) -> np.ndarray:
+    total = _zeros(features)
+
+    def descend(tree: Tree, rows: np.ndarray) -> None:
+        if isinstance(tree, int | float):
+            total[rows] += tree
+        else:
+            name, threshold, low, high = tree
+            above = _column(features, name)[rows] > threshold
+            descend(low, rows[~above])
+            descend(high, rows[above])
+
+    for tree in trees:
+        descend(tree, np.arange(len(total)))
+    return total
+
+
+def _zeros(features: Features) -> np.ndarray:
+    return np.zeros(len(next(iter(features.values()))))
+
+
+def _column(features: Features, name: str) -> np.ndarray:
+    if name not in features:
+        raise UnknownFeatureError(name)
+    return features[name]

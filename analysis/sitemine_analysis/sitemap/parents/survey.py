@@ -1,0 +1,148 @@
+"""What a site's links, lists, titles and addresses say, gathered once for all pages.
+
+Each matrix has a row for the child and a column for the parent.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from sitemine_analysis.addresses import folders
+from sitemine_analysis.sitemap.lists import listings
+from sitemine_analysis.sitemap.paging import first_pages
+from sitemine_analysis.sitemap.parents import pointers
+from sitemine_analysis.sitemap.parents.tables import (
+    NONE,
+    company,
+    constancy,
+    counts,
+    entry_table,
+    flags,
+    greatest,
+    link_table,
+)
+from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.sitemap.trails import trails
+
+_FEW_PAGES = 3
+_FARTHEST = 8
+_MENU_SHARE = 0.8
+_CARD_SHARE = 0.4
+
+
+class Survey:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.size = len(site)
+        self.home = self.size if site.home is None else site.home
+        """With no home page, a number past the last page stands for the root."""
+        self.listed = [list(listings(site, page)) for page in range(len(site))]
+        self.sequels = first_pages(site)
+        # What the later pages of a listing hold counts for its first.
+        first = np.array([self.sequels.get(page, page) for page in range(self.size)], np.intc)
+        links, entries = link_table(site), entry_table(site, self.listed)
+        self.links = links._replace(source=first[links.source])
+        self.entries = entries._replace(source=first[entries.source])
+        self.folder = _numbered(folders(page.url) for page in site.pages)
+        self._read_pointers()
+        self._read_links()
+        self._read_lists()
+
+    def flags(self, children: np.ndarray, parents: np.ndarray, where: np.ndarray) -> csr_array:
+        return flags(self.size + 1, children, parents, where)
+
+    def padded(self, values: Iterable[float], filler: float = 0) -> np.ndarray:
+        """A value for each page, and one for the stand-in root."""
+        return np.array([*values, filler])
+
+    def _read_pointers(self) -> None:
+        site = self.site
+        self.trails = trails(site)
+        self.numbers = pointers.section_numbers(site, self.listed)
+        self.following = pointers.by_relation(site, "next")
+        self.previous = pointers.by_relation(site, "prev")
+        self.pointers = {
+            "up": pointers.by_relation(site, "up"),
+            "trail": pointers.as_array(steps[-1] if steps else None for steps in self.trails),
+            "folder": pointers.by_folder(site),
+            "number": pointers.by_number(site, self.numbers),
+            "name": pointers.by_stem(
+                ["" if pointers.is_archive(r) else "/".join(r) for r in site.routes]
+            ),
+            "title": pointers.by_stem([title.lower() for title in site.titles.pages]),
+        }
+
+    def _read_links(self) -> None:
+        links = self.links
+        direct, template = links.sideways == 0, links.in_template > 0
+        self.linked = self.flags(links.target, links.source, direct)
+        """The parent links to the child."""
+        self.cited = self.flags(links.target, links.source, direct & ~template)
+        # What nearly every page links to in the same place is the menu, and says nothing.
+        self.telling = direct & (constancy(links.slot, links.source, links.target) < _MENU_SHARE)
+        alone = company(links.slot, links.source) == 1
+        at_top = (links.opening > 0) & ((links.in_list == 0) | alone)
+        self.back = self.flags(links.source, links.target, self.telling)
+        """The child links to the parent."""
+        self.back_in_template = self.flags(links.source, links.target, self.telling & template)
+        self.back_at_top = self.flags(links.source, links.target, self.telling & at_top)
+        self.back_alone = self.flags(links.source, links.target, self.telling & at_top & alone)
+
+    def _read_lists(self) -> None:
+        entries, size = self.entries, self.size + 1
+        page, source, under = entries.page, entries.source, entries.under
+        # Cards and teasers count as template too, but they differ from page to page.
+        is_list = company(entries.slot, source) > 1
+        varies = (
+            is_list & (entries.in_body > 0) & (constancy(entries.slot, source, page) < _CARD_SHARE)
+        )
+        template, whole = (entries.in_template > 0) & ~varies, entries.whole > 0
+        nested = (under != NONE) & (entries.loosely == 0)
+        self.outermost = ~nested | (under == source)
+        labelled = entries.first_of_label != NONE
+        self.in_menu = self.flags(page, source, template & ~nested)
+        self.atop_menu = self.flags(page, source, template & ~nested & ~labelled)
+        # A menu that names a page on few other pages is this page's own table of contents.
+        rare = self.flags(page, source, template).sum(axis=1)[page] <= _FEW_PAGES
+        self.own = self.outermost & (~template | (rare & is_list))
+        self.listed_by = self.flags(page, source, self.own)
+        self.listed_whole = self.flags(page, source, self.own & whole)
+        self.listed_by_title = self.flags(page, source, self.own & (entries.titled > 0))
+        # A table of contents names page after page by title. A table of cross-references does not.
+        runs = np.unique(entries.slot.astype(np.int64) * size + source, return_inverse=True)[1]
+        purity = (np.bincount(runs, entries.titled) / (1 + np.bincount(runs)))[runs]
+        self.run_of_titles = greatest(size, page, source, purity * self.own * whole)
+        self.listed_deeper = self.flags(page, source, ~self.outermost & ~template & whole)
+        self.nested_in_menu = counts(size, page, under, nested & template & whole)
+        self.nested_in_text = counts(size, page, under, nested & ~template & whole)
+        self.nested_loosely = counts(size, page, under, (entries.loosely > 0) & whole)
+        self.under_label = counts(size, page, entries.first_of_label, template)
+
+    @cached_property
+    def listed_of_folder(self) -> csr_array:
+        """How many pages of each folder (a row) each page (a column) lists."""
+        members = csr_array((np.ones(self.size + 1), (self.folder, np.arange(self.size + 1))))
+        return members @ self.listed_whole
+
+    def clicks(self) -> np.ndarray:
+        """How far each page is from the home page."""
+        far: np.ndarray = dijkstra(
+            self.linked.T, indices=self.home, unweighted=True, limit=_FARTHEST
+        )
+        return far.clip(max=_FARTHEST)
+
+    def namesakes(self) -> np.ndarray:
+        """The share of folders that have a file of this page's name."""
+        names = [page.url.rpartition("/")[2] for page in self.site.pages]
+        uses = Counter(names)
+        return self.padded((uses[name] - 1) / self.folder[-1] for name in names)
+
+
+def _numbered(keys: Iterable[Hashable]) -> np.ndarray:
+    """Equal keys get one number, and the stand-in root gets the next."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([*(numbers.setdefault(key, len(numbers)) for key in keys), len(numbers)])

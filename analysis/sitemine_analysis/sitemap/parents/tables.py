@@ -1,0 +1,175 @@
+"""A site's links and list entries as columns of numbers, to be counted without loops."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sitemine_analysis.pages import Kind, Zone
+from sitemine_analysis.sitemap.lists import STEPS, Listing
+from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.sitemap.trails import first_paragraph
+from sitemine_analysis.text.titles import headline
+
+NONE = -1
+_STOCK_SHARE = 0.1
+_LONGEST_LINE = 80
+
+
+class Links(NamedTuple):
+    """The links in the bodies of pages. Flags are 0 or 1."""
+
+    source: np.ndarray
+    target: np.ndarray
+    in_template: np.ndarray
+    sideways: np.ndarray
+    """Marked as next or previous."""
+    whole: np.ndarray
+    """To the page, and not to a passage."""
+    opening: np.ndarray
+    """Before the page's first paragraph."""
+    in_list: np.ndarray
+    slot: np.ndarray
+    """The same for links that stand in the same place of their pages."""
+
+
+class Entries(NamedTuple):
+    """The entries of lists, as in `Listing`."""
+
+    source: np.ndarray
+    page: np.ndarray
+    under: np.ndarray
+    loosely: np.ndarray
+    in_template: np.ndarray
+    in_body: np.ndarray
+    """Not in what the markup calls a menu, a header, a footer or an aside."""
+    whole: np.ndarray
+    titled: np.ndarray
+    """Its text is the page's title."""
+    first_of_label: np.ndarray
+    """The first page under the same entry without a page."""
+    slot: np.ndarray
+
+
+def link_table(site: Site) -> Links:
+    slots: defaultdict[Hashable, int] = defaultdict(count().__next__)
+    roles = _role_names(site)
+    values, numbers = array("i"), site.numbers
+    for source, page in enumerate(site.pages):
+        blocks, template, opening = page.blocks, page.template, first_paragraph(page)
+        for url, fragment, anchor, rel, at, leads in page.links:
+            target = numbers.get(url, source)
+            if target != source and at is not None:
+                text, kind, zone, place, level, _, _ = blocks[at]
+                # What tells "In Travel" from "By Ann" and from "Tags: trains".
+                label = "" if leads or len(text) > _LONGEST_LINE else text[:3]
+                slot = slots[place, kind, rel, anchor if anchor in roles else label]
+                sideways = "next" in rel or "prev" in rel
+                in_list = level > 0 and zone != Zone.BREADCRUMB
+                flags = (at in template, sideways, not fragment, at < opening, in_list)
+                values.extend((source, target, *flags, slot))
+    return Links(*_columns(values, len(Links._fields)))
+
+
+def entry_table(site: Site, listed: list[list[Listing]]) -> Entries:
+    slots: defaultdict[Hashable, int] = defaultdict(count().__next__)
+    stock = _stock(Counter(h for page in listed for h in {e.heading for e in page}), site)
+    titles = [title.lower() for title in site.titles.pages]
+    headlines = [headline(page).lower() for page in site.pages]
+    # Some generators end every link to a page with the fragment of its top.
+    tops = {(k.target, k.fragment) for page in site.pages for k in page.links if k.rel in STEPS}
+    values = array("i")
+    for source, entries in enumerate(listed):
+        blocks = site.pages[source].blocks
+        firsts: dict[Hashable, int] = {}
+        for page, link, in_template, under, loosely, labels, heading in entries:
+            block = blocks[link.block or 0]
+            anchor = link.anchor.lower()
+            titled = _is_title(anchor, titles[page]) or _is_title(anchor, headlines[page])
+            whole = titled or not link.fragment or (link.target, link.fragment) in tops
+            first = firsts.setdefault((under, labels), page) if labels else NONE
+            kind = "h" if block.kind in Kind.HEADINGS else block.kind
+            slot = slots[block.place, kind, heading if heading in stock else ""]
+            in_body = block.zone in (Zone.MAIN, Zone.BODY)
+            flags = (loosely, in_template, in_body, whole, titled)
+            values.extend((source, page, NONE if under is None else under, *flags, first, slot))
+    return Entries(*_columns(values, len(Entries._fields)))
+
+
+def constancy(slot: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Of the pages that have each row's slot, the share that name the same target there."""
+    pages = np.bincount(np.unique(_keys(slot, source)) >> 32)
+    _, same, sizes = np.unique(_keys(slot, target), return_inverse=True, return_counts=True)
+    repeats = np.bincount(np.unique(_keys(same, source)) >> 32, minlength=len(sizes))
+    shares: np.ndarray = (repeats[same] - 1) / (pages[slot] + 1)
+    return shares
+
+
+def company(slot: np.ndarray, source: np.ndarray) -> np.ndarray:
+    """How many rows stand in each row's slot on its page."""
+    _, same, sizes = np.unique(_keys(slot, source), return_inverse=True, return_counts=True)
+    found: np.ndarray = sizes[same]
+    return found
+
+
+def _keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    keys: np.ndarray = first.astype(np.int64) << 32 | second
+    return keys
+
+
+def counts(size: int, rows: np.ndarray, columns: np.ndarray, where: np.ndarray) -> csr_array:
+    """How often each pair of different pages occurs."""
+    where = (where > 0) & (rows != columns) & (columns != NONE)
+    pairs = (rows[where], columns[where])
+    return csr_array((np.ones(len(pairs[0]), np.float32), pairs), shape=(size, size))
+
+
+def flags(size: int, rows: np.ndarray, columns: np.ndarray, where: np.ndarray) -> csr_array:
+    return counts(size, rows, columns, where).sign()
+
+
+def greatest(size: int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> csr_array:
+    """The greatest value of each pair."""
+    order = np.argsort(-values, kind="stable")
+    at = order[np.unique(_keys(rows, columns)[order], return_index=True)[1]]
+    return csr_array((values[at], (rows[at], columns[at])), shape=(size, size))
+
+
+def values_at(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    if not len(rows):
+        return np.zeros(0, np.float32)
+    matrix.sum_duplicates()
+    return np.asarray(matrix[rows.astype(np.intc), columns.astype(np.intc)], np.float32)
+
+
+def _is_title(anchor: str, title: str) -> bool:
+    """Either may leave out a number, a kind or a qualifier: "Queue", "Class util.Queue"."""
+    shorter, longer = (anchor, title) if len(anchor) < len(title) else (title, anchor)
+    if len(shorter) < 3 or shorter not in longer:
+        return anchor == title
+    return 3 * len(shorter) > len(longer) or longer.endswith((f".{shorter}", f":{shorter}"))
+
+
+def _role_names(site: Site) -> set[str]:
+    """Anchors such as "Package" or "Back", which many pages have, each for its own target."""
+    pages_with: Counter[str] = Counter()
+    targets: Counter[str] = Counter()
+    for page in site.pages:
+        pages_with.update({link.anchor for link in page.links})
+    stock = _stock(pages_with, site)
+    pairs = {(k.anchor, k.target) for page in site.pages for k in page.links if k.anchor in stock}
+    targets.update(anchor for anchor, _ in pairs)
+    return {anchor for anchor in stock if targets[anchor] > 2}
+
+
+def _stock(pages_with: Counter[str], site: Site) -> set[str]:
+    least = max(3, _STOCK_SHARE * len(site))
+    return {text for text, pages in pages_with.items() if pages >= least}
+
+
+def _columns(values: "array[int]", width: int) -> np.ndarray:
+    return np.frombuffer(values, np.intc).reshape(-1, width).T

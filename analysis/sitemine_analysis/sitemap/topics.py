@@ -1,0 +1,46 @@
+"""Split a long flat run of pages by topic, so that a reader can find a way through it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.parents.pointers import section_number
+from sitemine_analysis.sitemap.site import Site
+
+_LONG_RUN = 30
+_SMALLEST_TOPIC = 3
+
+
+def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
+    """The label of each page in a long run that is like others there."""
+    runs = list(_long_runs(site, root))
+    if not runs:
+        return {}
+    # Slow to import, and many sites have no such run.
+    from sitemine_analysis.clusters.build import fine_topics
+    from sitemine_analysis.clusters.labels import Labeller
+
+    labeller = Labeller(site.vectors)
+    labels: dict[int, str] = {}
+    for run in runs:
+        groups = [run[rows] for rows in fine_topics(site.vectors.matrix[run])]
+        groups = [group for group in groups if len(group) >= _SMALLEST_TOPIC]
+        taken: list[str] = []
+        for group in groups if len(groups) > 1 else ():
+            taken.append(labeller.describe(group, within=run, taken=taken).label)
+            labels |= dict.fromkeys(group.tolist(), taken[-1])
+    return labels
+
+
+def _long_runs(site: Site, root: Node) -> Iterator[np.ndarray]:
+    for node in root.walk():
+        run = [
+            child.pages[0]
+            for child in node.children
+            if len(child.pages) == 1 and not child.children
+        ]
+        numbered = sum(bool(section_number(site.titles.pages[page])) for page in run)
+        # Numbered pages are meant to be read in their order.
+        if len(run) > _LONG_RUN and 2 * numbered < len(run):
+            yield np.array(run)

@@ -1,0 +1,25 @@
+"""Learn a profile from a user's examples on a stored site."""
+
+from pathlib import Path
+
+from sitemine.errors import SitemineError
+from sitemine.operations.corpus import load_corpus
+from sitemine.operations.sites import checked_arguments, choose_crawls
+from sitemine.sources.map_files import read_examples
+from sitemine.store.database import Database
+from sitemine_analysis.sitemap.learn import Lesson, learn_profile
+
+
+def learn(database: Database, site: str | None, path: Path) -> Lesson:
+    examples = read_examples(path)
+    corpus = load_corpus(database, choose_crawls(database, site, examples[0][0])[0])
+    urls = corpus.find_all({address for pair in examples for address in pair if address}, path)
+    parents = {
+        urls[page]: None if leader is None else urls[leader]
+        for page, leader in examples
+        if page in urls and (leader is None or leader in urls)
+    }
+    if not parents:
+        raise SitemineError(f"No page of {path} is stored with its leader. Crawl that site first.")
+    with checked_arguments(SitemineError):
+        return learn_profile(corpus.pages, home=corpus.home, parents=parents)

@@ -1,0 +1,138 @@
+"""Sites and their variations as rows to fit on."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+
+from sitemine_analysis.sitemap.compound import LinkedPairs, judged_pairs
+from sitemine_analysis.sitemap.parents.candidates import Candidates, find_candidates
+from sitemine_analysis.sitemap.parents.features import describe_pairs
+from sitemine_analysis.sitemap.parents.scoring import Features
+from sitemine_analysis.sitemap.parents.survey import Survey
+from sitemine_analysis.sitemap.site import Site
+from training import labelled_sites, variations
+from training.variations import Labelled, Variation
+
+_PAGES_PER_SITE = 100
+_HIDDEN_SHARE = 0.5
+_VARIATIONS: dict[str, list[Variation]] = {
+    "": [],
+    "flat": [variations.flat_addresses, variations.with_indexes],
+    "plain": [variations.without_numbers, variations.without_steps, variations.without_menus],
+    "misfiled": [variations.misleading_folders, variations.without_numbers],
+    "covered": [variations.with_contents_apart],
+    "indexed": [variations.with_indexes, variations.without_steps],
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Example:
+    site: str
+    variant: str
+    survey: Survey
+    pairs: Candidates
+    features: Features
+    parents: dict[int, int]
+    linked: LinkedPairs
+    importance: np.ndarray
+    """For each pair. It is 0 for the pages that are left out of the fit."""
+
+    @property
+    def is_true(self) -> np.ndarray:
+        return _is_true(self.pairs, self.parents)
+
+
+def examples_of(name: str) -> list[Example]:
+    chance = Random(name)
+    return [_example(name, variant, site, chance) for variant, site in _variants(name, chance)]
+
+
+def with_signals_hidden(example: Example, chance: Random) -> Example:
+    """Where many signals agree, a fit would credit each with only a share of its worth."""
+    signals = sorted({name.partition(".")[0] for name in example.features} - {"root"})
+    hidden = {signal for signal in signals if chance.random() < _HIDDEN_SHARE}
+    features = {
+        name: values * (name.partition(".")[0] not in hidden)
+        for name, values in example.features.items()
+    }
+    shown = np.array([chance.random() < 0.5 for _ in range(example.pairs.size)])
+    return replace(
+        example, features=features, importance=example.importance * shown[example.pairs.child]
+    )
+
+
+def _variants(name: str, chance: Random) -> Iterator[tuple[str, Labelled]]:
+    if manifest := labelled_sites.manifests().get(name):
+        whole, bare = (labelled_sites.real_site(name + kind, manifest) for kind in ("", ".bare"))
+        yield "whole", whole
+        yield "whole indexed", variations.with_indexes(whole, chance)
+        wanted = ["", "flat", chance.choice(("plain", "misfiled", "indexed", "covered"))]
+    else:
+        yield "whole", labelled_sites.generated_site(name, seed=0)
+        bare = labelled_sites.generated_site(name, seed=1)
+        wanted = ["", "indexed"]
+    for key in wanted:
+        site = bare
+        for vary in _VARIATIONS[key]:
+            site = vary(site, chance)
+        yield f"bare {key}".strip(), site
+
+
+def _example(name: str, variant: str, labelled: Labelled, chance: Random) -> Example:
+    site = Site(labelled.pages, labelled.home)
+    survey = Survey(site)
+    pairs = find_candidates(survey)
+    features = describe_pairs(survey, pairs)
+    numbered = ((site.numbers[child], site.numbers[url]) for child, url in labelled.parents.items())
+    parents = {child: parent for child, parent in numbered if child not in survey.sequels}
+    # A page that declares no parent is put under the home page, which need not be meant.
+    undeclared = np.zeros(pairs.size, bool)
+    undeclared[[c for c, p in parents.items() if p == site.home and c not in site.targets[p]]] = (
+        True
+    )
+    importance = _importance(pairs, parents, chance) * np.where(undeclared, 0.3, 1)[pairs.child]
+    linked = judged_pairs(survey, parents)
+    # Only the numbers are needed from here on, and the pages of all sites would not fit in memory.
+    del survey.site, survey.listed
+    return Example(
+        site=name,
+        variant=variant,
+        survey=survey,
+        pairs=pairs,
+        features=features,
+        parents=parents,
+        linked=linked,
+        importance=importance * (1 if variant in ("whole", "bare") else 0.5),
+    )
+
+
+def _importance(pairs: Candidates, parents: dict[int, int], chance: Random) -> np.ndarray:
+    """Each site counts alike, and a page counts more the more pages a mistake would move."""
+    below = Counter(above for page in parents for above in ancestors(parents, page))
+    weights = np.zeros(pairs.size)
+    found = pairs.child[_is_true(pairs, parents)].tolist()
+    leaves = [page for page in found if not below[page]]
+    chosen = chance.sample(leaves, min(len(leaves), _PAGES_PER_SITE))
+    weights[chosen] = len(leaves) / max(1, len(chosen))
+    for page in found:
+        if below[page]:
+            weights[page] = (1 + below[page]) ** 0.7
+    importance: np.ndarray = (weights * _PAGES_PER_SITE / weights.sum())[pairs.child]
+    return importance
+
+
+def ancestors(parents: dict[int, int], page: int) -> list[int]:
+    """Up to the root, which is left out."""
+    chain: list[int] = []
+    while (page := parents.get(page, -1)) in parents and page not in chain:
+        chain.append(page)
+    return chain
+
+
+def _is_true(pairs: Candidates, parents: dict[int, int]) -> np.ndarray:
+    true = np.array([parents.get(page, -1) for page in range(pairs.size)])
+    matches: np.ndarray = true[pairs.child] == pairs.parent
+    return matches
