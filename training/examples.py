@@ -69,6 +69,7 @@ def _variants(name: str, chance: Random) -> Iterator[tuple[str, Labelled]]:
         whole, bare = (labelled_sites.real_site(name + kind, manifest) for kind in ("", ".bare"))
         yield "whole", whole
         yield "whole indexed", variations.with_indexes(whole, chance)
+        yield "whole hinted", variations.with_only_hints(whole, Random(name))
         wanted = ["", "flat", chance.choice(("plain", "misfiled", "indexed", "covered"))]
     else:
         yield "whole", labelled_sites.generated_site(name, seed=0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from sitemine_analysis.pages import Block, Kind, Link, Page
+from sitemine_analysis.pages import Block, Kind, Link, Page, Zone
 
 _NUMBER = re.compile(r"^(?:[^\W\d]+\s)?(?:\d+|[A-Z](?=\.))(?:\.\d+)*[.:]?\s+")
 
@@ -60,6 +60,7 @@ def without_menus(site: Labelled, chance: Random) -> Labelled:
         lambda page, link: (
             page.url == site.home
             or link.block not in page.template
+            or page.blocks[link.block].zone == Zone.BREADCRUMB
             or not page.blocks[link.block].level
         ),
     )
@@ -83,6 +84,16 @@ def with_indexes(site: Labelled, chance: Random) -> Labelled:
         _extended(Page(url=index, title=index[-10:]), {url: titles[url] for url in urls})
         for index, urls in added.items()
     ]
+    return replace(site, pages=pages)
+
+
+def with_only_hints(site: Labelled, chance: Random) -> Labelled:
+    """The home page lists every page, and only Up links and breadcrumbs say more."""
+    site = without_menus(without_numbers(flat_addresses(site, chance), chance), chance)
+    site = _with_links(site, lambda page, link: link.block is None or link.block in page.template)
+    site = _with_links(site, lambda page, link: link.rel not in ("next", "prev"))
+    titles = {page.url: page.title for page in site.pages if page.url in site.parents}
+    pages = [_extended(page, titles) if page.url == site.home else page for page in site.pages]
     return replace(site, pages=pages)
 
 

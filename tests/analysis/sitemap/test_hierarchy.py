@@ -4,7 +4,10 @@ import random
 import pytest
 
 from sitemine_analysis.sitemap.build import build_site_map
-from sitemine_analysis.sitemap.model import DEEPEST, Method
+from sitemine_analysis.sitemap.classic import arrange
+from sitemine_analysis.sitemap.describe import describe
+from sitemine_analysis.sitemap.model import DEEPEST, Method, Ranking
+from sitemine_analysis.sitemap.site import Site
 from tests.support.corpus import SITE, pages_of, shape
 from tests.support.server import page
 
@@ -117,7 +120,7 @@ def test_up_links_that_loop_or_chain_forever_still_give_a_tree():
 
 
 def test_classic_leaders_and_breadth_first_tree():
-    root = mapped(
+    pages = pages_of(
         {
             "/": page("Home", "/tea/index.html", "/cups/b"),
             "/tea/index.html": page("Tea", "/tea/green/x", "/cups/b", "/tea/popular"),
@@ -126,9 +129,13 @@ def test_classic_leaders_and_breadth_first_tree():
             "/cups/a": page("Cup A", "/tea/popular"),
             "/cups/b": page("Cup B"),
             "/up/": page("Only an upward link leads here"),
-        },
-        method=Method.CLASSIC,
+        }
     )
+    site = Site(pages, f"{SITE}/")
+    sections = {}
+    for url, number in site.numbers.items():
+        sections.setdefault(url.rpartition("/")[0], []).append(number)
+    root = describe(site, arrange(site, list(sections.values())), Ranking.CENTROID)
     assert shape(root) == {"Home": ["Cup B", {"Tea": ["Green"]}, "Only an upward link leads here"]}
     assert [entry.title for entry in root.children[1].pages] == ["Tea", "Popular"]
 
