@@ -18,11 +18,13 @@ from training.variations import Labelled, Variation
 
 _PAGES_PER_SITE = 100
 _HIDDEN_SHARE = 0.5
+_IMPORTANCE = {"whole": 1.0, "bare": 1.0, "bare small": 0.25}
 _VARIATIONS: dict[str, list[Variation]] = {
     "": [],
     "flat": [variations.flat_addresses, variations.with_indexes],
     "plain": [variations.without_numbers, variations.without_steps, variations.without_menus],
     "misfiled": [variations.misleading_folders, variations.without_numbers],
+    "small": [variations.cut_small, variations.flat_addresses],
     "covered": [variations.with_contents_apart],
     "indexed": [variations.with_indexes, variations.without_steps],
 }
@@ -70,11 +72,11 @@ def _variants(name: str, chance: Random) -> Iterator[tuple[str, Labelled]]:
         yield "whole", whole
         yield "whole indexed", variations.with_indexes(whole, chance)
         yield "whole hinted", variations.with_only_hints(whole, Random(name))
-        wanted = ["", "flat", chance.choice(("plain", "misfiled", "indexed", "covered"))]
+        wanted = ["", "flat", chance.choice(("plain", "misfiled", "indexed", "covered")), "small"]
     else:
         yield "whole", labelled_sites.generated_site(name, seed=0)
         bare = labelled_sites.generated_site(name, seed=1)
-        wanted = ["", "indexed"]
+        wanted = ["", "indexed", "small"]
     for key in wanted:
         site = bare
         for vary in _VARIATIONS[key]:
@@ -106,7 +108,7 @@ def _example(name: str, variant: str, labelled: Labelled, chance: Random) -> Exa
         features=features,
         parents=parents,
         linked=linked,
-        importance=importance * (1 if variant in ("whole", "bare") else 0.5),
+        importance=importance * _IMPORTANCE.get(variant, 0.5),
     )
 
 

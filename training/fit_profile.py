@@ -49,6 +49,9 @@ _AGAINST = """
     up.names_other
     """.split()
 
+# An author's Up link or breadcrumb should win even where the fit has seen nothing like it.
+_DECLARED = {"up.names": 3.0, "trail.names": 3.0}
+
 
 def fit(examples: Sequence[Example]) -> Profile:
     chance = Random(0)
@@ -71,7 +74,7 @@ def fit(examples: Sequence[Example]) -> Profile:
     features |= table([agreement(e.survey, e.pairs, e.features, first_guess) for e in examples])
     trees = _fit_trees(features, is_true, importance)
     together = fit_together([example.linked for example in real])
-    return Profile(first_guess=first_guess, trees=trees, together=together)
+    return Profile(first_guess=first_guess, trees=trees, together=together, correction=_DECLARED)
 
 
 def _signs(features: Features) -> dict[str, int]:

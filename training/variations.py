@@ -87,6 +87,20 @@ def with_indexes(site: Labelled, chance: Random) -> Labelled:
     return replace(site, pages=pages)
 
 
+def cut_small(site: Labelled, chance: Random) -> Labelled:
+    """Keep a few pages at each level, as a small site has."""
+    kept = [site.home]
+    for parent in kept:
+        children = [child for child, above in site.parents.items() if above == parent]
+        children.sort(key=lambda child: (child not in site.parents.values(), chance.random()))
+        kept += children[: chance.randint(2, 4) * (len(kept) < 14)]
+    site = _with_links(
+        replace(site, pages=[p for p in site.pages if p.url in kept]),
+        lambda page, link: link.target in kept,
+    )
+    return replace(site, parents={child: site.parents[child] for child in kept[1:]})
+
+
 def with_only_hints(site: Labelled, chance: Random) -> Labelled:
     """The home page lists every page, and only Up links and breadcrumbs say more."""
     site = without_menus(without_numbers(flat_addresses(site, chance), chance), chance)

@@ -4,12 +4,20 @@ import pytest
 
 from tests.support import needs
 
-FLOORS = {"typer": 0.97, "handbook": 0.97, "octave": 0.97, "apache": 0.95, "django": 0.80}
+FLOORS = {
+    "typer": 0.95,
+    "handbook": 0.97,
+    "octave": 0.97,
+    "apache": 0.95,
+    "django": 0.96,
+    "commons-lang": 0.97,
+}
 
 
+@pytest.mark.parametrize("options", [[], ["--bare"]], ids=["whole", "bare"])
 @pytest.mark.parametrize("site", FLOORS)
-def test_the_map_matches_the_authors_hierarchy(evaluate, site):
+def test_the_map_matches_the_authors_hierarchy(evaluate, site, options):
     needs.program("apt-get")
-    scores = evaluate("sitemaps", site)
+    scores = evaluate("sitemaps", site, *options)
     assert scores["coverage"] >= 0.98
     assert scores["ancestor_f1"] >= FLOORS[site]

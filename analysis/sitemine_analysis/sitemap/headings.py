@@ -8,13 +8,14 @@ from sitemine_analysis.addresses import readable
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.text.titles import headline
 
 _Paths = Mapping[int, tuple[str, ...]]
 """The headings that each page stands under, from the top down."""
 
 _NO_SUBJECT = re.compile(
-    r"\b(?:recent|latest|newest|popular|related|featured|see also|navigation|menu|contents|"
-    r"quick links|previous|next|this page|version)\b|^\W*$|^more$",
+    r"\b(?:recent|latest|newest|popular|related|featured|best ?sell\w+|see also|navigation|"
+    r"menu|contents|quick links|previous|next|this page|version)\b|^\W*$|^(?:more|index)$",
     re.I,
 )
 _MANY_PAGES = 12
@@ -38,6 +39,10 @@ def _by_lists(survey: Survey, parent: int | None, nodes: Sequence[Node]) -> Iter
     siblings = {node.pages[0] for node in nodes}
     below = {page for node in nodes for part in node.walk() for page in part.pages}
     is_long_run = sum(not node.children for node in nodes) > max(_MANY_PAGES, 0.8 * len(nodes))
+    site = survey.site
+    own_names = (
+        set() if parent is None else site.names[parent] | {headline(site.pages[parent]).lower()}
+    )
     for source in (*([] if parent is None else [parent]), nodes[0].pages[0]):
         paths: dict[int, tuple[str, ...]] = {}
         for entry in survey.listed[source]:
@@ -46,10 +51,12 @@ def _by_lists(survey: Survey, parent: int | None, nodes: Sequence[Node]) -> Iter
                 labels = entry.labels or ((entry.heading,) if in_text and entry.heading else ())
                 if source == parent or entry.in_template:
                     paths.setdefault(entry.page, labels[:_MOST_LEVELS])
-        yield _own_headings(paths, siblings, below)
+        yield _own_headings(paths, siblings, below, own_names)
 
 
-def _own_headings(paths: _Paths, siblings: set[int], below: set[int]) -> _Paths:
+def _own_headings(
+    paths: _Paths, siblings: set[int], below: set[int], own_names: set[str]
+) -> _Paths:
     """Leave out headings such as "Recent posts", which gather pages from other sections."""
     pages_under: defaultdict[str, list[int]] = defaultdict(list)
     for page, path in paths.items():
@@ -58,7 +65,9 @@ def _own_headings(paths: _Paths, siblings: set[int], below: set[int]) -> _Paths:
     kept = {
         heading
         for heading, pages in pages_under.items()
-        if not _NO_SUBJECT.search(heading) and len(below.intersection(pages)) > 0.7 * len(pages)
+        if not _NO_SUBJECT.search(heading)
+        and heading.lower() not in own_names
+        and len(below.intersection(pages)) > 0.7 * len(pages)
     }
     own = {page: tuple(h for h in paths[page] if h in kept) for page in siblings & paths.keys()}
     return {page: path for page, path in own.items() if path}

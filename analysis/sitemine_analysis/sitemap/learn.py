@@ -9,7 +9,7 @@ from sitemine_analysis.pages import Page
 from sitemine_analysis.sitemap.auto import described_candidates
 from sitemine_analysis.sitemap.compound import fit_together, judged_pairs
 from sitemine_analysis.sitemap.parents.fitting import fit_choice
-from sitemine_analysis.sitemap.parents.scoring import boosted, score
+from sitemine_analysis.sitemap.parents.scoring import score
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tree import best_parents
 from sitemine_analysis.sitemap.profile import Profile, default_profile
@@ -54,10 +54,12 @@ def learn_profile(
         pairs.child[rows],
         is_true[rows],
         importance=np.full(rows.sum(), min(1, _WEIGHT_OF_EXAMPLES / is_true.sum())),
-        offset=boosted(features, base.trees)[rows],
+        offset=score(features, base)[rows],
         shrinkage=_SHRINKAGE,
         signs={},
     )
+    for name, weight in base.correction.items():
+        correction[name] = round(weight + correction.get(name, 0), 3)
     linked = judged_pairs(survey, wanted)
     has_both = linked.together.any() and not linked.together.all()
     together = fit_together([linked]) if has_both else base.together

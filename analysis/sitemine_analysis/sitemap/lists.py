@@ -63,7 +63,8 @@ def listings(site: Site, source: int) -> Iterator[Listing]:
         elif len(block.text) <= _LONGEST_LABEL and (in_template or block.kind in _LISTED_KINDS):
             # A menu may show the page that it is on as plain text.
             is_here = bool(block.level) and block.text.lower() in site.names[source]
-            if block.text and (block.level or in_template):
+            repeats = bool(above) and above[-1].block.text == block.text
+            if block.text and not repeats and (block.level or in_template):
                 above.append(_Open(index, block, source if is_here else None))
         if block.kind in Kind.HEADINGS:
             heading = block.text

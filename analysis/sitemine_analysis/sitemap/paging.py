@@ -8,7 +8,7 @@ from sitemine_analysis.sitemap.site import Site
 _IN_PATH = re.compile(r"/(?:page|seite|pagina)[-_/]?\d+(?:/(?:index\.\w+)?|\.\w+)?(?=\?|$)", re.I)
 _IN_QUERY = re.compile(r"(?<=[?&])(?:page|paged|pg|offset|start)=\d+(?:&|$)", re.I)
 _AFTER_NAME = re.compile(r"[-_/]?\d{1,4}(?=\.\w+$|/?$)")
-_PAGE_NUMBER = re.compile(r"\W*(?:\b(?:page|seite|pagina|página)\b)?\W*\d+(?: of \d+)?\W*", re.I)
+_PAGE_NUMBER = re.compile(r"\W*\b(?:page|seite|pagina|página)\s+\d+(?: of \d+)?\W*", re.I)
 
 
 def first_pages(site: Site) -> dict[int, int]:

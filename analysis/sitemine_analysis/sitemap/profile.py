@@ -21,7 +21,7 @@ class Profile:
     first_guess: Weights
     """A linear score for a candidate parent."""
     correction: Weights = field(default_factory=dict)
-    """What a user's examples add to the score of the trees."""
+    """Added to the score of the trees. This is the part that a user's examples change."""
     together: Weights
     """The log odds that two linked pages are parts of one compound document."""
     trees: Sequence[Tree]

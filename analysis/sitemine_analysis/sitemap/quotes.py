@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sitemine_analysis.pages import Block, Kind, Page
@@ -9,6 +10,7 @@ from sitemine_analysis.text.sentences import is_whole_prose, split_sentences
 
 _PER_PAGE = 14
 _LONGEST = 380
+_LEAD_WEIGHT = 1.7
 
 # These cues are English. In other languages, a sentence's place on its page decides alone.
 _SAYS_WHAT_IT_IS = re.compile(
@@ -30,14 +32,21 @@ _LEANS_ON_CONTEXT = re.compile(
     r"On the other hand|Of course)\b"
 )
 _ASIDE = re.compile(
-    r"\bdeprecated\b|^(?:See|Note|Warning|Please|Refer|Click|If|For (?:more|further|details|"
-    r"information|a full)|"
+    r"\b(?:deprecated|outdated|need of update)\b|, see\b|"
+    r"^(?:See|Note|Warning|Please|Refer|Click|If|For (?:more|further|details|"
+    r"information|a full|full|introductory)|Written by|Author|In this example|"
     r"(?:New|Changed|Deprecated|Added|Available) (?:in|since))\b|\b(?:above|below|as follows|"
     r"the following|previous (?:section|chapter|example)|[Ss]ee (?:Section|Chapter|also)|"
     r"(?:Table|Figure|Example|Section|Chapter) (?:\d+|[A-Z]))\b|\?$"
 )
+_QUOTATION = re.compile(r"(?i)epigraph|testimonial|quote\b(?!/)|warning|admonition")
+_POINTS_AHEAD = re.compile(
+    r"\b(?:follow\w*|below|these|this|example|e\.g\.|are|is|includ\w+|as|to|of|by|with|use)\W*$|"
+    r"\bfollowing\b"
+)
 _SMALL_PRINT = re.compile(
     r"©|^Copyright\b|\b(?:[Aa]ll rights reserved|uses? cookies|enable JavaScript|"
+    r"is free software;|is written by|"
     r"Last (?:updated|modified)|Permission is (?:hereby )?granted|[Ll]icensed under)\b"
 )
 
@@ -54,7 +63,10 @@ class Quote(NamedTuple):
 
 
 def quotes(page: Page, title: str) -> list[Quote]:
-    """The first whole sentences of the page's description and main text."""
+    """The first whole sentences of the page's description and main text.
+
+    Only a word of `title` may open one in lower case, as the name of a program does.
+    """
     found: dict[str, Quote] = {}
     place = 0
     for paragraph, weight in _paragraphs(page):
@@ -62,7 +74,8 @@ def quotes(page: Page, title: str) -> list[Quote]:
         for number, text in enumerate(split_sentences(paragraph)):
             place += 1
             if text not in found and _is_quotable(text, title, opens=number == 0):
-                merit = weight * _merit(text) / (1 + 0.25 * len(found))
+                is_lead = number == 0 and weight >= 1 and all(q.merit < 0.5 for q in found.values())
+                merit = weight * _merit(text, is_lead=is_lead) / (1 + 0.25 * len(found))
                 leans = bool(_LEANS_ON_CONTEXT.match(text))
                 itself = bool(_SAYS_WHAT_IT_IS.search(text)) or (leans and not found and not number)
                 found[text] = Quote(text, place, merit, leans and not itself, itself)
@@ -74,13 +87,24 @@ def quotes(page: Page, title: str) -> list[Quote]:
 def _paragraphs(page: Page) -> Iterator[tuple[str, float]]:
     if page.description:
         yield _closed(page.description), 1.3
-    headings = 0
-    for block in page.content:
+    headings = paragraphs = 0
+    for block, following in pairwise([*page.content, Block("")]):
         headings += block.kind in Kind.HEADINGS
         if _is_prose(block):
             # What stands before the first subheading introduces the whole page.
             weight = (1.0 if headings <= 1 else 0.75) * (0.5 if block.level else 1.0)
-            yield from ((cell.replace("\n", " "), weight) for cell in block.text.split("\t"))
+            weight *= 0.3 if _QUOTATION.search(block.place) or block.text[0] == "“" else 1.0
+            text = block.text.replace("\n", " ")
+            paragraphs += weight >= 1
+            if (
+                paragraphs == weight == 1
+                and text.endswith(":")
+                and following.link_chars
+                and not _POINTS_AHEAD.search(text)
+            ):
+                # An overview's only sentence often leads into its list of pages.
+                text = f"{text[:-1]}."
+            yield from ((cell, weight) for cell in text.split("\t"))
 
 
 def _closed(description: str) -> str:
@@ -105,7 +129,7 @@ def _is_quotable(text: str, title: str, *, opens: bool) -> bool:
     return not (opens and first_word.islower()) or first_word in title.lower().split()
 
 
-def _merit(text: str) -> float:
+def _merit(text: str, *, is_lead: bool) -> float:
     merit = 1.0
     if _SAYS_WHAT_IT_IS.search(text):
         merit = 1.8
@@ -113,4 +137,7 @@ def _merit(text: str) -> float:
         merit = 1.3
     if _ASIDE.search(text):
         merit *= 0.7 if merit > 1.5 else 0.3
+    elif is_lead:
+        # Authors open with what the page is, and the shorter they put it the better.
+        return merit * _LEAD_WEIGHT
     return merit * (0.6 if len(text) < 45 else 0.8 if len(text) > 280 else 1.0)

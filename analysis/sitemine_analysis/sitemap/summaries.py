@@ -1,5 +1,6 @@
 """Choose two or three sentences for a section."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,7 +21,10 @@ _STOCK_PAGES = 4
 _MOST_PAGES = 60
 _LEADS_PER_PAGE = 3
 # A sentence from further down is about a part of the section, and seldom about the whole.
-_WEIGHT_BELOW_LEADER = 0.3
+_WEIGHT_BELOW_LEADER = 0.17
+_WEIGHT_BELOW_CHILDREN = 0.6
+_WEIGHT_OF_OVERVIEW = 2.5
+_OVERVIEW = re.compile(r"\b(?:introduction|overview|about|basics?|concepts|what is)\b", re.I)
 
 
 class _Candidate(NamedTuple):
@@ -34,15 +38,23 @@ class Summariser:
     def __init__(self, site: Site, languages: Sequence[Language], vocabulary: Vocabulary) -> None:
         self._site = site
         found = [
-            quotes(page, title) for page, title in zip(site.pages, site.titles.pages, strict=True)
+            quotes(page, f"{title} {site.titles.of_site(site.home)}")
+            for page, title in zip(site.pages, site.titles.pages, strict=True)
         ]
         pages_with = Counter(quote.text for of_page in found for quote in of_page)
         stock = min(_STOCK_PAGES, max(2, len(site)))
         self._quotes: list[list[tuple[Quote, int]]] = []
         counts = CountMatrix()
         rows = 0
-        for of_page, language in zip(found, languages, strict=True):
-            own = [quote for quote in of_page if pages_with[quote.text] < stock]
+        for page, (of_page, language) in enumerate(zip(found, languages, strict=True)):
+            # Other pages may well repeat the words with which the home page opens.
+            opening = of_page[:1] if page == site.home and len(site) > 2 * stock else []
+            own = [
+                quote
+                for quote in of_page
+                if pages_with[quote.text] < stock
+                or (quote in opening and 2 * pages_with[quote.text] < len(site))
+            ]
             self._quotes.append([(quote, rows + offset) for offset, quote in enumerate(own)])
             rows += len(own)
             for quote in own:
@@ -59,12 +71,24 @@ class Summariser:
         likeness = 0.35 + likeness / max(likeness.max(), 1e-9)
         sets = [set(own.tolist()) for own in terms]
         scores = [
-            like * candidate.quote.merit * _standing(candidate, node, title_terms & own)
+            like * candidate.quote.merit * self._standing(candidate, node, title_terms & own)
             for candidate, like, own in zip(candidates, likeness.tolist(), sets, strict=True)
         ]
         chosen = self._choose(candidates, scores, sets)
         texts = [candidate.quote.text for candidate in sorted(chosen, key=_reading_order)]
         return "".join(text if is_unspaced(text[-2]) else f"{text} " for text in texts).strip()
+
+    def _standing(self, candidate: _Candidate, node: Node, title_terms: set[int]) -> float:
+        """How well a sentence from this page can speak for the section."""
+        if candidate.page == node.leader:
+            return 1 + 0.15 * min(len(title_terms), 3)
+        standing = _WEIGHT_BELOW_LEADER * (1 + 0.4 * min(len(title_terms), 3))
+        if not any(child.leader == candidate.page for child in node.children):
+            standing *= _WEIGHT_BELOW_CHILDREN if node.children else 1.0
+        is_child = any(child.leader == candidate.page for child in node.children[:2])
+        if is_child and _OVERVIEW.search(self._site.titles.pages[candidate.page]):
+            return standing * _WEIGHT_OF_OVERVIEW
+        return standing * (0.05 if candidate.quote.about_itself else 1.0)
 
     def _terms(self, row: int) -> np.ndarray:
         starts = self._counts.indptr
@@ -115,14 +139,6 @@ class Summariser:
         return sum(len(c.quote.text) + 1 for c in together) <= _LONGEST_SUMMARY and (
             limit is None or quoted <= limit
         )
-
-
-def _standing(candidate: _Candidate, node: Node, title_terms: set[int]) -> float:
-    """How well a sentence from this page can speak for the section."""
-    on_topic = 1 + 0.15 * min(len(title_terms), 3)
-    if candidate.page == node.leader:
-        return on_topic
-    return on_topic * _WEIGHT_BELOW_LEADER * (0.2 if candidate.quote.about_itself else 1.0)
 
 
 def _flow(candidate: _Candidate, taken: list[_Candidate]) -> float:

@@ -14,7 +14,9 @@ _PLACEHOLDERS = frozenset(
     {"", "home", "home page", "homepage", "index", "main page", "overview", "start", "top"}
     | {"untitled", "untitled document", "welcome", "contents", "startseite", "accueil", "inicio"}
 )
+_SAYS_NOTHING = re.compile(r"untitled|(?:section|chapter) [\dA-Z](?:[\d.]*)$", re.I)
 _LONGEST_TITLE = 200
+_FEWEST_IN_LANGUAGE = 8
 _SITE_WIDE_SHARE = 0.4
 _MOST_PAGES_WITH_ONE_TITLE = 3
 
@@ -32,9 +34,12 @@ class Titles:
 
 
 def short_titles(pages: Sequence[Page]) -> Titles:
-    by_host: defaultdict[str, list[int]] = defaultdict(list)
-    for number, page in enumerate(pages):
-        by_host[page.url.split("/")[2].removeprefix("www.")].append(number)
+    # Each host names itself in its own way, and so does each of its languages.
+    keys = [(page.url.split("/")[2].removeprefix("www."), page.lang[:2]) for page in pages]
+    sizes = Counter(keys)
+    by_host: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for number, (host, lang) in enumerate(keys):
+        by_host[host, lang if sizes[host, lang] >= _FEWEST_IN_LANGUAGE else ""].append(number)
     titles, names = [""] * len(pages), []
     for numbers in sorted(by_host.values(), key=len, reverse=True):
         of_host = _titles_of_host([pages[number] for number in numbers])
@@ -56,13 +61,24 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
     if suffix and sum(title.startswith(prefix) for title in titles) < 0.8 * len(titles):
         prefix = ""
     titles = [title.removeprefix(prefix) for title in titles]
+    top = min(range(len(pages)), key=lambda number: len(route(pages[number].url)))
+    if not route(pages[top].url):
+        titles = [_without_name(title, titles[top]) for title in titles]
 
     pages_with = Counter(titles)
     for number, (page, title) in enumerate(zip(pages, titles, strict=True)):
         everywhere = pages_with[title] > min(_MOST_PAGES_WITH_ONE_TITLE, max(1, len(pages) - 1))
-        if not title or everywhere or title.lower().startswith("untitled"):
+        # The later pages of a blog repeat its title, which is right for the first.
+        everywhere = everywhere and (number != top or 2 * pages_with[title] > len(pages))
+        if not title or everywhere or _SAYS_NOTHING.match(title):
             titles[number] = headline(page) or title or _from_address(page.url)
     return Titles(pages=tuple(map(_shortened, titles)), site_name=_site_name(suffix or prefix))
+
+
+def _without_name(title: str, name: str) -> str:
+    """Some themes put the site's name before the titles of only some kinds of page."""
+    separator = _SEPARATOR.match(title, len(name)) if name and title.startswith(name) else None
+    return title[separator.end() :] or title if separator and separator[0].strip() else title
 
 
 def _suffixes(title: str) -> list[str]:

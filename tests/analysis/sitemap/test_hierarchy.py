@@ -8,7 +8,7 @@ from sitemine_analysis.sitemap.classic import arrange
 from sitemine_analysis.sitemap.describe import describe
 from sitemine_analysis.sitemap.model import DEEPEST, Method, Ranking
 from sitemine_analysis.sitemap.site import Site
-from tests.support.corpus import SITE, pages_of, shape
+from tests.support.corpus import SITE, made_up_words, pages_of, shape
 from tests.support.server import page
 
 TREE = {"Home": ["Tea", "Coffee"], "Tea": ["White", "Green"], "Coffee": ["Mocha", "Latte"]}
@@ -117,6 +117,47 @@ def test_up_links_that_loop_or_chain_forever_still_give_a_tree():
     root = mapped(site | {"/": page("Home")})
     assert root.page_count == 1201
     assert max(depth for depth, _ in root.walk()) <= DEEPEST
+
+
+def test_a_trail_with_no_markup_is_known_by_how_it_grows():
+    tree = {"a": "", "b": "", "a1": "a", "b1": "a", "x": "a a1", "y": "a a1", "z": "a b1"}
+    site = {
+        f"/{name}": page(name, body=f"<div class=q>{' '.join(map(link, steps.split()))}</div>")
+        for name, steps in tree.items()
+    }
+    site["/"] = page("Home", *site)
+    assert shape(mapped(site)) == {"Home": [{"a": [{"a1": ["x", "y"]}, {"b1": ["z"]}]}, "b"]}
+
+
+def test_later_pages_of_a_listing_stay_with_the_first():
+    root = mapped(
+        {
+            "/": page("Home", "/news/"),
+            "/news/": page("News", "/p1", "/p2", "/news/page/2/"),
+            "/news/page/2/": page("News - page 2", "/p3", "/p4"),
+            **{f"/p{n}": page(f"/p{n}") for n in range(1, 5)},
+        }
+    )
+    assert shape(root) == {"Home": [{"News": ["/p1", "/p2", "/p3", "/p4"]}]}
+    assert len(root.children[0].pages) == 2
+
+
+def test_a_long_flat_run_is_split_by_topic_for_reading():
+    chance = random.Random(0)
+    words = [made_up_words(chance, 30) for _ in range(3)]
+    site = {
+        f"/p{n}": page(
+            " ".join(chance.sample(words[n % 3], 2)),
+            body=" ".join(chance.choices(words[n % 3], k=40)),
+        )
+        for n in range(45)
+    }
+    root = mapped(site | {"/": page("Home", *site)})
+    assert len(root.children) == 45
+    topics = [
+        {int(c.url.rpartition("p")[2]) % 3 for c in t.children} for t in root.by_topic().children
+    ]
+    assert sorted(map(sorted, topics)) == [[0], [1], [2]]
 
 
 def test_classic_leaders_and_breadth_first_tree():

@@ -17,6 +17,9 @@ from sitemine_analysis.sitemap.parents.scoring import Features
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
+# On a site of a few pages, any section is a large share of it.
+_SMALL_SITE = 40
+
 
 def describe_pairs(survey: Survey, pairs: Candidates) -> Features:
     groups = (_pointers, _own_lists, _nesting, _links, _addresses, _order, _text)
@@ -74,7 +77,9 @@ def _own_lists(survey: Survey, pairs: Candidates) -> Features:
         "list.has_deeper": pairs.at(survey.listed_deeper) * (1 - whole),
         "list.share_of_listers": whole / np.maximum(1, listers[child]),
         "list.length": whole * np.log1p(lengths[parent]),
-        "list.share_of_site": listed * survey.listed_by.sum(axis=0)[parent] / survey.size,
+        "list.share_of_site": listed
+        * survey.listed_by.sum(axis=0)[parent]
+        / (survey.size + _SMALL_SITE),
         "list.is_shortest": whole
         * (-lengths[parent] >= pairs.most(np.where(whole, -lengths[parent], -np.inf))),
         "list.is_mutual": listed * values_at(survey.listed_whole, parent, child),
@@ -144,7 +149,7 @@ def _links(survey: Survey, pairs: Candidates) -> Features:
     at_top = pairs.at(survey.back_at_top)
     mutual = survey.back.multiply(survey.linked)
     return {
-        "link.to_whole_site": (survey.cited.sum(axis=0) / survey.size)[parent]
+        "link.to_whole_site": (survey.cited.sum(axis=0) / (survey.size + _SMALL_SITE))[parent]
         * (parent != survey.home),
         "link.down": pairs.at(survey.linked),
         "link.down_in_text": pairs.at(survey.cited),
