@@ -12,7 +12,7 @@ from typing import Any
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations import clusters, dig, lists, overlap, similar
 from sitemine.operations.site_map import MapOptions, map_site
-from sitemine.operations.sites import ALL, checked_arguments, choose_crawl
+from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
 from sitemine.report.clusters import ClusterReport
 from sitemine.report.dig import DigReport
 from sitemine.report.lists import ListsReport
@@ -37,8 +37,10 @@ class Mine:
 
     def pages(self) -> list[dict[str, Any]]:
         """The rows of the `pages` view, with its JSON columns decoded."""
-        with Database(self._path) as database, database.read() as connection:
-            return views.pages(connection, None if self._site == ALL else self._site)
+        with Database(self._path) as database:
+            warn_if_unfinished(database)
+            with database.read() as connection:
+                return views.pages(connection, None if self._site == ALL else self._site)
 
     def site_map(
         self,

@@ -2,6 +2,8 @@
 
 NO_ANSWER = 3
 """The exit status of a search that worked and found nothing."""
+FOUND = 4
+"""The exit status of a command that found what `--fail-on` names."""
 
 
 class SitemineError(Exception):

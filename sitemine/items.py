@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Any
 
 from sitemine.page.decoding import one_line
 from sitemine.page.document import Document, is_html, media_type, parse_document
+from sitemine.page.limits import PageLimits, PastLimitError
 from sitemine.page.urls import resolve
 from sitemine_analysis.pages import Link
 
@@ -15,6 +17,20 @@ Headers = Mapping[str, Sequence[str]]
 
 _WITH_CONTENT = frozenset({200, 201, 202, 203, 206})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+class Note(StrEnum):
+    """The values of `pages.note`."""
+
+    TRUNCATED = "truncated"
+    NEEDS_SCRIPTS = "needs-scripts"
+    SOFT_404 = "soft-404"
+    TRAP = "trap"
+    REDIRECT_LOOP = "redirect-loop"
+
+
+NO_CONTENT = (Note.SOFT_404, Note.TRAP)
+"""Pages with these notes stay out of the analyses."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +43,8 @@ class Fetched:
     body: bytes = b""
     fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     truncated: bool = False
+    too_large: bool = False
+    """True if the body was left unread for its size."""
 
     def header(self, name: str) -> str:
         return one_line(next(iter(self.headers.get(name, ())), ""))
@@ -84,14 +102,16 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def read_response(fetched: Fetched) -> PageItem:
+def read_response(fetched: Fetched, limits: PageLimits | None = None) -> PageItem:
     """Parse a response, if it is a page, into an item for the pipelines to fill."""
+    if fetched.too_large:
+        raise PastLimitError("too-large", "it is larger than DOWNLOAD_MAXSIZE")
     content_type = fetched.header("content-type")
     document = redirect = None
     if fetched.status in _REDIRECTS and (location := fetched.header("location")):
         redirect = resolve(fetched.url, location) or location
     elif fetched.status in _WITH_CONTENT and is_html(content_type, fetched.body):
-        document = parse_document(fetched.url, fetched.body, content_type)
+        document = parse_document(fetched.url, fetched.body, content_type, limits)
         redirect = document.redirect
     return PageItem(
         url=fetched.url,
@@ -107,6 +127,6 @@ def read_response(fetched: Fetched) -> PageItem:
 
 
 def _note(fetched: Fetched, document: Document | None) -> str | None:
-    if document and document.cut_short:
-        return "nested-too-deep"
-    return "truncated" if fetched.truncated else None
+    if document and document.needs_scripts:
+        return Note.NEEDS_SCRIPTS.value
+    return Note.TRUNCATED.value if fetched.truncated else None

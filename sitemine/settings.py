@@ -15,6 +15,13 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_DUST_EXTENSIONS": "",
     "SITEMINE_DUST_HOSTS": "",
     "SITEMINE_DUST_PARAMETERS": "",
+    "SITEMINE_MAX_NESTING": 2048,
+    "SITEMINE_MAX_LINKS": 100_000,
+    "SITEMINE_MAX_SITEMAP_BYTES": 50 * 1024 * 1024,
+    "SITEMINE_MAX_RETRY_AFTER": 300,
+    "SITEMINE_TRAP_PAGES": 250,
+    "SITEMINE_RENDER": False,
+    "SITEMINE_CHROMIUM": "",
 }
 globals().update({name: os.environ.get(name) or value for name, value in DEFAULTS.items()})
 
@@ -31,6 +38,8 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "sitemine.crawling.addresses.AddressGuard": 90,
     "sitemine.crawling.robots.RobotsMiddleware": 100,
+    "sitemine.crawling.render.RenderMiddleware": 500,
+    "sitemine.crawling.retry_after.RetryAfterMiddleware": 560,
 }
 SPIDER_MIDDLEWARES = {
     # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.
@@ -59,7 +68,7 @@ COOKIES_ENABLED = False
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 60
-DOWNLOAD_MAXSIZE = 64 * 1024 * 1024
+DOWNLOAD_MAXSIZE = 32 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
 
 # Each of these opens a port that runs code.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, lists, site_map, topics
+from sitemine.cli import collect, lists, site_map, snapshots, topics
 from sitemine.errors import SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -29,6 +29,9 @@ app.command("dig")(topics.dig)
 app.command("top")(lists.top)
 app.command("lists")(lists.lists)
 app.command("taxonomy")(lists.taxonomy)
+app.command("changes")(snapshots.changes)
+app.command("prune")(snapshots.prune)
+app.command("schedule")(snapshots.schedule)
 
 
 def _show_version(asked: bool) -> None:

@@ -31,6 +31,7 @@ Delay = Annotated[
 Concurrency = Annotated[
     int | None, Option(min=1, metavar="N", help="Most requests at once to a host.  [default: 8]")
 ]
+Render = Annotated[bool, Option("--render", help="Run each page's scripts in Chromium.")]
 
 
 def crawl(
@@ -43,6 +44,7 @@ def crawl(
     exclude: Exclude = None,
     delay: Delay = None,
     concurrency: Concurrency = None,
+    render: Render = False,
     settings: Settings = None,
 ) -> None:
     """Crawl sites into the database.
@@ -55,7 +57,9 @@ def crawl(
       sitemine crawl example.org --exclude /tag/ --max-pages 500
       sitemine crawl --urls sites.xlsx --db sites.db
     """
-    overrides = crawl_settings(db, depth_limit, include, exclude, delay, concurrency, settings)
+    overrides = crawl_settings(
+        db, depth_limit, include, exclude, delay, concurrency, render, settings
+    )
     crawl_sites(url or [], urls, max_pages, overrides).raise_problems()
 
 
@@ -90,11 +94,13 @@ def crawl_settings(
     exclude: list[str] | None,
     delay: float | None,
     concurrency: int | None,
+    render: bool,
     pairs: list[str] | None,
 ) -> dict[str, object]:
     """The options as the settings that `scrapy crawl` would be given."""
     settings: dict[str, object] = {
         "SITEMINE_DB": db,
+        "SITEMINE_RENDER": render or None,
         "DEPTH_LIMIT": depth_limit,
         "SITEMINE_INCLUDE": include or None,
         "SITEMINE_EXCLUDE": exclude or None,

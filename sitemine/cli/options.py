@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -31,6 +32,10 @@ Sites = Annotated[
     str | None,
     Option("--site", metavar="URL", help="Which site, or a part of its address, or: all."),
 ]
+FailOn = Annotated[
+    list[str] | None,
+    Option("--fail-on", metavar="KINDS", help="Exit with status 4 on these kinds, or on: any."),
+]
 Output = Annotated[
     Path | None,
     Option("-o", "--output", metavar="FILE", help="Write the result to a file.", readable=False),
@@ -39,6 +44,14 @@ Settings = Annotated[
     list[str] | None,
     Option("-s", "--set", metavar="NAME=VALUE", help="A sitemine or Scrapy setting. Repeatable."),
 ]
+
+
+def read_kinds(names: list[str] | None, valid: Collection[str]) -> set[str]:
+    """The values of `--fail-on`, which may be repeated or have commas."""
+    kinds = {kind for name in names or () for kind in name.replace(",", " ").lower().split()}
+    if unknown := sorted(kinds - {*valid, "any"}):
+        raise UsageError(f"--fail-on takes any, {', '.join(valid)}; not {unknown[0]!r}.")
+    return set(valid) if "any" in kinds else kinds
 
 
 def read_settings(pairs: list[str] | None) -> dict[str, object]:

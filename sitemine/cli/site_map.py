@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from sitemine.cli import collect
+from sitemine.cli import collect, snapshots
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Settings, Site
 from sitemine.cli.output import choose_format, emit, show, text_width, working
 from sitemine.report.files import check_folder, write_file
@@ -83,6 +83,7 @@ def run(
     exclude: collect.Exclude = None,
     delay: collect.Delay = None,
     concurrency: collect.Concurrency = None,
+    render: collect.Render = False,
     settings: Settings = None,
     site: Site = None,
     min_pages: MinPages = 1,
@@ -93,6 +94,9 @@ def run(
     with_noindex: WithNoindex = False,
     profile: ProfileFile = None,
     pins: PinsFile = None,
+    keep: Annotated[
+        int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
+    ] = None,
 ) -> None:
     """Crawl a site, map it, and write the map as a web page.
 
@@ -107,13 +111,15 @@ def run(
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
     options = _options(limits, method, summaries, with_noindex, profile, pins)
     overrides = collect.crawl_settings(
-        db, depth_limit, include, exclude, delay, concurrency, settings
+        db, depth_limit, include, exclude, delay, concurrency, render, settings
     )
     outcome = collect.crawl_sites([url], urls, max_pages, overrides)
     outcome.raise_problems()
     location = str(overrides["SITEMINE_DB"])
     site_map = _map(location, site or outcome.first_site, options)
     write_file(out / "index.html", site_map.to_html())
+    if keep:
+        snapshots.prune(keep, location, site_map.site)
     deepest = None if site_map.root.page_count <= _SHOWN_WHOLE else 1
     emit(tree_lines(site_map, text_width(None), deepest=deepest), None)
     say(f"Report: {(out / 'index.html').resolve()}")

@@ -14,14 +14,14 @@ from sitemine.page.decoding import decode_text
 from sitemine.page.document import may_be_html
 from sitemine.page.urls import is_web, resolve
 
-_PAGES_ONLY = "sitemine_pages_only"
+PAGES_ONLY = "sitemine_pages_only"
 _SMALL_FILE_BYTES = 64 * 1024
 _MOST_REDIRECTS = 10
 
 
 def page_request(url: str, **options: Any) -> Request:
     # Verbatim, or Scrapy would spell the URL its own way. The frontier has filtered it already.
-    meta = {"verbatim_url": True, _PAGES_ONLY: True, **options.pop("meta", {})}
+    meta = {"verbatim_url": True, PAGES_ONLY: True, **options.pop("meta", {})}
     return Request(url, meta=meta, dont_filter=True, **options)
 
 
@@ -61,7 +61,7 @@ class HeadersOnlyForFiles:
     def headers_received(self, headers: Headers, body_length: object, request: Request) -> None:
         # Reading a small file costs less than the new connection that stopping would.
         small = isinstance(body_length, int) and 0 <= body_length <= _SMALL_FILE_BYTES
-        if not small and request.meta.get(_PAGES_ONLY):
+        if not small and request.meta.get(PAGES_ONLY):
             content_type = (headers.get("Content-Type") or b"").decode("latin-1")
             if not may_be_html(content_type):
                 raise StopDownload(fail=False)

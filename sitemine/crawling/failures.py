@@ -13,11 +13,11 @@ from scrapy.exceptions import (
 )
 
 from sitemine.crawling.reasons import Reason
+from sitemine.page.limits import PastLimitError
 
 _CAUSES: dict[type[BaseException], str] = {
     CannotResolveHostError: "the host name was not found",
     DownloadConnectionRefusedError: "the connection was refused",
-    DownloadTimeoutError: "the server did not answer in time",
     ResponseDataLossError: "the connection closed in the middle of the response",
 }
 
@@ -35,6 +35,10 @@ def explain(error: BaseException) -> tuple[Reason, str]:
     text = str(error)
     if isinstance(error, RefusedError):
         return error.reason, text
+    if isinstance(error, PastLimitError):
+        return Reason(error.reason), text
+    if isinstance(error, DownloadTimeoutError):
+        return Reason.TOO_SLOW, "the server did not answer in time (DOWNLOAD_TIMEOUT)"
     if isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in text:
         return Reason.TOO_LARGE, "the response is larger than DOWNLOAD_MAXSIZE"
     if isinstance(error, IgnoreRequest):

@@ -5,8 +5,11 @@ All three come out the same whatever order the pages were fetched in.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sitemine.crawling.reasons import Reason
+from sitemine.crawling.soft_404 import likeness
+from sitemine.items import Note
 from sitemine.store import Connection, crawls, snapshot
 from sitemine.store.crawls import Crawl, Tally
 from sitemine.store.snapshot import Visit
@@ -14,8 +17,19 @@ from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.template import Template, learn_template, main_text, sample
 
 
-def finish_snapshot(connection: Connection, crawl: Crawl) -> Tally:
-    visits = snapshot.visits(connection, crawl.id)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Findings:
+    """What the crawl found out about pages that it had already stored."""
+
+    trap_pages: frozenset[str]
+    not_found: bytes | None
+
+
+def finish_snapshot(
+    connection: Connection, crawl: Crawl, findings: Findings, last: Crawl | None
+) -> Tally:
+    """`last` is the snapshot before, if it was read in the same way."""
+    visits = _noted(connection, crawl, findings)
     depths = _depths(connection, visits, forwards(connection, crawl, visits))
     originals = _originals(visits, depths)
     snapshot.save_places(
@@ -25,16 +39,55 @@ def finish_snapshot(connection: Connection, crawl: Crawl) -> Tally:
     )
 
     pages = [visit for visit in visits if visit.is_page]
-    template = site_template(connection, [page for page in pages if page.url_id not in originals])
-    snapshot.settle_texts(
-        connection,
-        (
-            (page, main_text(content.blocks, template.find(content.blocks)))
-            for page, content in snapshot.contents(connection, pages)
-        ),
-    )
+    distinct = [page for page in pages if page.url_id not in originals]
+    if last is None or not _has_same_pages(connection, last, pages):
+        template = site_template(connection, distinct)
+        contents = snapshot.contents(connection, pages)
+        texts = ((page, main_text(c.blocks, template.find(c.blocks))) for page, c in contents)
+        snapshot.settle_texts(connection, texts)
     crawls.end(connection, crawl, error=None if pages else "No HTML page was found.")
     return crawls.tally(connection, crawl)
+
+
+def _noted(connection: Connection, crawl: Crawl, findings: Findings) -> list[Visit]:
+    """The visits, once traps, soft 404s and redirect loops have their notes."""
+    visits = snapshot.visits(connection, crawl.id)
+    pages = [visit for visit in visits if visit.is_page]
+    noted = {
+        Note.TRAP: [p.url_id for p in pages if p.url in findings.trap_pages and not p.is_seed],
+        Note.SOFT_404: _soft_404s(connection, pages, findings.not_found),
+        Note.REDIRECT_LOOP: _in_loops({v.url_id: v.redirect_id for v in visits if v.redirect_id}),
+    }
+    for note, url_ids in noted.items():
+        snapshot.save_notes(connection, crawl.id, url_ids, note.value)
+    return snapshot.visits(connection, crawl.id) if any(noted.values()) else visits
+
+
+def _soft_404s(
+    connection: Connection, pages: Sequence[Visit], not_found: bytes | None
+) -> list[int]:
+    contents = snapshot.contents(connection, pages if not_found else [])
+    alike = [page for page, c in contents if likeness(page.url, c.title, c.blocks) == not_found]
+    # A site that answers everything with its home page has duplicates, and no error page.
+    return [] if any(page.is_seed for page in alike) else [page.url_id for page in alike]
+
+
+def _in_loops(redirects: dict[int, int]) -> list[int]:
+    """The redirects that never arrive."""
+    arrives: dict[int, bool] = {}
+    for url_id in redirects:
+        chain: dict[int, None] = {}
+        while url_id in redirects and url_id not in chain and url_id not in arrives:
+            chain[url_id] = None
+            url_id = redirects[url_id]
+        arrives |= dict.fromkeys(chain, arrives.get(url_id, url_id not in redirects))
+    return [url_id for url_id, does in arrives.items() if not does]
+
+
+def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Visit]) -> bool:
+    """If so, the template and the main texts are the same too."""
+    before = {visit.document_id for visit in snapshot.visits(connection, last.id) if visit.is_page}
+    return before == {page.document_id for page in pages}
 
 
 def site_template(connection: Connection, originals: Sequence[Visit]) -> Template:
@@ -43,8 +96,9 @@ def site_template(connection: Connection, originals: Sequence[Visit]) -> Templat
 
 
 def forwards(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, int]:
-    """Where each URL id leads with no click: a redirect, or an imported folder to its index."""
+    """Where each URL id leads with no click: a redirect, a session's twin, a folder's index."""
     targets = {visit.url_id: visit.redirect_id for visit in visits if visit.redirect_id}
+    targets |= snapshot.session_twins(connection, crawl.id, Reason.TRAP_SESSION)
     if folders := snapshot.unfetched_folders(connection, crawl.id, Reason.NOT_IMPORTED):
         for visit in visits:
             if folder_id := folders.get(index_folder(visit.url) or ""):

@@ -2,16 +2,20 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 
-from sitemine.crawling.finish import finish_snapshot
-from sitemine.crawling.reasons import BY_RULE, TRANSIENT, Reason
+from sitemine.crawling.finish import Findings, finish_snapshot
+from sitemine.crawling.reasons import BY_RULE, PASSING_STATUSES, REOPENED_BY_LINK, TRANSIENT, Reason
+from sitemine.crawling.recheck import Recheck
 from sitemine.crawling.scope import Scope
-from sitemine.items import PageItem
-from sitemine.store import crawls, queue
+from sitemine.crawling.traps import Traps
+from sitemine.errors import SitemineError
+from sitemine.items import Fetched, PageItem
+from sitemine.store import crawls, earlier, queue
 from sitemine.store.crawls import Source, Tally
 from sitemine.store.database import Database
+from sitemine.store.earlier import Copy
 from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
 from sitemine.store.rows import number_urls
 from sitemine.store.writer import SnapshotWriter
@@ -22,26 +26,44 @@ UNLINKED = 1_000_000
 # Marks that stand in for a depth.
 _FETCHED = -2
 _REFUSED = -1
-_NOFOLLOW = sys.maxsize - 1
+_OPEN_TO_LINKS = sys.maxsize - 1
 _UNSEEN = sys.maxsize
 _READ_AHEAD = 500
-_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
     max_pages: int | None = None
     depth_limit: int | None = None
+    trap_pages: int = 0
+
+
+def lock_site(database: Database, site: str) -> None:
+    if not database.lock(f"site {site}"):
+        raise SitemineError(
+            f"Another process is already crawling {site} into {database.path}. "
+            "Wait for it to end, or stop it."
+        )
 
 
 class Frontier:
     """The queue is in the database, so a crawl that dies resumes from its last batch."""
 
-    def __init__(self, database: Database, scope: Scope, source: Source, limits: Limits) -> None:
+    def __init__(
+        self,
+        database: Database,
+        scope: Scope,
+        source: Source,
+        limits: Limits,
+        reading: Mapping[str, object] | None = None,
+    ) -> None:
+        """`reading` names the settings that bear on what is stored of a response."""
         self.scope = scope
         self.fetched = 0
         self.queued = 0
         self.transient_failures = 0
+        self.failures_in_a_row = 0
+        self.has_real_404 = False
         self.on_settled: Callable[[], None] = lambda: None
         self._database = database
         self._source = source
@@ -50,22 +72,40 @@ class Frontier:
         self._seen: dict[str, int] = {}
         self._ready: deque[str] = deque()
         self._in_flight: dict[str, int] = {}
-        self._open()
+        self._open(reading)
         self._writer = SnapshotWriter(database, self.crawl)
+        self.recheck = Recheck(database, self.crawl)
+        self.traps = Traps(
+            limits.trap_pages, lambda url: self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
+        )
 
-    def _open(self) -> None:
+    def _open(self, reading: Mapping[str, object] | None) -> None:
         site, rules = self.scope.site, self.scope.rules
         options = asdict(self._limits) | {
             "include": rules.include.patterns,
             "exclude": rules.exclude.patterns,
+            "reading": reading,
         }
+        if self._source != Source.SEARCH:
+            lock_site(self._database, site)
         with self._database.write() as connection:
             found = (
                 crawls.resume(connection, site, options) if self._source == Source.CRAWL else None
             )
             self.resumed = found is not None
             self.crawl = found or crawls.begin(connection, site, self._source, options)
-            queue.requeue(connection, self.crawl.id, TRANSIENT, _PASSING_STATUSES)
+        self._database.wait_for_writers()
+        self._load()
+
+    def retry_failures(self) -> None:
+        """Queue again what failed for a reason that may have passed."""
+        self.flush()
+        self._load()
+
+    def _load(self) -> None:
+        self.fetched = self.queued = self.transient_failures = self.failures_in_a_row = 0
+        with self._database.write() as connection:
+            queue.requeue(connection, self.crawl.id, TRANSIENT, PASSING_STATUSES)
             changed = []
             for stored in queue.load(connection, self.crawl.id):
                 entry = self._under_present_rules(stored)
@@ -95,19 +135,19 @@ class Frontier:
     def add(self, url: str, depth: int, *, follow: bool = True) -> None:
         """Note a URL that a link, a redirect or a sitemap gives."""
         known = self._seen.get(url, _UNSEEN)
-        if known <= (depth if follow else _NOFOLLOW):
+        if known <= (depth if follow else _OPEN_TO_LINKS):
             return
         if known == _UNSEEN and (reason := self.scope.refusal(url)):
             self._save(Entry(url, depth, SKIPPED, reason))
         elif follow:
-            self.queued += known >= _NOFOLLOW
+            self.queued += known >= _OPEN_TO_LINKS
             self._save(Entry(url, depth))
         else:
             self._save(Entry(url, depth, SKIPPED, Reason.NOFOLLOW))
 
     def add_seed(self, url: str) -> None:
         """Queue a URL whatever the rules say, since the user named it."""
-        self._seen.setdefault(url, _NOFOLLOW)
+        self._seen.setdefault(url, _OPEN_TO_LINKS)
         self.add(url, 0)
 
     def claim(self, url: str, depth: int) -> bool:
@@ -115,7 +155,7 @@ class Frontier:
         known = self._seen.get(url, _UNSEEN)
         if known == _FETCHED:
             return False
-        self.queued -= 0 <= known < _NOFOLLOW
+        self.queued -= 0 <= known < _OPEN_TO_LINKS
         self._seen[url] = _FETCHED
         self._in_flight[url] = depth if known == _REFUSED else min(depth, known)
         return True
@@ -128,8 +168,12 @@ class Frontier:
             self._read_queue()
         while self._ready:
             url = self._ready.popleft()
-            if self._seen[url] >= 0 and self.claim(url, _UNSEEN):
-                return url
+            if 0 <= self._seen[url] < _OPEN_TO_LINKS and self.claim(url, _UNSEEN):
+                if (trap := self.traps.refusal(url)) is None:
+                    return url
+                self._settle(url, SKIPPED, *trap)
+                if not self._ready:
+                    self._read_queue()
         return None
 
     def depth_of(self, url: str) -> int | None:
@@ -139,6 +183,7 @@ class Frontier:
     def record(self, item: PageItem) -> None:
         """Store a page that is in flight, and queue what it leads to."""
         self._writer.add_page(item)
+        self.traps.observe(item)
         depth = self._in_flight[item.url]
         if item.redirect_to:
             self.add(item.redirect_to, depth)
@@ -152,14 +197,36 @@ class Frontier:
             if url not in seen and url != item.redirect_to:
                 self._save(Entry(url, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
         self.fetched += 1
-        self.transient_failures += item.status in _PASSING_STATUSES
+        self.has_real_404 |= item.status == 404
+        self._count(failed=item.status in PASSING_STATUSES)
         self._settle(item.url, DONE)
+
+    def keep(self, fetched: Fetched, copy: Copy) -> None:
+        """As `record`, for a page that the last snapshot holds just as it is."""
+        self._writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
+        depth, links = self._in_flight[fetched.url], self.recheck.links_in(copy)
+        self.traps.trust(target for target, _ in links)
+        for target, rel in links:
+            self.add(target, depth + 1, follow="nofollow" not in copy.robots + rel)
+        self.fetched += 1
+        self._count(failed=False)
+        self._settle(fetched.url, DONE)
+
+    def _count(self, *, failed: bool) -> None:
+        self.transient_failures += failed
+        self.failures_in_a_row = self.failures_in_a_row + 1 if failed else 0
 
     def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:
         """Give up on a URL that is in flight."""
         if url in self._in_flight:
-            self.transient_failures += reason in TRANSIENT
+            if reason in TRANSIENT:
+                self._count(failed=True)
             self._settle(url, SKIPPED, reason, detail)
+
+    def note_unread(self, url: str, reason: Reason, detail: str) -> None:
+        """Give a row to a file that is no page, such as a sitemap."""
+        if url not in self._seen:
+            self._save(Entry(url, UNLINKED, SKIPPED, reason, detail))
 
     def flush(self) -> None:
         self._writer.flush()
@@ -168,8 +235,11 @@ class Frontier:
         """For whoever drives the crawl to call, since it is they who must stop if it fails."""
         self._writer.flush_if_due()
 
-    def finish(self) -> Tally:
-        """Close the snapshot, which makes it the one that readers see."""
+    def finish(self, not_found: bytes | None = None) -> Tally:
+        """Close the snapshot, which makes it the one that readers see.
+
+        `not_found` is the likeness of what the site answers, with 200, for an unknown address.
+        """
         self.flush()
         leftover = Reason.NOT_IMPORTED if self._source == Source.IMPORT else Reason.MAX_PAGES
         with self._database.write() as connection:
@@ -178,12 +248,16 @@ class Frontier:
                     connection, self.crawl.id, Reason.DEPTH_LIMIT, from_depth=limit + 1
                 )
             queue.skip_queued(connection, self.crawl.id, leftover)
-            return finish_snapshot(connection, self.crawl)
+            last = self.recheck.last if self.recheck.reads_alike else None
+            if last:
+                earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
+            findings = Findings(trap_pages=frozenset(self.traps.empty_pages()), not_found=not_found)
+            return finish_snapshot(connection, self.crawl, findings, last)
 
     def _read_queue(self) -> None:
         limits = self._limits
         # Under a limit, go level by level: which pages make the cut must not depend on timing.
-        by_level = limits != Limits()
+        by_level = limits.max_pages is not None or limits.depth_limit is not None
         if not self.queued or (by_level and self._in_flight):
             return
         self.flush()
@@ -208,7 +282,7 @@ class Frontier:
 
 def _mark(entry: Entry) -> int:
     if entry.state == SKIPPED:
-        return _NOFOLLOW if entry.reason == Reason.NOFOLLOW else _REFUSED
+        return _OPEN_TO_LINKS if entry.reason in REOPENED_BY_LINK else _REFUSED
     return entry.depth if entry.state == QUEUED else _FETCHED
 
 

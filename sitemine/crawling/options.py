@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings, default_settings
 
 from sitemine import settings as project
 from sitemine.errors import UsageError
+from sitemine.page.limits import PageLimits
 
 _AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN",)
 _FRACTIONAL = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DNS_TIMEOUT", "METAREFRESH_MAXDELAY")
@@ -30,6 +31,12 @@ def text_list(settings: BaseSettings, name: str) -> list[str]:
         except ValueError:
             raise UsageError(f'{name} must be like a,b or ["a", "b"], not {value!r}.') from None
     return [text for entry in value if (text := str(entry).strip())]
+
+
+def page_limits(settings: BaseSettings) -> PageLimits:
+    return PageLimits(
+        nesting=settings.getint("SITEMINE_MAX_NESTING"), links=settings.getint("SITEMINE_MAX_LINKS")
+    )
 
 
 def check_settings(settings: BaseSettings) -> None:

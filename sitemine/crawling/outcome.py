@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from sitemine.answers import Answer
 from sitemine.crawling.reasons import Reason
 from sitemine.errors import SitemineError
+from sitemine.items import Note
 from sitemine.page.urls import origin
 from sitemine.store.crawls import Tally
 from sitemine.terminal import counted, say
+
+_TRAPS_NAMED = 5
 
 
 @dataclass(slots=True, kw_only=True)
@@ -42,7 +45,16 @@ def summary(verb: str, site: str, tally: Tally) -> Iterator[str]:
     if tally.skipped:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in tally.skipped.items())
         yield f"  Seen and skipped: {reasons}."
-    if tally.pages == 1 and Reason.EXCLUDED in tally.skipped:
+    yield from (f"  Cut short a trap: {trap}." for trap in tally.traps[:_TRAPS_NAMED])
+    if Reason.TRAP_SESSION in tally.skipped:
+        yield "  Cut short a trap: session ids in URLs. SITEMINE_DUST_PARAMETERS can remove them."
+    if soft := tally.notes.get(Note.SOFT_404):
+        yield f'  Soft 404s, which answer 200 and say "not found": {soft:,}.'
+    if loops := tally.notes.get(Note.REDIRECT_LOOP):
+        yield f"  URLs that redirect in a loop: {loops:,}."
+    if shells := tally.notes.get(Note.NEEDS_SCRIPTS):
+        yield f"  Pages that are empty until scripts fill them: {shells:,}. Crawl with --render."
+    elif tally.pages == 1 and Reason.EXCLUDED in tally.skipped:
         yield "  Only one page. The patterns must also let in the pages that lead to the rest."
     elif tally.pages == 1 and Reason.OUT_OF_SCOPE in tally.skipped and site != f"{origin(site)}/":
         yield "  Only one page lies in that folder. For the whole host, add: -s SITEMINE_SCOPE=/"

@@ -19,14 +19,32 @@ class Reason(StrEnum):
     DEPTH_LIMIT = "depth-limit"
     MAX_PAGES = "max-pages"
     UNREACHABLE = "unreachable"
+    TOO_SLOW = "too-slow"
     TOO_LARGE = "too-large"
+    TOO_DEEP = "too-deep"
+    TOO_MANY_LINKS = "too-many-links"
+    TRAP_SESSION = "trap-session"
+    TRAP_ENDLESS = "trap-endless"
+    TRAP_PATH = "trap-path"
     DROPPED = "dropped"
     ERROR = "error"
     NOT_IMPORTED = "not-imported"
 
 
-TRANSIENT = frozenset({Reason.UNREACHABLE, Reason.ROBOTS_UNAVAILABLE})
+TRANSIENT = frozenset({Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ROBOTS_UNAVAILABLE})
 """Reasons that a later attempt may cure."""
+
+UNREACHED = frozenset(Reason) - {
+    *(Reason.OUT_OF_SCOPE, Reason.NOT_HTTP, Reason.MALFORMED),
+    *(Reason.DUST_MEDIA, Reason.DUST_HOST, Reason.DUST_PARAMETER),
+}
+"""Reasons under which a page may be there all the same."""
+
+PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
+"""Statuses that say nothing about the page."""
+
+REOPENED_BY_LINK = frozenset({Reason.NOFOLLOW, Reason.TRAP_ENDLESS, Reason.TRAP_PATH})
+"""Reasons that lie with the linking page, so that a link from another may cure them."""
 
 BY_RULE = frozenset(
     {Reason.OUT_OF_SCOPE, Reason.EXCLUDED, Reason.URL_TOO_LONG, Reason.DUST_MEDIA, Reason.DUST_HOST}

@@ -21,7 +21,7 @@ from sitemine.page.decoding import decode_text
 from sitemine.page.directives import ROBOT_NAME
 from sitemine.page.urls import origin
 
-_OUTAGES = (Reason.UNREACHABLE, Reason.PRIVATE_ADDRESS)
+_OUTAGES = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.PRIVATE_ADDRESS)
 _LARGEST_FILE = 1024 * 1024
 _AGENT_LINE = re.compile(r"^([ \t]*user[- ]?agent[ \t]*:?[ \t]*)([^\s#:][^#\r\n]*)", re.I | re.M)
 _TOKEN = re.compile(r"[A-Za-z_-]*")
@@ -76,6 +76,14 @@ class RobotsMiddleware:
         if key not in self._origins:
             self._origins[key] = asyncio.create_task(self._download(f"{key}/robots.txt"))
         return await asyncio.shield(self._origins[key])
+
+    def forget_outages(self) -> None:
+        """So that the next request asks again."""
+        self._origins = {
+            key: task
+            for key, task in self._origins.items()
+            if not (task.done() and task.result().outage)
+        }
 
     async def _download(self, url: str) -> Robots:
         no_rules = Protego.parse("")

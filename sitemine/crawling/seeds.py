@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 
 from sitemine.crawling.downloads import as_fetched, page_request
 from sitemine.crawling.failures import explain
+from sitemine.crawling.options import page_limits
 from sitemine.crawling.reasons import Reason
 from sitemine.errors import UsageError
 from sitemine.items import PageItem, read_response
@@ -25,7 +26,10 @@ _CURES = {
     Reason.ROBOTS: "If the site is yours, allow sitemine there or pass -s ROBOTSTXT_OBEY=False.",
     Reason.ROBOTS_UNAVAILABLE: "Try again later.",
     Reason.PRIVATE_ADDRESS: "Name that address itself, or pass -s SITEMINE_ALLOW_PRIVATE=True.",
-    Reason.TOO_LARGE: "Raise that setting, or start from another page.",
+    **dict.fromkeys(
+        (Reason.TOO_LARGE, Reason.TOO_DEEP, Reason.TOO_MANY_LINKS, Reason.TOO_SLOW),
+        "Raise that setting, or start from another page.",
+    ),
     Reason.UNREACHABLE: "Check the address and your connection.",
 }
 
@@ -131,9 +135,9 @@ async def follow(
             return Landing(url=url, items=items, failure=(reason, f"it leads to {reason}"))
         try:
             response = await crawler.engine.download_async(page_request(url))
+            items.append(read_response(as_fetched(url, response), page_limits(crawler.settings)))
         except Exception as error:
             return Landing(url=url, items=items, failure=explain(error))
-        items.append(read_response(as_fetched(url, response)))
         if not (target := normalise(items[-1].redirect_to or "")):
             cause = _why_no_page(items[-1])
             return Landing(url=url, items=items, failure=(Reason.ERROR, cause) if cause else None)
@@ -150,7 +154,8 @@ async def _follow_seed(crawler: Crawler, seed: Seed) -> Landing:
 
 
 def _got_no_answer(landing: Landing) -> bool:
-    return not landing.items and bool(landing.failure and landing.failure[0] == Reason.UNREACHABLE)
+    reason = landing.failure and landing.failure[0]
+    return not landing.items and reason in (Reason.UNREACHABLE, Reason.TOO_SLOW)
 
 
 def _with_scheme_of(url: str, seed: Seed) -> str:

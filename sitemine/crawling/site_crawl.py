@@ -8,14 +8,20 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.crawler import Crawler
 
+from sitemine.crawling import soft_404
 from sitemine.crawling.frontier import UNLINKED, Frontier
+from sitemine.crawling.reasons import PASSING_STATUSES, TRANSIENT, Reason
+from sitemine.crawling.robots import RobotsMiddleware
 from sitemine.crawling.seeds import Start, follow
-from sitemine.crawling.sitemaps import sitemap_urls
+from sitemine.crawling.sitemaps import Unread, read_sitemaps
 from sitemine.errors import SitemineError
 from sitemine.items import PageItem
+from sitemine.page.meta import read_title
 from sitemine.store.crawls import Tally
+from sitemine.terminal import say
 
 _SECONDS_OF_BACKLOG = 1.0
+_FAILURES_BEFORE_CHECK = 25
 
 
 class SiteCrawl:
@@ -49,19 +55,37 @@ class SiteCrawl:
         return items
 
     async def run(self) -> Tally:
+        frontier = self._frontier
         await self._drain()
-        if self._frontier.room > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS"):
+        reads_sitemaps = frontier.room > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS")
+        if reads_sitemaps:
             await self._read_sitemaps()
-            await self._drain()
-        if self._frontier.transient_failures:
+        for url in frontier.recheck.known_pages():
+            frontier.add(url, UNLINKED)
+        await self._drain()
+        if frontier.transient_failures:
+            # The server may have been away for only a part of the crawl.
             await self._check_still_up()
-        return self._frontier.finish()
+            if robots := self._crawler.get_downloader_middleware(RobotsMiddleware):
+                robots.forget_outages()
+            frontier.retry_failures()
+            await self._drain()
+        if frontier.transient_failures:
+            await self._check_still_up(is_last=True)
+        may_hide_404s = frontier.room > 0 and not frontier.has_real_404
+        return frontier.finish(await self._answer_to_unknown() if may_hide_404s else None)
 
     async def _drain(self) -> None:
         frontier = self._frontier
         while True:
             self._settled.clear()
             frontier.flush_if_due()
+            if frontier.traps.suspects:
+                run = frontier.traps.suspects.pop()
+                frontier.traps.judge(run, await self._probe(run.probe or ""))
+            if frontier.failures_in_a_row >= _FAILURES_BEFORE_CHECK:
+                frontier.failures_in_a_row = 0
+                await self._check_still_up()
             while frontier.in_flight < self._most_in_flight() and (url := frontier.take()):
                 self._crawler.engine.crawl(self._request(url))
             if not frontier.in_flight:
@@ -80,18 +104,42 @@ class SiteCrawl:
 
     async def _read_sitemaps(self) -> None:
         frontier = self._frontier
-        async for urls in sitemap_urls(self._crawler, self.site):
-            for url in urls:
+        async for found in read_sitemaps(self._crawler, self.site):
+            if isinstance(found, Unread):
+                frontier.has_real_404 |= found.status == 404
+                if found.was_named:
+                    say(f"The sitemap {found.url} was not read: {found.cause}.")
+                    frontier.note_unread(found.url, found.reason, found.cause)
+                if found.reason in TRANSIENT or found.status in PASSING_STATUSES:
+                    await self._check_still_up()
+                continue
+            for url in found.urls:
                 frontier.add(frontier.scope.rules.dust.clean(url), UNLINKED)
             frontier.flush()
 
-    async def _check_still_up(self) -> None:
+    async def _probe(self, url: str) -> PageItem | None:
+        """The page at an address that should have none. It is not stored."""
+        landing = await follow(self._crawler, url, lambda to: None if to == url else Reason.DROPPED)
+        return None if landing.failure else landing.items[0]
+
+    async def _answer_to_unknown(self) -> bytes | None:
+        item = await self._probe(soft_404.unknown_address(self.site))
+        if item is None or item.reading.document is None or item.reading.document.needs_scripts:
+            return None
+        document = item.reading.document
+        return soft_404.likeness(item.url, read_title(document.selector), document.blocks)
+
+    async def _check_still_up(self, *, is_last: bool = False) -> None:
         """A snapshot of a site that went away half way must not pass for a whole one."""
         frontier = self._frontier
         landing = await follow(self._crawler, self._start.landings[0].url)
         cause = landing.failure and landing.failure[1]
         # A cached home page can outlive its site. If it is no better next time, the site is so.
-        if not frontier.resumed and frontier.transient_failures >= max(5, frontier.fetched / 2):
+        if (
+            is_last
+            and not frontier.resumed
+            and frontier.transient_failures >= max(5, frontier.fetched / 2)
+        ):
             cause = cause or f"{frontier.transient_failures:,} requests failed"
         if cause:
             raise SitemineError(

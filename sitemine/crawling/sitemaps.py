@@ -11,12 +11,12 @@ from scrapy.crawler import Crawler
 
 from sitemine.crawling.downloads import download_file
 from sitemine.crawling.failures import explain
+from sitemine.crawling.reasons import Reason
 from sitemine.crawling.robots import RobotsMiddleware
 from sitemine.page.decoding import decode_text
+from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
-from sitemine.terminal import say
 
-_LARGEST_SITEMAP = 52_428_800
 _MOST_SITEMAPS = 50_000
 # Not an XML parser, because one stray "&" must not cost a URL, or the rest of the file.
 # A prefix other than the root's marks an extension, such as <image:loc>.
@@ -33,9 +33,19 @@ class Sitemap:
     is_index: bool = False
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unread:
+    url: str
+    reason: Reason
+    cause: str
+    status: int | None = None
+    was_named: bool = True
+    """False of a guess at where a sitemap might be."""
+
+
 def parse_sitemap(url: str, body: bytes) -> Sitemap:
-    """Read XML, RSS, Atom or plain text, gzipped or not, whatever the file is called."""
-    text = _COMMENT.sub("", decode_text(_unzipped(body)))
+    """Read XML, RSS, Atom or plain text, whatever the file is called."""
+    text = _COMMENT.sub("", decode_text(body))
     root = _ROOT.search(text, 0, 4096)
     if root is None:
         lines = [] if text.lstrip().startswith("<") else text.splitlines()
@@ -52,26 +62,38 @@ def parse_sitemap(url: str, body: bytes) -> Sitemap:
     )
 
 
-async def sitemap_urls(crawler: Crawler, site: str) -> AsyncIterator[list[str]]:
-    """The URLs of each sitemap that robots.txt names, or that lies in a usual place."""
+async def read_sitemaps(crawler: Crawler, site: str) -> AsyncIterator[Sitemap | Unread]:
+    """Each sitemap that robots.txt names, or that lies in a usual place."""
+    largest = crawler.settings.getint("SITEMINE_MAX_SITEMAP_BYTES")
     guesses = dict.fromkeys([f"{site}sitemap.xml", f"{origin(site)}/sitemap.xml"])
     named = await _named_sitemaps(crawler, site)
     waiting = deque(dict.fromkeys([*named, *guesses]))
     known = set(waiting)
     while waiting:
         url = waiting.popleft()
+        was_named = url in named or url not in guesses
         try:
-            fetched = await download_file(crawler, url)
-            failure = None if fetched.status == 200 else f"the server answered {fetched.status}"
+            fetched = await download_file(crawler, url, download_maxsize=largest)
+            body = unzipped(fetched.body, largest)
         except Exception as error:
-            failure = explain(error)[1]
-        if failure:
-            if url in named or url not in guesses:
-                say(f"The sitemap {url} was not read: {failure}.")
+            reason, cause = explain(error)
+            if too_large := reason == Reason.TOO_LARGE:
+                cause = "it is larger than SITEMINE_MAX_SITEMAP_BYTES"
+            yield Unread(url=url, reason=reason, cause=cause, was_named=was_named or too_large)
             continue
-        sitemap = parse_sitemap(fetched.url, fetched.body)
+        if fetched.status != 200:
+            cause = f"the server answered {fetched.status}"
+            yield Unread(
+                url=url,
+                reason=Reason.ERROR,
+                cause=cause,
+                status=fetched.status,
+                was_named=was_named,
+            )
+            continue
+        sitemap = parse_sitemap(fetched.url, body)
         if not sitemap.is_index:
-            yield sitemap.urls
+            yield sitemap
             continue
         for nested in sitemap.urls:
             if nested not in known and len(known) < _MOST_SITEMAPS and _may_read(site, nested):
@@ -91,13 +113,13 @@ def _may_read(site: str, sitemap: str) -> bool:
     return host_key(sitemap) == host_key(site) or not (is_loopback(site) or is_loopback(sitemap))
 
 
-def _unzipped(body: bytes) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body[:_LARGEST_SITEMAP]
-    try:
-        return zlib.decompressobj(wbits=31).decompress(body, _LARGEST_SITEMAP)
-    except zlib.error:
-        return b""
+def unzipped(body: bytes, largest: int) -> bytes:
+    """Whatever the file is called. 0 is no limit."""
+    if body.startswith(b"\x1f\x8b"):
+        body = zlib.decompressobj(wbits=31).decompress(body, largest and largest + 1)
+    if 0 < largest < len(body):
+        raise PastLimitError(Reason.TOO_LARGE, "")
+    return body
 
 
 def _unescape(value: str) -> str:

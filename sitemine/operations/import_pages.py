@@ -7,13 +7,15 @@ from itertools import chain
 from pathlib import Path
 
 from sitemine.crawling.frontier import UNLINKED, Frontier, Limits
-from sitemine.crawling.options import check_settings
+from sitemine.crawling.options import check_settings, page_limits
 from sitemine.crawling.outcome import Outcome, summary
+from sitemine.crawling.reasons import Reason
 from sitemine.crawling.scope import Scope, UrlRules
 from sitemine.crawling.seeds import read_seed
 from sitemine.errors import SitemineError
-from sitemine.items import PageItem, read_response
+from sitemine.items import Fetched, PageItem, read_response
 from sitemine.operations.crawl import project_settings
+from sitemine.page.limits import PageLimits, PastLimitError
 from sitemine.page.urls import host_key, origin
 from sitemine.pipelines.dust import DustPipeline
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
@@ -36,16 +38,22 @@ def import_pages(
     base = _as_folder(base_url) if base_url else None
     largest = settings.getint("DOWNLOAD_MAXSIZE") or sys.maxsize - 1
     responses = read_pages(paths, base, warn=say, largest=largest)
-    items = _of_hosts_with_pages(map(read_response, responses))
+    rules = UrlRules.from_settings(settings)
+    refused: dict[str, PastLimitError] = {}
+    items = _of_hosts_with_pages(_within_limits(responses, page_limits(settings), rules, refused))
     if (first := next(items, None)) is None:
+        for url, error in refused.items():
+            raise SitemineError(f"Cannot import {url[:200]}: {error}. Raise that setting.")
         raise SitemineError(
             f"There is no page in {', '.join(map(str, paths))}. Give a folder of HTML files, "
             'a WARC file, or JSON Lines with "url" and "html".'
         )
     with Database(settings["SITEMINE_DB"], create=True) as database:
-        importer = _Importer(database, UrlRules.from_settings(settings), base)
+        importer = _Importer(database, rules, base)
         for item in chain([first], items):
             importer.add(item)
+        for url, error in refused.items():
+            importer.refuse(url, error)
         outcome = importer.finish()
     _summarise(outcome, importer.repeats)
     return outcome
@@ -78,8 +86,32 @@ class _Importer:
             pipeline.process_item(item)
         frontier.flush_if_due()
 
+    def refuse(self, url: str, error: PastLimitError) -> None:
+        frontier = self._frontiers.get(self._sites.get(host_key(url), ""))
+        if frontier is None:
+            say(f"Skipped {url}: {error}.")
+        elif frontier.claim(url, UNLINKED):
+            frontier.skip(url, Reason(error.reason), str(error))
+
     def finish(self) -> Outcome:
         return Outcome(finished={site: f.finish() for site, f in sorted(self._frontiers.items())})
+
+
+def _within_limits(
+    responses: Iterable[Fetched],
+    limits: PageLimits,
+    rules: UrlRules,
+    refused: dict[str, PastLimitError],
+) -> Iterator[PageItem]:
+    for fetched in responses:
+        if 0 < rules.longest_url < len(fetched.url):
+            detail = "its address is longer than URLLENGTH_LIMIT"
+            refused[fetched.url] = PastLimitError(Reason.URL_TOO_LONG, detail)
+            continue
+        try:
+            yield read_response(fetched, limits)
+        except PastLimitError as error:
+            refused[fetched.url] = error
 
 
 def _of_hosts_with_pages(items: Iterable[PageItem]) -> Iterator[PageItem]:

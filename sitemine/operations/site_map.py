@@ -1,7 +1,7 @@
 """Build a site's map and save it."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from sitemine.errors import SitemineError
@@ -10,10 +10,10 @@ from sitemine.operations.sites import checked_arguments, choose_crawl, save_resu
 from sitemine.report.site_map import SiteMap
 from sitemine.sources.map_files import read_pins, read_profile
 from sitemine.store import results
+from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
-from sitemine_analysis.sitemap.build import build_site_map
-from sitemine_analysis.sitemap.model import Limits, Method, Ranking
+from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
 from sitemine_analysis.sitemap.pins import Pins
 
 _ADDRESS = re.compile(r"^\S*(?:/|\.\w+$)\S*$")
@@ -21,10 +21,10 @@ _ADDRESS = re.compile(r"^\S*(?:/|\.\w+$)\S*$")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MapOptions:
-    method: Method
-    limits: Limits
-    summaries: Ranking
-    with_noindex: bool
+    method: Method = Method.AUTO
+    limits: Limits = field(default_factory=Limits)
+    summaries: Ranking = Ranking.CENTROID
+    with_noindex: bool = False
     profile: Path | None = None
     pins: Path | None = None
 
@@ -38,7 +38,32 @@ class MapOptions:
 
 def map_site(database: Database, site: str | None, options: MapOptions) -> SiteMap:
     crawl = choose_crawl(database, site)
-    corpus = load_corpus(database, crawl)
+    return map_corpus(database, crawl, load_corpus(database, crawl), options)
+
+
+def whole_map(database: Database, crawl: Crawl) -> SiteMap:
+    """The saved map, or a new one if that is missing, stale or cut to limits."""
+    with database.read() as connection:
+        saved = results.latest(connection, crawl.id, "map")
+        if saved and saved[1]["limits"] == asdict(Limits()) and crawl.finished:
+            return _of_crawl(crawl, results.load_site_map(connection, saved[0]))
+    return map_corpus(database, crawl, load_corpus(database, crawl), usual_options(database, crawl))
+
+
+def usual_options(database: Database, crawl: Crawl) -> MapOptions:
+    """The defaults, with the profile and the pins that the site was last mapped with."""
+    with database.read() as connection:
+        last = results.last_parameters(connection, crawl.site, "map")
+    profile, pins = (
+        Path(name) if (name := last.get(key)) and Path(name).exists() else None
+        for key in ("profile", "pins")
+    )
+    return MapOptions(profile=profile, pins=pins)
+
+
+def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOptions) -> SiteMap:
+    from sitemine_analysis.sitemap.build import build_site_map  # Slow, and a saved map needs none.
+
     hidden = frozenset() if options.with_noindex else corpus.noindex
     pages = [page for page in corpus.pages if page.url not in hidden]
     if not pages:
@@ -62,6 +87,10 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
         for name, path in (("profile", options.profile), ("pins", options.pins))
     }
     save_result(database, [crawl], "map", asdict(options) | files, results.site_map_rows(root))
+    return _of_crawl(crawl, root)
+
+
+def _of_crawl(crawl: Crawl, root: Section) -> SiteMap:
     return SiteMap(site=crawl.site, crawled_at=crawl.started_at, finished=crawl.finished, root=root)
 
 

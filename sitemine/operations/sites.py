@@ -92,10 +92,20 @@ def _chosen(
         problem = f"holds {len(found):,} sites" if found else f"has no site like {site!r}"
         listed += f", or {ALL}" if several else ""
         raise UsageError(f"{database.path} {problem}. Choose one with --site: {listed}")
-    for crawl in found:
-        if not crawl.finished:
-            say(f"The crawl of {crawl.site} is unfinished, so this covers only part of the site.")
+    warn_if_unfinished(database, found)
     return found
+
+
+def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None) -> None:
+    """Of the chosen snapshots, or else of all that readers see."""
+    with database.read() as connection:
+        later = crawls.sites_being_crawled(connection)
+        for crawl in crawls.current(connection) if chosen is None else chosen:
+            unfinished = f"crawl of {crawl.site} is unfinished"
+            if not crawl.finished:
+                say(f"The {unfinished}, so this covers only part of the site.")
+            elif crawl.site in later:
+                say(f"The latest {unfinished}. This is the one of {crawl.started_at}.")
 
 
 def _matching(known: Sequence[Crawl], site: str) -> list[Crawl]:

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sitemine.answers import Answer, Result
+from sitemine.crawling.options import page_limits
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched, read_response
 from sitemine.operations.crawl import crawl, project_settings
 from sitemine.operations.sites import ALL, choose_crawls, try_saving
+from sitemine.page.limits import PastLimitError
 from sitemine.search.choice import provider_of
 from sitemine.search.provider import RESULTS, Hit
 from sitemine.search.steps import Read, Source, rank_hits, read_query, taxonomy_of, try_results
@@ -42,7 +44,10 @@ def answer_from(text: str, place: str, settings: Mapping[str, object]) -> Answer
         )
     if provider_of(fetched, ""):
         return answer_online(text, settings, provider=str(path.resolve()))
-    item = read_response(fetched)
+    try:
+        item = read_response(fetched, page_limits(project_settings(settings)))
+    except PastLimitError as error:
+        raise SitemineError(f"Cannot read {path}: {error}. Raise that setting.") from None
     if item.reading.document is None:
         raise SitemineError(f"{path} is not an HTML page. Save the page as HTML.")
     source = Source.of(item)

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate, islice
 
 from lxml import etree
 from parsel import Selector
 
 from sitemine.page.decoding import decode_html
+from sitemine.page.limits import PageLimits, too_deep, too_many_links
 from sitemine.page.links import Resolver
 from sitemine.page.urls import is_web, resolve
 from sitemine.page.walk import Walk
-from sitemine_analysis.pages import Block, Link
+from sitemine_analysis.pages import Block, Link, Zone
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _HTML_OPENINGS = (b"<!doctype html", b"<html", b"<head", b"<body", b"<title")
@@ -24,6 +26,14 @@ _MEANINGFUL_SPANS = (
 )
 _MEANINGFUL_SPAN = re.compile(r"<span [^<>]*?(?:hidden|nosnippet|none)")
 _LONGEST_REDIRECT_NOTICE = 400
+_LONGEST_SHELL_TEXT = 60
+_LINK_TAG = re.compile(r"<a(?:rea)?\s", re.I)
+_PARSER_DEPTH = 2048
+_WRAPPER_TAG = re.compile(
+    r"<(/?)(?:(div|section|article|blockquote|center|ul|ol|dl|li|table|tbody|tr|td)|span|font|b|i|u|"
+    r"em|strong|small|big)(?=[\s/>])[^<>]*>",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,8 +48,8 @@ class Document:
     links: list[Link]
     redirect: str | None
     """Where a meta refresh leads, if the page is no more than a notice of it."""
-    cut_short: bool
-    """True if the parser gave up, as it does past 2,048 nested elements."""
+    needs_scripts: bool
+    """True of an empty shell that scripts would fill."""
 
 
 def media_type(content_type: str) -> str:
@@ -57,9 +67,14 @@ def is_html(content_type: str, body: bytes) -> bool:
     return any(tag in opening for tag in _HTML_OPENINGS)
 
 
-def parse_document(url: str, body: bytes, content_type: str = "") -> Document:
+def parse_document(
+    url: str, body: bytes, content_type: str = "", limits: PageLimits | None = None
+) -> Document:
+    limits = limits or PageLimits()
     html, encoding = decode_html(body, content_type)
-    root, cut_short = _parse_tree(html)
+    if _has_more_links(html, limits.links):
+        raise too_many_links(limits.links)
+    root = _parse_tree(html, limits.nesting)
     base = _base_url(root, url)
     walk = Walk(root, Resolver(base, encoding))
     is_notice = walk.refresh not in (None, url) and (
@@ -73,18 +88,60 @@ def parse_document(url: str, body: bytes, content_type: str = "") -> Document:
         blocks=walk.blocks,
         links=walk.links,
         redirect=walk.refresh if is_notice else None,
-        cut_short=cut_short,
+        needs_scripts=not is_notice and _is_shell(root, walk),
     )
 
 
-def _parse_tree(html: str) -> tuple[etree._Element, bool]:
+def _has_more_links(html: str, limit: int) -> bool:
+    may_have = 0 < limit < len(html) // len("<a href=x>")
+    return may_have and next(islice(_LINK_TAG.finditer(html), limit, None), None) is not None
+
+
+def _is_shell(root: etree._Element, walk: Walk) -> bool:
+    shown = (block for block in walk.blocks if block.zone != Zone.HIDDEN)
+    if len(walk.blocks) > 10 or sum(len(block.text) for block in shown) > _LONGEST_SHELL_TEXT:
+        return False
+    runs_code = any("json" not in script.get("type", "") for script in root.iter("script"))
+    has_more = any(link.block is not None for link in walk.links) or root.find(".//img") is not None
+    return runs_code and not has_more
+
+
+def _parse_within(html: str, nesting: int) -> etree._Element | None:
+    root, gave_up = _parse(html)
+    if gave_up:
+        # libxml2 stops at 2,048 levels. If more are allowed, read the page without its wrappers.
+        steps = (-1 if tag[1] else 1 for tag in _WRAPPER_TAG.finditer(html))
+        if not nesting or (
+            nesting > _PARSER_DEPTH and all(depth <= nesting for depth in accumulate(steps))
+        ):
+            root, gave_up = _parse(_WRAPPER_TAG.sub(lambda tag: "<hr>" if tag[2] else "", html))
+    elif root is not None and 0 < nesting < _PARSER_DEPTH:
+        gave_up = _is_deeper(root, nesting)
+    if gave_up:
+        raise too_deep(nesting or _PARSER_DEPTH)
+    return root
+
+
+def _is_deeper(root: etree._Element, nesting: int) -> bool:
+    level = [root]
+    for _ in range(nesting):
+        level = [child for element in level for child in element]
+    return bool(level)
+
+
+def _parse(html: str) -> tuple[etree._Element | None, bool]:
     # Not parsel's own parser, which calls into Python to choose a class for every element.
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
     root = etree.fromstring(html.replace("\0", "").encode("utf-8", "replace") or b" ", parser)
+    return root, root is not None and any(error.level_name == "FATAL" for error in parser.error_log)
+
+
+def _parse_tree(html: str, nesting: int) -> etree._Element:
+    root = _parse_within(html, nesting)
     if root is None:
-        return etree.Element("html"), False
+        return etree.Element("html")
     # libxml2 makes a second root of whatever follows </html>; a browser adds it to the body.
     root.extend(list(root.itersiblings()))
 
@@ -93,7 +150,7 @@ def _parse_tree(html: str) -> tuple[etree._Element, bool]:
         for span in Selector(root=root, type="html").xpath(_MEANINGFUL_SPANS):
             span.root.tag = "kept-span"
     etree.strip_tags(root, *_STYLING)
-    return root, any(error.level_name == "FATAL" for error in parser.error_log)
+    return root
 
 
 def _base_url(root: etree._Element, url: str) -> str:

@@ -4,7 +4,8 @@ from typing import Self
 from scrapy.crawler import Crawler
 
 from sitemine.crawling.dust import DustRules
-from sitemine.items import PageItem
+from sitemine.crawling.soft_404 import says_not_found
+from sitemine.items import Note, PageItem
 from sitemine.page.document import Document
 
 _SHORTEST_TELLING_TEXT = 200
@@ -31,6 +32,10 @@ class DustPipeline:
             item.reading.fingerprint = _fingerprint(item, document)
             first = self._first_with.setdefault((item.site, item.reading.fingerprint), item.url)
             item.duplicate_of = first if first != item.url else None
+            if item.depth != 0 and says_not_found(
+                item.title or "", document.blocks, item.text or ""
+            ):
+                item.note = Note.SOFT_404.value
         return item
 
     def _clean_links(self, item: PageItem) -> None:

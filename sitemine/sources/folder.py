@@ -25,29 +25,26 @@ def read_folder(folder: Path, base: str, *, warn: Warn, largest: int) -> Iterato
         for path in (Path(parent, name) for name in sorted(names) if not _is_hidden(name)):
             if path.suffix.lower() in HTML_SUFFIXES + _MAYBE_HTML_SUFFIXES and path.is_file():
                 try:
-                    yield from read_file(path, folder, base, warn=warn, largest=largest)
+                    yield from read_file(path, folder, base, largest=largest)
                 except OSError as error:
                     unreadable(error)
 
 
-def read_file(
-    path: Path, folder: Path, base: str, *, warn: Warn, largest: int
-) -> Iterator[Fetched]:
+def read_file(path: Path, folder: Path, base: str, *, largest: int) -> Iterator[Fetched]:
     status = path.stat()
     with path.open("rb") as file:
         opening = file.read(1024)
         if path.suffix.lower() not in HTML_SUFFIXES and not is_html("", opening):
             return
-        if status.st_size > largest:
-            warn(f"Skipped {path}: it is larger than DOWNLOAD_MAXSIZE ({largest:,} bytes).")
-            return
-        body = opening + file.read()
+        too_large = status.st_size > largest
+        body = b"" if too_large else opening + file.read()
     # Escaped no more than a browser would escape a link to it, so that the two agree.
     name = quote(os.fsencode(path.relative_to(folder).as_posix()), safe="/!$&'()*+,;=:@[]|")
     yield Fetched(
         url=resolve(base, f"./{name}") or base,
         headers={"content-type": ["text/html"]},
         body=body,
+        too_large=too_large,
         fetched_at=datetime.fromtimestamp(status.st_mtime, UTC),
     )
 

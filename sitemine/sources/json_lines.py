@@ -26,12 +26,14 @@ def read_json_lines(path: Path, base: str | None, *, warn: Warn, largest: int) -
         for number, record in _records(file):
             try:
                 fetched = _as_fetched(record, base)
-                if len(fetched.body) > largest:
-                    raise _BadRecordError(f"larger than DOWNLOAD_MAXSIZE ({largest:,} bytes)")
             except _BadRecordError as problem:
                 problems[str(problem)].append(number)
             else:
-                yield fetched
+                yield (
+                    fetched
+                    if len(fetched.body) <= largest
+                    else Fetched(url=fetched.url, too_large=True)
+                )
     for problem_text, numbers in problems.items():
         warn(f"{path}: skipped {name_lines(numbers)}: {problem_text}.")
 

@@ -33,7 +33,7 @@ def read_pages(
             yield from read_folder(path, base or _stand_in(path), warn=warn, largest=largest)
         elif kind is _Format.HTML:
             folder_url = base or _stand_in(path.parent)
-            yield from read_file(path, path.parent, folder_url, warn=warn, largest=largest)
+            yield from read_file(path, path.parent, folder_url, largest=largest)
         elif kind is _Format.JSON_LINES:
             yield from read_json_lines(path, base, warn=warn, largest=largest)
     warcs = [path for path, kind in formats.items() if kind is _Format.WARC]

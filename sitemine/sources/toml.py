@@ -29,5 +29,5 @@ def read_toml(path: Path) -> dict[str, Any]:
 def check_keys(table: Mapping[str, object], valid: Collection[str], where: str) -> None:
     for key in table:
         if key not in valid:
-            nearest = get_close_matches(key.lower(), valid, n=1, cutoff=0)[0]
+            nearest = get_close_matches(key.lower(), list(valid), n=1, cutoff=0)[0]
             raise UsageError(f"{where} has the unknown key {key!r}. Did you mean {nearest!r}?")

@@ -25,7 +25,7 @@ def read_warcs(paths: Sequence[Path], *, warn: Warn, largest: int) -> Iterator[F
         if record.rec_type == "revisit":
             revisits[_referent(record, fetched)].append(fetched)
         elif (body := _body(record, fetched, largest)) is None:
-            warn(f"Skipped {fetched.url}: it is larger than DOWNLOAD_MAXSIZE ({largest:,} bytes).")
+            yield replace(fetched, too_large=True)
         else:
             # warcio passes over a record that the file's end cuts short.
             yield replace(fetched, body=body, truncated=fetched.truncated or _is_cut(record))

@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,15 +13,19 @@ from twisted.python.failure import Failure
 from sitemine.crawling.downloads import as_fetched, page_request
 from sitemine.crawling.failures import explain
 from sitemine.crawling.frontier import Frontier, Limits
-from sitemine.crawling.options import whole_number
+from sitemine.crawling.options import page_limits, text_list, whole_number
 from sitemine.crawling.progress import show_progress
 from sitemine.crawling.reasons import Reason
+from sitemine.crawling.recheck import NOT_MODIFIED, conditions
+from sitemine.crawling.render import set_up_browser
 from sitemine.crawling.scope import Scope
 from sitemine.crawling.seeds import Seed, Start, land, read_seed
 from sitemine.crawling.site_crawl import SiteCrawl
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import PageItem, read_response
+from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key
+from sitemine.settings import ITEM_PIPELINES
 from sitemine.sources.url_list import read_url_list
 from sitemine.spiders.base import StoringSpider
 from sitemine.store import crawls, failed
@@ -61,7 +66,21 @@ class SiteSpider(StoringSpider):
             for seed in self._seeds
         ]
         self._limits = Limits(
-            max_pages=self._max_pages, depth_limit=settings.getint("DEPTH_LIMIT") or None
+            max_pages=self._max_pages,
+            depth_limit=settings.getint("DEPTH_LIMIT") or None,
+            trap_pages=settings.getint("SITEMINE_TRAP_PAGES"),
+        )
+        self._page_limits = page_limits(settings)
+        self._reading = {
+            "render": settings.getbool("SITEMINE_RENDER"),
+            "dust_parameters": text_list(settings, "SITEMINE_DUST_PARAMETERS"),
+            **asdict(self._page_limits),
+        }
+        if self._reading["render"]:
+            set_up_browser(settings)
+        # Feeds and a user's own pipelines are owed an item for every page, changed or not.
+        self._needs_every_item = (
+            bool(settings.getdict("FEEDS")) or settings.getdict("ITEM_PIPELINES") != ITEM_PIPELINES
         )
         self.crawler.signals.connect(self._callback_failed, signals.spider_error)
 
@@ -86,10 +105,20 @@ class SiteSpider(StoringSpider):
                 task.cancel()
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[PageItem]:
-        url, site = kwargs["url"], kwargs["site"]
-        item = read_response(as_fetched(url, response))
-        item.site, item.depth = site, self.frontiers[site].depth_of(url)
-        yield item
+        url, site, copy = kwargs["url"], kwargs["site"], kwargs["copy"]
+        frontier, fetched = self.frontiers[site], as_fetched(url, response)
+        if copy and not self._needs_every_item and frontier.recheck.can_keep(fetched, copy):
+            frontier.keep(fetched, copy)
+            return
+        if copy and fetched.status == NOT_MODIFIED:
+            fetched = frontier.recheck.with_stored_body(fetched, copy)
+        try:
+            item = read_response(fetched, self._page_limits)
+        except PastLimitError as error:
+            frontier.skip(url, *explain(error))
+        else:
+            item.site, item.depth = site, frontier.depth_of(url)
+            yield item
 
     def closed(self, reason: str) -> None:
         super().closed(reason)
@@ -106,7 +135,13 @@ class SiteSpider(StoringSpider):
         seeds = [landing.url for landing in start.landings]
         seeds += [url for url in start.further_seeds if host_key(url) == host_key(seeds[0])]
         scope = Scope(seeds, self.rules)
-        frontier = Frontier(self.database, scope, crawls.Source.CRAWL, self._limits)
+        try:
+            frontier = Frontier(
+                self.database, scope, crawls.Source.CRAWL, self._limits, self._reading
+            )
+        except SitemineError as error:
+            self.report(error)
+            return None
         self.frontiers[scope.site] = frontier
         self.outcome.first_site = next(iter(self.frontiers))
         if frontier.resumed:
@@ -137,8 +172,10 @@ class SiteSpider(StoringSpider):
                 )
 
     def _request(self, site: str, url: str) -> Request:
+        copy = self.frontiers[site].recheck.copy_of(url)
+        job = {"site": site, "url": url, "copy": copy}
         return page_request(
-            url, errback=self._download_failed, cb_kwargs={"site": site, "url": url}
+            url, headers=conditions(copy), errback=self._download_failed, cb_kwargs=job
         )
 
     def _download_failed(self, failure: Failure) -> None:

@@ -1,13 +1,13 @@
 """The life of a crawl: begun or resumed, then finished or failed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, case, exists, func, select
 
-from sitemine.items import timestamp
+from sitemine.items import Note, timestamp
 from sitemine.store.rows import as_json, insert_one
 from sitemine.store.schema import analyses, crawls, fetches, frontier
 from sitemine.version import __version__
@@ -32,6 +32,8 @@ class Crawl:
     state: State
     source: Source
     started_at: str
+    options: str
+    version: str
 
     @property
     def finished(self) -> bool:
@@ -48,6 +50,8 @@ class Tally:
     errors: int
     files: int
     skipped: dict[str, int]
+    notes: dict[str, int]
+    traps: list[str]
 
     @property
     def fetched(self) -> int:
@@ -78,7 +82,7 @@ def resume(connection: Connection, site: str, options: Mapping[str, object]) -> 
         return None
     this = (crawls.c.id == found[-1].id) & (crawls.c.source == Source.CRAWL)
     updated = connection.execute(crawls.update().where(this).values(options=as_json(options)))
-    return found[-1] if updated.rowcount else None
+    return replace(found[-1], options=as_json(options)) if updated.rowcount else None
 
 
 def end(connection: Connection, crawl: Crawl, *, error: str | None = None) -> None:
@@ -104,10 +108,30 @@ def current(connection: Connection) -> list[Crawl]:
     return sorted(_select(connection, crawls.c.is_current & has_page), key=lambda row: row.site)
 
 
+def of_site(connection: Connection, site: str) -> list[Crawl]:
+    """The oldest first."""
+    return _select(connection, crawls.c.site == site)
+
+
+def sites_being_crawled(connection: Connection) -> set[str]:
+    """Those whose last crawl that did not fail is unfinished."""
+    latest = (
+        select(func.max(crawls.c.id)).where(crawls.c.state != State.FAILED).group_by(crawls.c.site)
+    )
+    unfinished = crawls.c.id.in_(latest) & (crawls.c.state == State.UNFINISHED)
+    return set(connection.scalars(select(crawls.c.site).where(unfinished)))
+
+
+def finished_before(connection: Connection, crawl: Crawl) -> list[Crawl]:
+    """The latest first."""
+    return [c for c in reversed(of_site(connection, crawl.site)) if c.finished and c.id < crawl.id]
+
+
 def tally(connection: Connection, crawl: Crawl) -> Tally:
     kind = case(
         (fetches.c.redirect_id.is_not(None), "redirects"),
-        (fetches.c.status >= 300, "errors"),
+        ((fetches.c.status >= 300) | (fetches.c.note == Note.SOFT_404.value), "errors"),
+        (fetches.c.note == Note.TRAP.value, "duplicates"),
         (fetches.c.duplicate_of_id.is_not(None), "duplicates"),
         (fetches.c.document_id.is_not(None), "pages"),
         else_="files",
@@ -121,7 +145,18 @@ def tally(connection: Connection, crawl: Crawl) -> Tally:
     )
     counts = dict.fromkeys(("pages", "duplicates", "redirects", "errors", "files"), 0)
     counts |= dict(connection.execute(kinds).all())
-    return Tally(**counts, skipped=dict(connection.execute(reasons).all()))
+    noted = (fetches.c.crawl_id == crawl.id) & fetches.c.note.is_not(None)
+    notes = select(fetches.c.note, func.count()).where(noted).group_by(fetches.c.note)
+    trapped = (frontier.c.crawl_id == crawl.id) & frontier.c.reason.in_(
+        ("trap-endless", "trap-path")
+    )
+    traps = select(frontier.c.detail).distinct().where(trapped).order_by(frontier.c.detail)
+    return Tally(
+        **counts,
+        skipped=dict(connection.execute(reasons).all()),
+        notes=dict(connection.execute(notes).all()),
+        traps=list(connection.scalars(traps)),
+    )
 
 
 def _choose_current(connection: Connection, site: str) -> None:
@@ -143,6 +178,8 @@ def _select(connection: Connection, condition: ColumnElement[bool]) -> list[Craw
             state=State(row.state),
             source=Source(row.source),
             started_at=row.started_at,
+            options=row.options,
+            version=row.version,
         )
         for row in rows
     ]

@@ -3,7 +3,8 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from hashlib import blake2b
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +18,7 @@ from sitemine.store import migrate
 Location = str | os.PathLike[str]
 
 _LOCK_WAIT_SECONDS = 10
+_LONG_WAIT_SECONDS = 1800
 _UNWRITABLE = "cannot be written. Check the permissions of the file and of its folder"
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again",
@@ -35,6 +37,7 @@ class Database:
     def __init__(self, location: Location, *, create: bool = False) -> None:
         self.path = _file_path(location)
         _check_path(self.path, create=create)
+        self._locks = ExitStack()
         self._engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=StaticPool, isolation_level="AUTOCOMMIT"
         )
@@ -52,6 +55,33 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        self._locks.close()
+
+    def lock(self, name: str) -> bool:
+        """Hold a lock until `close`. False if another process has it. A crash releases it."""
+        from filelock import FileLock, Timeout
+
+        digest = blake2b(name.encode(errors="replace"), digest_size=6).hexdigest()
+        folder = (path := self.path.resolve()).with_name(f".{path.name}-locks")
+        try:
+            folder.mkdir(exist_ok=True)
+            self._locks.enter_context(FileLock(folder / digest, blocking=False))
+        except Timeout:
+            return False
+        except OSError as error:
+            raise DatabaseError(f"Cannot write in {folder}: {error.strerror}.") from None
+        return True
+
+    def wait_for_writers(self) -> None:
+        """For long work, which must outlast another site's crawl as that one finishes."""
+        with self.read() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LONG_WAIT_SECONDS * 1000}")
+
+    def shrink(self) -> None:
+        """Give free space back to the disk."""
+        with self._explained(), self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def read(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one state of the database, even during a crawl."""

@@ -1,23 +1,26 @@
 """Saved results of analyses. A snapshot keeps the latest of each kind."""
 
+import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Row, Table, select
 
 from sitemine.items import timestamp
 from sitemine.store import schema
 from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
 from sitemine.store.schema import analyses
 from sitemine.version import __version__
+from sitemine_analysis.pages import Entry
+from sitemine_analysis.sitemap.model import Section
 
 if TYPE_CHECKING:
     from sitemine_analysis.clusters.model import Clustering
     from sitemine_analysis.dig.build import Dig
     from sitemine_analysis.dig.similarity import Likeness
     from sitemine_analysis.overlap import Group
-    from sitemine_analysis.sitemap.model import Section
 
 _T = TypeVar("_T")
 
@@ -48,7 +51,54 @@ def save(
             insert_rows(connection, table, [(analysis, position, *row) for position, row in chunk])
 
 
-def site_map_rows(root: "Section") -> Rows:
+def latest(connection: Connection, crawl_id: int, kind: str) -> tuple[int, dict[str, Any]] | None:
+    """The id and the parameters of a result that this version made."""
+    query = select(analyses.c.id, analyses.c.parameters).where(
+        analyses.c.crawl_id == crawl_id, analyses.c.kind == kind, analyses.c.version == __version__
+    )
+    row = connection.execute(query).first()
+    return None if row is None else (row.id, json.loads(row.parameters))
+
+
+def last_parameters(connection: Connection, site: str, kind: str) -> dict[str, Any]:
+    """What the last such result for any snapshot of the site was made with."""
+    query = (
+        select(analyses.c.parameters)
+        .join(schema.crawls)
+        .where(schema.crawls.c.site == site, analyses.c.kind == kind)
+    )
+    parameters: dict[str, Any] = json.loads(
+        connection.scalar(query.order_by(analyses.c.id.desc()).limit(1)) or "{}"
+    )
+    return parameters
+
+
+def rows_of(connection: Connection, table: Table, analysis: int) -> Sequence[Row[Any]]:
+    query = select(table).where(table.c.analysis_id == analysis).order_by(table.c.position)
+    return connection.execute(query).all()
+
+
+def load_site_map(connection: Connection, analysis: int) -> Section:
+    held: defaultdict[int, list[Entry]] = defaultdict(list)
+    for row in rows_of(connection, schema.section_pages, analysis):
+        held[row.section].append(Entry(row.url, row.title))
+    below: defaultdict[int | None, list[Section]] = defaultdict(list)
+    for row in reversed(rows_of(connection, schema.sections, analysis)):
+        section = Section(
+            title=row.title,
+            url=row.url,
+            pages=tuple(held[row.number]),
+            page_count=row.page_count,
+            keywords=tuple(json.loads(row.keywords)),
+            summary=row.summary,
+            children=tuple(reversed(below.pop(row.number, []))),
+            topic=row.topic or "",
+        )
+        below[row.parent].append(section)
+    return below[None][0]
+
+
+def site_map_rows(root: Section) -> Rows:
     tree = list(_numbered(root.walk()))
     return {
         schema.sections: (

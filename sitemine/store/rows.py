@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Insert, Table, select
+from sqlalchemy.dialects.sqlite import insert
 
 from sitemine.store.schema import urls
 
@@ -33,6 +34,11 @@ def insert_rows(
         names = [column.name for column in statement.table.columns if column.name != "id"]
         compiled = statement.compile(dialect=connection.dialect, column_keys=names)
         connection.exec_driver_sql(str(compiled), rows)
+
+
+def insert_new(connection: Connection, table: Table) -> Insert:
+    """An insert that passes over the rows that are there already."""
+    return insert(table).on_conflict_do_nothing()
 
 
 def ids_of(connection: Connection, column: Column[_T], keys: Iterable[_T]) -> dict[_T, int]:

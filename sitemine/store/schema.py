@@ -259,3 +259,15 @@ taxonomy = Table(
     *(Column(name, Text, primary_key=True) for name in ("concept", "instance", "source")),
     sqlite_with_rowid=False,
 )
+
+job_runs = Table(
+    "job_runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("job", Text, nullable=False),
+    Column("started_at", Text, nullable=False),
+    Column("finished_at", Text),
+    Column("state", Text, nullable=False),
+    Column("exit_status", Integer),
+    Column("message", Text),
+)

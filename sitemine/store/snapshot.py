@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
+from sitemine.items import NO_CONTENT
 from sitemine.store.blobs import unpack_blocks
 from sitemine.store.rows import chunks
 from sitemine.store.schema import bodies, document_links, documents, fetches, frontier, urls
@@ -28,10 +29,15 @@ class Visit(NamedTuple):
     robots: str
     note: str | None
     is_seed: bool
+    status: int
 
     @property
     def is_page(self) -> bool:
-        return self.document_id is not None and self.redirect_id is None
+        return (
+            self.document_id is not None
+            and self.redirect_id is None
+            and self.note not in NO_CONTENT
+        )
 
 
 class Content(NamedTuple):
@@ -53,6 +59,7 @@ def visits(connection: Connection, crawl_id: int) -> list[Visit]:
             *documents.c["fingerprint", "canonical"],
             *fetches.c["robots", "note"],
             frontier.c.depth == 0,
+            fetches.c.status,
         )
         .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
         .join(frontier, entry)
@@ -71,6 +78,11 @@ def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[V
         wanted = documents.c.id.in_([page.document_id for page in chunk])
         rows = {row.id: row for row in connection.execute(query.where(wanted))}
         yield from ((page, _content(rows[page.document_id])) for page in chunk)
+
+
+def url_of(connection: Connection, url_id: int) -> str:
+    url: str = connection.scalars(select(urls.c.url).where(urls.c.id == url_id)).one()
+    return url
 
 
 def link_targets(connection: Connection, document_ids: Iterable[int]) -> set[int]:
@@ -97,6 +109,21 @@ def unfetched_folders(connection: Connection, crawl_id: int, reason: str) -> dic
     skipped = (frontier.c.crawl_id == crawl_id) & (frontier.c.reason == reason)
     rows = connection.execute(query.where(skipped, urls.c.url.endswith("/")))
     return dict(rows.all())
+
+
+def session_twins(connection: Connection, crawl_id: int, reason: str) -> dict[int, int]:
+    """For each URL id that was skipped for this reason, the id of the URL in its detail."""
+    query = select(frontier.c.url_id, urls.c.id).join_from(
+        frontier, urls, urls.c.url == frontier.c.detail
+    )
+    skipped = (frontier.c.crawl_id == crawl_id) & (frontier.c.reason == reason)
+    return dict(connection.execute(query.where(skipped)).all())
+
+
+def save_notes(connection: Connection, crawl_id: int, url_ids: Iterable[int], note: str) -> None:
+    for chunk in chunks(url_ids):
+        these = (fetches.c.crawl_id == crawl_id) & fetches.c.url_id.in_(chunk)
+        connection.execute(fetches.update().where(these).values(note=note))
 
 
 def save_places(

@@ -5,9 +5,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, text
 
+from sitemine.items import NO_CONTENT
 from sitemine.store.blobs import unpack
 
-_ORIGINALS = "p.document_id IS NOT NULL AND p.duplicate_of IS NULL AND p.redirect_to IS NULL"
+ORIGINALS = (
+    "p.document_id IS NOT NULL AND p.duplicate_of IS NULL AND p.redirect_to IS NULL "
+    f"AND coalesce(p.note, '') NOT IN {tuple(map(str, NO_CONTENT))}"
+)
+"""The condition for the rows of `pages p` that the analyses see."""
 
 
 class StoredPage(NamedTuple):
@@ -35,7 +40,7 @@ def summaries(connection: Connection, site: str) -> Iterator[tuple[str, str, str
     """URL, title, headings (as JSON) and main text of a site's original pages."""
     query = text(
         "SELECT p.url, coalesce(p.title, ''), p.headings, p.text FROM pages p "
-        f"WHERE p.site = :site AND {_ORIGINALS}"
+        f"WHERE p.site = :site AND {ORIGINALS}"
     )
     return (tuple(row) for row in connection.execute(query, {"site": site}))
 
@@ -47,7 +52,7 @@ def best_matches(
     query = text(
         "SELECT p.url, coalesce(p.title, ''), p.site FROM search_index "
         "JOIN pages p ON p.document_id = search_index.rowid "
-        f"WHERE search_index MATCH :words AND {_ORIGINALS} ORDER BY bm25(search_index, 20, "
+        f"WHERE search_index MATCH :words AND {ORIGINALS} ORDER BY bm25(search_index, 20, "
         f"3, 1), p.url"
     )
     quoted = " OR ".join('"{}"'.format(word.replace('"', '""')) for word in words)

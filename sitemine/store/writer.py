@@ -7,11 +7,12 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from sitemine.items import PageItem
+from sitemine.items import Fetched, PageItem, timestamp
 from sitemine.page.document import Document
 from sitemine.store import blobs, queue
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
+from sitemine.store.earlier import Copy
 from sitemine.store.rows import as_json, ids_of, insert_rows, number_urls
 from sitemine.store.schema import bodies, document_links, document_tags, documents, fetches
 from sitemine.version import __version__
@@ -41,9 +42,10 @@ class _Fetch:
     url: str
     status: int
     content_type: str | None
-    document: _Document | None
-    redirect_to: str | None
-    duplicate_of: str | None
+    document: _Document | None = None
+    kept_document_id: int | None = None
+    redirect_to: str | None = None
+    duplicate_of: str | None = None
     columns: tuple[Any, ...]
 
 
@@ -64,6 +66,22 @@ class SnapshotWriter:
         # Rows are made now, so that the batch does not keep each page's tree alive.
         self._fetches.append(_fetch_of(item))
         self._rows += _ROWS_PER_PAGE + len(item.reading.links)
+
+    def add_unchanged(self, fetched: Fetched, copy: Copy, depth: int | None) -> None:
+        validators = (
+            fetched.header("etag") or copy.etag,
+            fetched.header("last-modified") or copy.last_modified,
+        )
+        self._fetches.append(
+            _Fetch(
+                url=fetched.url,
+                status=copy.status,
+                content_type=copy.content_type,
+                kept_document_id=copy.document_id,
+                columns=(depth, copy.robots, copy.note, *validators, timestamp(fetched.fetched_at)),
+            )
+        )
+        self._rows += 1
 
     def flush_if_due(self) -> None:
         waited = time.monotonic() - self._flushed_at
@@ -94,7 +112,7 @@ class SnapshotWriter:
                 ids[fetch.url],
                 fetch.status,
                 fetch.content_type,
-                document_ids[fetch.document.digest] if fetch.document else None,
+                document_ids[fetch.document.digest] if fetch.document else fetch.kept_document_id,
                 ids[fetch.redirect_to] if fetch.redirect_to else None,
                 ids[fetch.duplicate_of] if fetch.duplicate_of else None,
                 *fetch.columns,
@@ -177,9 +195,13 @@ def _fetch_of(item: PageItem) -> _Fetch:
     )
 
 
-def _document_of(item: PageItem, document: Document) -> _Document:
+def digest_of_body(body: bytes, encoding: str) -> bytes:
     # The version counts, because another one may read the same bytes into other blocks.
-    body_digest = _digest(f"{__version__} {document.encoding} ".encode(), document.body)
+    return _digest(f"{__version__} {encoding} ".encode(), body)
+
+
+def _document_of(item: PageItem, document: Document) -> _Document:
+    body_digest = digest_of_body(document.body, document.encoding)
     declared = (
         item.title,
         item.description,

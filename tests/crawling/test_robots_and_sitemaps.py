@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from sitemine.crawling.robots import parse_robots
-from sitemine.crawling.sitemaps import parse_sitemap
+from sitemine.crawling.sitemaps import parse_sitemap, unzipped
 
 SITE = "https://site.test"
 
@@ -27,7 +27,7 @@ def test_only_our_own_token_or_the_star_applies(text, allowed):
 
 def urls(body):
     return parse_sitemap(
-        f"{SITE}/sitemap.xml", body.encode() if isinstance(body, str) else body
+        f"{SITE}/sitemap.xml", unzipped(body.encode() if isinstance(body, str) else body, 0)
     ).urls
 
 

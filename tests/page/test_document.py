@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitemine.page.document import is_html, parse_document
+from sitemine.page.limits import PageLimits, PastLimitError
 from tests.support.corpus import SITE, item_of
 
 
@@ -74,7 +75,12 @@ def test_a_page_with_no_body_tag_keeps_its_text():
 def test_unclosed_tags_keep_links_until_the_limit_and_then_say_so(tag):
     shallow = item_of(f"<{tag}>" * 300 + '<a href="/x">x</a>')
     assert (len(shallow.reading.links), shallow.note) == (1, None)
-    assert item_of(f"<{tag}>" * 3000 + '<a href="/x">x</a>').note == "nested-too-deep"
+    deep = (f"<{tag}>" * 3000 + '<p>Deep <a href="/x">x</a>').encode()
+    with pytest.raises(PastLimitError, match="more than 2,048"):
+        parse_document(f"{SITE}/", deep)
+    assert len(parse_document(f"{SITE}/", deep, "", PageLimits(nesting=5000)).links) == 1
+    with pytest.raises(PastLimitError, match="more than 100"):
+        parse_document(f"{SITE}/", deep[-2000:], "", PageLimits(nesting=100))
 
 
 def test_lists_tables_and_code_keep_order_and_indentation():

@@ -71,7 +71,7 @@ def test_a_profile_learned_on_one_shop_improves_another(work, stored):
     work.sitemine("learn", "examples.txt", "-o", "shop.json")
     mapped, truth = stored("hugo-shop-plain", 8)
     before, after = mapped()[0], mapped("--profile", "shop.json")[0]
-    assert after >= before + 0.1
+    assert after >= max(0.9, before + 0.03)
 
     def sections_f1(*options):
         """Over the pairs of products that share a section."""

@@ -96,7 +96,7 @@ def test_a_second_crawl_is_a_new_snapshot_that_shares_unchanged_pages(work, serv
     work.sitemine("crawl", server.url)
     assert work.column("SELECT state FROM crawls") == ["finished", "finished"]
     assert "Edited" in work.column("SELECT title FROM pages")
-    assert work.pages == ["/", "/a", "/b", "/b1", "/c", "/c1"]
+    assert work.pages == ["/", "/a", "/a1", "/b", "/b1", "/c", "/c1"]
     assert work.column("SELECT count(*) FROM bodies") == [8]
 
 

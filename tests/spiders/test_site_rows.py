@@ -173,7 +173,8 @@ def test_items_are_plain_data_for_feeds(crawled):
 
 
 def test_a_summary_stands_in_for_the_log(crawled):
-    first, second = crawled.done.stderr.splitlines()
+    first, second, third = crawled.done.stderr.splitlines()
+    assert "redirect in a loop" in third
     assert first.endswith("10 pages, 1 duplicate, 3 redirects, 1 error, 1 other file.")
     assert "1 robots" in second
     assert crawled.done.stdout == ""

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -24,6 +25,17 @@ class Seen:
 
 def redirect(to, status=301):
     return Reply(status=status, headers={"Location": to})
+
+
+def with_etag(html):
+    """A route that answers 304 when it may."""
+    tag = f'"{zlib.crc32(html.encode())}"'
+
+    def answer(handler):
+        is_same = handler.headers["If-None-Match"] == tag
+        return Reply("" if is_same else html, 304 if is_same else 200, headers={"ETag": tag})
+
+    return answer
 
 
 def page(title, *links, body="", head=""):
@@ -79,6 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+
+    do_HEAD = do_POST = do_GET  # noqa: N815
 
     def log_message(self, *args):
         pass

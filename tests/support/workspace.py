@@ -82,6 +82,17 @@ class Workspace:
     def mapping(self, query, *parameters):
         return dict(self.rows(query, *parameters))
 
+    def snapshot(self):
+        """All that readers see of a crawl, but for its times and ids."""
+        columns = "url, status, title, text, depth, duplicate_of, redirect_to, note"
+        queries = (
+            f"{columns} FROM pages",
+            "* FROM links",
+            "* FROM meta_tags",
+            "url, reason FROM skipped",
+        )
+        return [sorted(self.rows(f"SELECT {query}"), key=repr) for query in queries]
+
     @property
     def pages(self):
         return self.column("SELECT url FROM pages")

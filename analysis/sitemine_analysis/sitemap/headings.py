@@ -79,7 +79,7 @@ def _by_folder(site: Site, parent: int | None, nodes: Sequence[Node]) -> dict[in
     for node in nodes:
         folder = site.routes[node.pages[0]][:-1]
         lies_below = len(folder) > len(own) and folder[: len(own)] == own
-        if lies_below and folder[: len(own) + 1] not in site.at_route:
+        if lies_below and not node.children and folder[: len(own) + 1] not in site.at_route:
             paths[node.pages[0]] = (readable(folder[len(own)]),)
     return paths
 

@@ -65,6 +65,14 @@ class Section:
     topic: str = ""
     """For a page in a long flat run, the label that it shares with the pages most like it."""
 
+    def top_sections(self) -> dict[str, "Section"]:
+        """For each page's URL, the root's child that it lies in; the root for a page on its own."""
+        found = dict.fromkeys((entry.url for _, part in self.walk() for entry in part.pages), self)
+        for child in self.children:
+            if child.page_count > 1:
+                found |= {entry.url: child for _, part in child.walk() for entry in part.pages}
+        return found
+
     def by_topic(self) -> "Section":
         """The same tree for reading, with a section for each topic."""
         groups: dict[str, list[Section]] = {}

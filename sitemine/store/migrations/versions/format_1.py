@@ -48,6 +48,16 @@ def _create_crawl_tables() -> None:
         _required("version", Text),
         Column("error", Text),
     )
+    op.create_table(
+        "job_runs",
+        _key(),
+        _required("job", Text),
+        _required("started_at", Text),
+        Column("finished_at", Text),
+        _required("state", Text),
+        Column("exit_status", Integer),
+        Column("message", Text),
+    )
     op.create_table("urls", _key(), _required("url", Text, unique=True))
     op.create_table(
         "frontier",

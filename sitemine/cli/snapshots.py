@@ -1,0 +1,105 @@
+"""Commands for sites that are crawled again and again."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from sitemine.cli.options import (
+    DEFAULT_DB,
+    FORMAT_HELP,
+    Db,
+    FailOn,
+    Output,
+    Site,
+    Sites,
+    TableFormat,
+    read_kinds,
+)
+from sitemine.cli.output import choose_format, show, working
+from sitemine.errors import FOUND
+from sitemine.terminal import counted, say
+
+
+def changes(
+    db: Db = DEFAULT_DB,
+    site: Site = None,
+    since: Annotated[
+        int | None,
+        Option(metavar="ID", help="The crawl to compare with.  [default: the one before]"),
+    ] = None,
+    fail_on: FailOn = None,
+    format: Annotated[TableFormat | None, Option(help=FORMAT_HELP)] = None,
+    output: Output = None,
+) -> None:
+    """Show the pages that were added, removed, edited or moved since the last snapshot.
+
+    \b
+    Examples:
+      sitemine changes
+      sitemine changes --fail-on removed,moved -o changes.json
+    """
+    from sitemine.operations.changes import find_changes
+    from sitemine.operations.sites import choose_crawl
+    from sitemine.report.changes import KINDS
+    from sitemine.store.database import Database
+
+    kinds = read_kinds(fail_on, KINDS)
+    with Database(db) as database, working("Comparing"):
+        report = find_changes(database, choose_crawl(database, site), since)
+    show(report, choose_format(TableFormat, format, output), output)
+    say(report.verdict)
+    if any(change.kind in kinds for change in report.changes):
+        raise Exit(FOUND)
+
+
+def prune(
+    keep: Annotated[int, Option(min=1, metavar="N", help="How many finished snapshots to keep.")],
+    db: Db = DEFAULT_DB,
+    site: Sites = None,
+) -> None:
+    """Delete the older snapshots of each site, and shrink the file.
+
+    \b
+    Example:
+      sitemine prune --keep 7
+    """
+    from sitemine.operations.prune import prune as prune_sites
+    from sitemine.store.database import Database
+
+    with Database(db) as database, working("Pruning"):
+        say(f"Deleted {counted(prune_sites(database, site, keep), 'snapshot')}.")
+
+
+def schedule(
+    file: Annotated[Path, Argument(metavar="FILE", help="The jobs, in TOML.")],
+    once: Annotated[bool, Option("--once", help="Run the jobs now, and exit.")] = False,
+    job: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this job. Repeatable.")
+    ] = None,
+    db: Annotated[
+        str | None, Option(metavar="FILE", help="The database, in place of the file's.")
+    ] = None,
+) -> None:
+    """Run crawls and top-k queries on cron expressions, each with its report.
+
+    \b
+    A jobs file:
+      [jobs.docs]
+      cron = "0 3 * * *"
+      url = "https://example.org/docs/"
+      keep = 14
+
+    \b
+    Examples:
+      sitemine schedule jobs.toml
+      sitemine schedule jobs.toml --once --job docs
+    """
+    from sitemine.operations.schedule import Runner
+    from sitemine.sources.jobs import read_jobs
+
+    runner = Runner(read_jobs(file, names=job or (), db=db))
+    if not once:
+        runner.run_on_schedule()
+    elif not runner.run_once():
+        raise Exit(1)

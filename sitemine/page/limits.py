@@ -1,0 +1,31 @@
+"""The most that a page may ask of the parser."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageLimits:
+    """0 is no limit."""
+
+    nesting: int = 2048
+    links: int = 100_000
+
+
+class PastLimitError(Exception):
+    """A page that is refused. `reason` is its reason in the `skipped` view."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+
+
+def too_deep(limit: int) -> PastLimitError:
+    return PastLimitError(
+        "too-deep", f"it nests more than {limit:,} elements (SITEMINE_MAX_NESTING)"
+    )
+
+
+def too_many_links(limit: int) -> PastLimitError:
+    return PastLimitError(
+        "too-many-links", f"it has more than {limit:,} links (SITEMINE_MAX_LINKS)"
+    )

@@ -1,0 +1,89 @@
+"""The differences between two snapshots, in each of their formats."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from sitemine.report.escaping import csv_text
+from sitemine.report.lines import line, shortened
+
+KINDS = ("added", "removed", "edited", "moved")
+_STYLES = {
+    "added": "green",
+    "removed": "red",
+    "edited": "yellow",
+    "moved": "blue",
+    "+": "green",
+    "-": "red",
+}
+_DIFF_LINES_SHOWN = 12
+
+
+class Change(NamedTuple):
+    kind: str
+    url: str
+    title: str
+    diff: str = ""
+    moved_from: str | None = None
+    section: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChangeReport:
+    site: str
+    before: str | None
+    """When the earlier crawl started; None if there is none."""
+    after: str
+    changes: tuple[Change, ...]
+
+    @property
+    def verdict(self) -> str:
+        if self.before is None:
+            return f"There is only one snapshot of {self.site}. Crawl it again to compare."
+        counts = Counter(change.kind for change in self.changes)
+        found = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind])
+        return f"{found or 'No changes'} since {self.before}."
+
+    def sections(self) -> list[tuple[str, list[Change]]]:
+        return [(name, list(group)) for name, group in groupby(self.changes, lambda c: c.section)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "site": self.site,
+            "before": self.before,
+            "after": self.after,
+            **_by_kind(list(self.changes)),
+            "diffs": {change.url: change.diff for change in self.changes if change.diff},
+            "sections": [{"title": name, **_by_kind(group)} for name, group in self.sections()],
+        }
+
+    def to_csv(self) -> str:
+        return csv_text(Change._fields, self.changes)
+
+    def lines(self, width: int) -> Iterator[Text]:
+        for name, group in self.sections():
+            yield line((name, "bold"))
+            for change in group:
+                origin = f"{change.moved_from} → " if change.moved_from else ""
+                yield line(
+                    (f"  {change.kind:8}", _STYLES[change.kind]),
+                    (f"{change.title}  ", ""),
+                    (origin + change.url, "dim"),
+                )
+                changed = [row for row in change.diff.split("\n") if row.startswith(("+", "-"))]
+                for row in changed[:_DIFF_LINES_SHOWN]:
+                    yield line((f"    {shortened(row, 3 * width)}", _STYLES[row[0]]))
+                if (more := len(changed) - _DIFF_LINES_SHOWN) > 0:
+                    yield line((f"    and {more:,} more lines, in --format json", "dim"))
+
+
+def _by_kind(changes: list[Change]) -> dict[str, list[Any]]:
+    found: dict[str, list[Any]] = {kind: [] for kind in KINDS}
+    for change in sorted(changes, key=lambda change: change.url):
+        moved = {"from": change.moved_from, "to": change.url}
+        found[change.kind].append(moved if change.moved_from else change.url)
+    return found

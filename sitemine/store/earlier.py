@@ -1,0 +1,107 @@
+"""What earlier snapshots know of a site, for a recrawl and for `changes`."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, literal, select
+
+from sitemine.store import snapshot
+from sitemine.store.blobs import unpack
+from sitemine.store.crawls import Crawl
+from sitemine.store.rows import insert_new
+from sitemine.store.schema import bodies, document_links, documents, fetches, frontier, urls
+from sitemine.store.snapshot import Visit
+
+
+class Copy(NamedTuple):
+    """A page as the last snapshot has it."""
+
+    status: int
+    content_type: str | None
+    document_id: int
+    robots: str
+    note: str | None
+    etag: str | None
+    last_modified: str | None
+    body_digest: bytes
+    encoding: str
+
+
+_COPY = (
+    select(*fetches.c[Copy._fields[:-2]], bodies.c.digest, bodies.c.encoding)
+    .join_from(urls, fetches, fetches.c.url_id == urls.c.id)
+    .join(documents, documents.c.id == fetches.c.document_id)
+    .join(bodies)
+    .where(urls.c.url == bindparam("url"), fetches.c.crawl_id == bindparam("crawl"))
+    .where(fetches.c.redirect_id.is_(None))
+)
+_DISTINCT_LINKS = (
+    select(document_links.c.target_id, document_links.c.rel)
+    .where(document_links.c.document_id == bindparam("document"))
+    .distinct()
+    .subquery()
+)
+_TARGETS = select(urls.c.url, _DISTINCT_LINKS.c.rel).join_from(
+    _DISTINCT_LINKS, urls, urls.c.id == _DISTINCT_LINKS.c.target_id
+)
+
+
+def copy_of(connection: Connection, crawl_id: int, url: str) -> Copy | None:
+    row = connection.execute(_COPY, {"url": url, "crawl": crawl_id}).first()
+    return None if row is None else Copy._make(row)
+
+
+def links_in(connection: Connection, copy: Copy) -> Sequence[tuple[str, str]]:
+    """Each distinct pair of target and relations."""
+    return connection.execute(_TARGETS, {"document": copy.document_id}).all()
+
+
+def body_of(connection: Connection, copy: Copy) -> bytes:
+    return unpack(
+        connection.scalars(select(bodies.c.html).where(bodies.c.digest == copy.body_digest)).one()
+    )
+
+
+def last_seen(
+    connection: Connection,
+    snapshots: Sequence[Crawl],
+    passing: Collection[int],
+    unreached: Collection[str],
+) -> dict[str, Visit]:
+    """Each URL's visit in the first snapshot; if that did not reach it, in the next that did."""
+    found: dict[str, Visit] = {}
+    wanted: set[int] | None = None
+    for crawl in snapshots:
+        visits = snapshot.visits(connection, crawl.id)
+        if wanted is None:
+            missed = (frontier.c.crawl_id == crawl.id) & frontier.c.reason.in_(unreached)
+            wanted = {visit.url_id for visit in visits}
+            wanted.update(connection.scalars(select(frontier.c.url_id).where(missed)))
+        for visit in visits:
+            if visit.url_id in wanted and visit.status not in passing:
+                found[visit.url] = visit
+                wanted.remove(visit.url_id)
+        if not wanted:
+            break
+    return found
+
+
+def unreached_urls(connection: Connection, crawl_id: int, passing: Collection[int]) -> set[str]:
+    """Those that a crawl saw a link to, and got no telling answer for."""
+    failed = select(fetches.c.url_id).where(
+        fetches.c.crawl_id == crawl_id, fetches.c.status.in_(passing)
+    )
+    missed = frontier.c.reason.is_not(None) | frontier.c.url_id.in_(failed)
+    query = (
+        select(urls.c.url).join_from(frontier, urls).where(frontier.c.crawl_id == crawl_id, missed)
+    )
+    return set(connection.scalars(query))
+
+
+def carry_over(connection: Connection, earlier: Crawl, crawl: Crawl, reason: str) -> None:
+    """Copy the rows that were skipped for this reason, which only parsing would find again."""
+    columns = frontier.c["url_id", "depth", "state", "reason", "detail"]
+    rows = select(literal(crawl.id), *columns).where(
+        frontier.c.crawl_id == earlier.id, frontier.c.reason == reason
+    )
+    connection.execute(insert_new(connection, frontier).from_select(list(frontier.c), rows))

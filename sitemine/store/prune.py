@@ -1,0 +1,30 @@
+"""Delete snapshots, and the pages that only they hold."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, exists, select
+
+from sitemine.store.rows import chunks
+from sitemine.store.schema import (
+    analyses,
+    bodies,
+    crawls,
+    document_links,
+    document_tags,
+    documents,
+    fetches,
+    frontier,
+)
+
+
+def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
+    for chunk in chunks(ids):
+        for table in (analyses, fetches, frontier):
+            connection.execute(table.delete().where(table.c.crawl_id.in_(chunk)))
+        connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
+    unused = select(documents.c.id).where(~exists().where(fetches.c.document_id == documents.c.id))
+    for chunk in chunks(list(connection.scalars(unused))):
+        for table in (document_links, document_tags):
+            connection.execute(table.delete().where(table.c.document_id.in_(chunk)))
+        connection.execute(documents.delete().where(documents.c.id.in_(chunk)))
+    connection.execute(bodies.delete().where(~exists().where(documents.c.body_id == bodies.c.id)))

@@ -1,0 +1,71 @@
+import pytest
+
+from tests.support import needs
+from tests.support.server import Reply, page, redirect
+
+SHELL = '<title>App</title><div id="app"></div><script src="/app.js"></script>'
+APP = """
+fetch("/api" + location.pathname).then(reply => reply.text())
+  .then(html => { app.innerHTML = html });
+"""
+
+
+def site():
+    return {
+        "/": SHELL,
+        "/tea": SHELL,
+        "/app.js": Reply(APP, type="text/javascript"),
+        "/api/": Reply('<p>Welcome to the café.</p><a href="/tea">Tea</a>'),
+        "/api/tea": Reply("<p>Green tea is steamed.</p>"),
+    }
+
+
+@pytest.fixture
+def render(work):
+    needs.program("chromium", "chromium-browser", "google-chrome")
+    return lambda *arguments: work.sitemine(
+        "crawl", *arguments, "--render", env={"PYTHONWARNINGS": ""}
+    )
+
+
+def test_a_shell_is_named_with_its_cure_and_then_rendered(work, serve, render):
+    server = serve(site())
+    assert "--render" in work.sitemine("crawl", server.url).stderr
+    assert work.mapping("SELECT url, note FROM pages") == {"/": "needs-scripts"}
+    render(server.url)
+    assert work.mapping("SELECT url, text FROM pages") == {
+        "/": "Welcome to the café.\nTea",
+        "/tea": "Green tea is steamed.",
+    }
+    assert server.paths.count("/app.js") == 1
+
+
+def test_scripts_are_held_to_the_rules(work, serve, render):
+    """The second server is ours too, but `localhost` is a name that the user did not give."""
+    other = serve({"/": page("Secret")})
+    private = other.url.replace("127.0.0.1", "localhost")
+    attempts = f"""fetch("{private}/"); fetch("/hop"); fetch("/barred");
+    fetch("/form", {{method: "POST"}});
+    new WebSocket("{private.replace("http", "ws")}/"); new Image().src = "{other.url}/pixel";"""
+    server = serve(
+        {
+            "/robots.txt": Reply("User-agent: *\nDisallow: /barred"),
+            "/": page("Home", "/leave", "/spin", body=f"<script>{attempts}</script>"),
+            "/hop": redirect(f"{private}/"),
+            "/leave": f'<script>location = "{other.url}/"</script>',
+            "/spin": "<script>for (;;);</script>",
+        }
+    )
+    render(server.url, "-s", "DOWNLOAD_TIMEOUT=6")
+    assert other.seen == []
+    assert "/barred" not in server.paths
+    assert "/form" not in server.paths
+    assert work.rows("SELECT redirect_to FROM pages WHERE url LIKE '%leave'") == [("/",)]
+    assert work.skipped == {"/": "out-of-scope", "/spin": "too-slow"}
+
+
+def test_a_missing_browser_is_explained(work, serve):
+    done = work.sitemine(
+        "crawl", serve().url, "--render", "-s", "SITEMINE_CHROMIUM=nowhere", status=2
+    )
+    assert "nowhere is not a program" in done.stderr
