@@ -17,7 +17,8 @@ def main() -> None:
             stored = db.stat().st_size / size / 1000
         rates.append(size / cost.cpu_seconds)
         print(
-            f"{size:,} pages: {rates[-1]:.0f} a CPU second, {cost.megabytes:.0f} MB, {stored:.1f} kB each"
+            f"{size:,} pages: {rates[-1]:.0f} a CPU second, {cost.megabytes:.0f} MB,"
+            f" {stored:.1f} kB each"
         )
     print(f"The larger has {rates[1] / rates[0]:.0%} of the smaller's rate.")
 

@@ -14,7 +14,8 @@ def main() -> None:
             first, size = crawl(url, db), db.stat().st_size
             second, grown = crawl(url, db), db.stat().st_size
         print(
-            f"{name}: {second.cpu_seconds / first.cpu_seconds:.0%} of the CPU, {grown / size - 1:.1%} more file"
+            f"{name}: {second.cpu_seconds / first.cpu_seconds:.0%} of the CPU,"
+            f" {grown / size - 1:.1%} more file"
         )
 
 

@@ -11,6 +11,10 @@ from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations import clusters, dig, lists, overlap, similar
+from sitemine.operations.audit import audit
+from sitemine.operations.changes import find_changes
+from sitemine.operations.query import run_query
+from sitemine.operations.search import search_site
 from sitemine.operations.site_map import MapOptions, map_site
 from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
 from sitemine.report.clusters import ClusterReport
@@ -41,6 +45,30 @@ class Mine:
             warn_if_unfinished(database)
             with database.read() as connection:
                 return views.pages(connection, None if self._site == ALL else self._site)
+
+    def search(self, words: str, *, limit: int = 20) -> list[dict[str, Any]]:
+        """As `sitemine search`: url, title, snippet, section and score, the best first."""
+        with Database(self._path) as database:
+            return search_site(database, self._site, words, limit).rows()
+
+    def sql(self, query: str) -> list[dict[str, Any]]:
+        """The rows of a read-only query, as `sitemine sql` gives them."""
+        with Database(self._path) as database:
+            return run_query(database, query).to_dict()
+
+    def audit(self) -> list[dict[str, Any]]:
+        """As `sitemine audit`: kind, url, cause, source_url and anchor."""
+        with Database(self._path) as database:
+            rows: list[dict[str, Any]] = audit(
+                database, choose_crawl(database, self._site)
+            ).to_dict()["findings"]
+            return rows
+
+    def changes(self, *, since: int | None = None) -> list[dict[str, Any]]:
+        """As `sitemine changes`: kind, url, title, diff, moved_from and section."""
+        with Database(self._path) as database:
+            report = find_changes(database, choose_crawl(database, self._site), since)
+            return [change._asdict() for change in report.changes]
 
     def site_map(
         self,

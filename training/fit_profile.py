@@ -41,6 +41,7 @@ _FOR = """
     trail.continues trail.missing trail.names trail.names_root up.missing up.names up.names_root
     """.split()
 _AGAINST = """
+    aid.named
     contents.nests_elsewhere folder.archive folder.deeper folder.names_other guess.grandparent
     guess.reversed link.no_nearer_home link.to_whole_site list.alphabetical list.gathers_others
     list.has_deeper list.is_mutual list.is_reversed list.of_passages list.repeats_childs
@@ -87,11 +88,12 @@ def _fit_trees(features: Features, is_true: np.ndarray, importance: np.ndarray) 
     names = list(features)
     matrix = np.column_stack([features[name] for name in names])
     model = HistGradientBoostingClassifier(
-        max_iter=160,
+        max_iter=240,
+        learning_rate=0.07,
         max_leaf_nodes=8,
         max_bins=32,
-        max_features=0.25,
-        min_samples_leaf=100,
+        max_features=0.12,
+        min_samples_leaf=300,
         l2_regularization=5,
         monotonic_cst=list(_signs(features).values()),
         early_stopping=False,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, lists, site_map, snapshots, topics
+from sitemine.cli import collect, explore, lists, site_map, snapshots, topics
 from sitemine.errors import SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -20,8 +20,14 @@ app = typer.Typer(
 app.command("run")(site_map.run)
 app.command("crawl")(collect.crawl)
 app.command("import")(collect.import_)
+app.command("report")(explore.report)
 app.command("map")(site_map.map_)
-app.command("learn")(site_map.learn)
+app.command("audit")(explore.audit)
+app.command("changes")(snapshots.changes)
+app.command("search")(explore.search)
+app.command("sql")(explore.sql)
+app.command("serve")(explore.serve)
+app.command("export")(explore.export)
 app.command("clusters")(topics.clusters)
 app.command("similar")(topics.similar)
 app.command("overlap")(topics.overlap)
@@ -29,9 +35,9 @@ app.command("dig")(topics.dig)
 app.command("top")(lists.top)
 app.command("lists")(lists.lists)
 app.command("taxonomy")(lists.taxonomy)
-app.command("changes")(snapshots.changes)
-app.command("prune")(snapshots.prune)
+app.command("learn")(site_map.learn)
 app.command("schedule")(snapshots.schedule)
+app.command("prune")(snapshots.prune)
 
 
 def _show_version(asked: bool) -> None:

@@ -10,6 +10,7 @@ from typer import Option
 from sitemine.errors import UsageError
 
 DEFAULT_DB = "sitemine.db"
+DEFAULT_OUT = Path("sitemine-report")
 FORMAT_HELP = "By default text, or what the name of the -o file implies."
 
 
@@ -32,6 +33,7 @@ Sites = Annotated[
     str | None,
     Option("--site", metavar="URL", help="Which site, or a part of its address, or: all."),
 ]
+Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder for index.html.")]
 FailOn = Annotated[
     list[str] | None,
     Option("--fail-on", metavar="KINDS", help="Exit with status 4 on these kinds, or on: any."),
@@ -49,6 +51,7 @@ Settings = Annotated[
 def read_kinds(names: list[str] | None, valid: Collection[str]) -> set[str]:
     """The values of `--fail-on`, which may be repeated or have commas."""
     kinds = {kind for name in names or () for kind in name.replace(",", " ").lower().split()}
+    kinds = {kind if kind in valid else kind.replace("_", "-").removesuffix("s") for kind in kinds}
     if unknown := sorted(kinds - {*valid, "any"}):
         raise UsageError(f"--fail-on takes any, {', '.join(valid)}; not {unknown[0]!r}.")
     return set(valid) if "any" in kinds else kinds

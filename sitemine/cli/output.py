@@ -1,9 +1,10 @@
 """Send a result to the terminal or to a file."""
 
 import io
+import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -24,10 +25,10 @@ _WIDEST = 110
 
 
 def choose_format(formats: type[_Format], asked: _Format | None, output: Path | None) -> _Format:
-    """The format asked for, or the one that the file's name implies, or text."""
+    """The format asked for, or the one that the file's name implies, or the first."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
-    implied = _SUFFIXES.get(suffix, suffix)
-    return asked or formats(implied if implied in list(formats) else "text")
+    implied = "llms" if output and output.name == "llms.txt" else _SUFFIXES.get(suffix, suffix)
+    return asked or (formats(implied) if implied in list(formats) else next(iter(formats)))
 
 
 def text_width(output: Path | None) -> int:
@@ -47,32 +48,42 @@ def show(result: "Result", format: str, output: Path | None) -> None:
 
 def emit(result: "str | Iterable[Text]", output: Path | None) -> None:
     """Write text, or styled lines, which keep their style only on a terminal."""
-    to_stdout = output is None or str(output) == "-"
-    if to_stdout and isinstance(sys.stdout, io.TextIOWrapper):
+    if isinstance(result, str):
+        stream([result], output)
+    elif _is_stdout(output) and sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        plain = bool(os.environ.get("NO_COLOR"))
+        Console(soft_wrap=True, color_system=None if plain else "auto").print(
+            Text("\n").join(result)
+        )
+    else:
+        stream((f"{line.plain.rstrip()}\n" for line in result), output)
+
+
+def stream(pieces: Iterable[str], output: Path | None) -> None:
+    if output and not _is_stdout(output):
+        write_file(output, pieces)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
         # JSON and HTML are UTF-8 whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8")
-    if not isinstance(result, str):
-        if to_stdout and sys.stdout.isatty():
-            from rich.console import Console
-            from rich.text import Text
+    sys.stdout.writelines(pieces)
+    sys.stdout.flush()
 
-            Console(soft_wrap=True).print(Text("\n").join(result))
-            return
-        result = "".join(f"{line.plain.rstrip()}\n" for line in result)
-    if output and not to_stdout:
-        write_file(output, result)
-    else:
-        sys.stdout.write(result)
-        sys.stdout.flush()
+
+def _is_stdout(output: Path | None) -> bool:
+    return output is None or str(output) == "-"
 
 
 @contextmanager
-def working(activity: str) -> Iterator[None]:
-    """A spinner, on a terminal only."""
+def working(activity: str) -> Iterator[Callable[[str], None]]:
+    """A spinner, on a terminal only. Gives a function that names the next step."""
     if not sys.stderr.isatty():
-        yield
+        yield lambda step: None
         return
     from rich.console import Console
 
-    with Console(stderr=True).status(activity):
-        yield
+    with Console(stderr=True).status(activity) as status:
+        yield status.update

@@ -7,8 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from sitemine.cli import collect, snapshots
-from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Settings, Site
+from sitemine.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_OUT,
+    FORMAT_HELP,
+    Db,
+    Out,
+    Output,
+    Settings,
+    Site,
+)
 from sitemine.cli.output import choose_format, emit, show, text_width, working
+from sitemine.errors import UsageError
 from sitemine.report.files import check_folder, write_file
 from sitemine.terminal import counted, say
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
@@ -26,6 +36,8 @@ class Format(StrEnum):
     CSV = "csv"
     MARKDOWN = "markdown"
     HTML = "html"
+    LLMS = "llms"
+    XML = "xml"
 
 
 MinPages = Annotated[int, Option(min=1, metavar="N", help="Merge sections with fewer pages.")]
@@ -55,6 +67,9 @@ def map_(
     with_noindex: WithNoindex = False,
     profile: ProfileFile = None,
     pins: PinsFile = None,
+    max_bytes: Annotated[
+        int, Option(min=1000, metavar="N", help="The size budget of llms.txt.")
+    ] = 500_000,
     format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -64,17 +79,48 @@ def map_(
     Examples:
       sitemine map --max-depth 1
       sitemine map --min-pages 3 --max-leaves 40 -o map.html
+      sitemine map -o llms.txt
+      sitemine map -o sitemap.xml
     """
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
     site_map = _map(db, site, _options(limits, method, summaries, with_noindex, profile, pins))
-    show(site_map, choose_format(Format, format, output), output)
+    chosen = choose_format(Format, format, output)
+    if chosen == Format.LLMS:
+        _show_llms(site_map, max_bytes, output)
+    elif chosen == Format.XML:
+        _show_xml(site_map, output)
+    else:
+        show(site_map, chosen, output)
+
+
+def _show_llms(site_map: "SiteMap", max_bytes: int, output: Path | None) -> None:
+    from sitemine.report.llms import llms_text
+
+    text, dropped = llms_text(site_map.root, site_map.noindex, max_bytes)
+    emit(text, output)
+    if dropped:
+        say(f"Left out the deepest {counted(dropped, 'page')}, to fit --max-bytes {max_bytes}.")
+
+
+def _show_xml(site_map: "SiteMap", output: Path | None) -> None:
+    from sitemine.report.sitemap_xml import sitemap_index
+
+    files = site_map.sitemap_files()
+    if len(files) == 1:
+        emit(files[0], output)
+        return
+    if output is None or str(output) == "-":
+        raise UsageError(f"This sitemap takes {len(files)} files and an index. Name it with -o.")
+    parts = [output.with_stem(f"{output.stem}-{n}") for n in range(1, len(files) + 1)]
+    for path, text in zip(parts, files, strict=True):
+        write_file(path, text)
+    # Last, so that it never names a file that is not there.
+    write_file(output, sitemap_index(site_map.site, (path.name for path in parts)))
 
 
 def run(
     url: Annotated[str, Argument(metavar="URL", help="Where to start.")],
-    out: Annotated[Path, Option(metavar="DIR", help="The folder for index.html.")] = Path(
-        "sitemine-report"
-    ),
+    out: Out = DEFAULT_OUT,
     db: Db = DEFAULT_DB,
     urls: collect.UrlFile = None,
     max_pages: collect.MaxPages = None,
@@ -98,14 +144,17 @@ def run(
         int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
     ] = None,
 ) -> None:
-    """Crawl a site, map it, and write the map as a web page.
+    """Crawl a site, analyse it, and write the report.
 
     \b
     Examples:
       sitemine run https://example.org/docs/
       sitemine run example.org --max-pages 300 --out example-map
     """
+    from sitemine.operations.report import write_report
+    from sitemine.operations.sites import choose_crawl
     from sitemine.report.site_map import tree_lines
+    from sitemine.store.database import Database
 
     check_folder(out)
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
@@ -116,8 +165,9 @@ def run(
     outcome = collect.crawl_sites([url], urls, max_pages, overrides)
     outcome.raise_problems()
     location = str(overrides["SITEMINE_DB"])
-    site_map = _map(location, site or outcome.first_site, options)
-    write_file(out / "index.html", site_map.to_html())
+    with Database(location) as database, working("Reading") as begin:
+        crawl = choose_crawl(database, site or outcome.first_site)
+        site_map = write_report(database, crawl, out, options, begin).site_map
     if keep:
         snapshots.prune(keep, location, site_map.site)
     deepest = None if site_map.root.page_count <= _SHOWN_WHOLE else 1

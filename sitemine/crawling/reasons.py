@@ -40,6 +40,9 @@ UNREACHED = frozenset(Reason) - {
 }
 """Reasons under which a page may be there all the same."""
 
+UNCHECKED = frozenset({Reason.OUT_OF_SCOPE, Reason.DUST_MEDIA})
+"""What `audit --external` asks for."""
+
 PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
 """Statuses that say nothing about the page."""
 

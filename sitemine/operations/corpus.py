@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sitemine.crawling.finish import forwards, site_template
 from sitemine.errors import SitemineError, UsageError
@@ -20,8 +22,11 @@ from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.pages import Link, Page
 
+if TYPE_CHECKING:
+    from sitemine_analysis.text.vectors import PageVectors
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Corpus:
     pages: list[Page]
     """The original pages. A link to a duplicate or a redirect leads to the page behind it."""
@@ -31,6 +36,12 @@ class Corpus:
     """The URL of the original page behind each fetched URL."""
     copies: Mapping[str, str]
     """The part of `aliases` that is duplicates, and not redirects."""
+
+    @cached_property
+    def vectors(self) -> "PageVectors":
+        from sitemine_analysis.text.vectors import PageVectors  # Slow to import.
+
+        return PageVectors(self.pages)
 
     def find(self, address: str, *, suggest: bool = True) -> str:
         """The URL of the page that a user means by a whole address or by the end of one."""

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Mapping
 from typing import Any
 
+from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
@@ -21,7 +22,9 @@ def project_settings(overrides: Mapping[str, object]) -> Settings:
     return settings
 
 
-def crawl(spider: str, arguments: Mapping[str, Any], settings: Mapping[str, object]) -> Outcome:
+def crawl(
+    spider: str | type[Spider], arguments: Mapping[str, Any], settings: Mapping[str, object]
+) -> Outcome:
     process = AsyncCrawlerProcess(project_settings(settings))
     return run_spider(process, process.create_crawler(spider), arguments)
 

@@ -8,7 +8,8 @@ from sitemine.operations.sites import ALL, choose_crawls, try_saving
 from sitemine.report.lists import ListsReport, PageList
 from sitemine.search.steps import MOST_FURTHER_PAGES
 from sitemine.sources.taxonomy import read_pairs
-from sitemine.store import Connection, lists, stored_pages
+from sitemine.store import Connection, lists, results, stored_pages
+from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import say
 from sitemine_analysis.addresses import natural_key
@@ -21,11 +22,15 @@ from sitemine_analysis.topk.taxonomy import concept_key, instance_key, pairs_in_
 def find_lists(database: Database, site: str | None) -> ListsReport:
     found: list[PageList] = []
     for crawl in choose_crawls(database, site or ALL):
-        with database.read() as connection:
-            pairs, of_site = _read_site(connection, crawl.site)
-        try_saving(database, partial(_save, site=crawl.site, pairs=pairs, found=of_site))
-        found += [PageList(url, top_list) for url, top_list in of_site.items()]
+        found += lists_in(database, crawl)
     return ListsReport(lists=tuple({entry.url: entry for entry in found}.values()))
+
+
+def lists_in(database: Database, crawl: Crawl) -> list[PageList]:
+    with database.read() as connection:
+        pairs, found = _read_site(connection, crawl.site)
+    try_saving(database, partial(_save, crawl=crawl, pairs=pairs, found=found))
+    return [PageList(url, top_list) for url, top_list in found.items()]
 
 
 def import_taxonomy(database: Database, path: Path, *, replace: bool) -> dict[str, int]:
@@ -40,10 +45,11 @@ def import_taxonomy(database: Database, path: Path, *, replace: bool) -> dict[st
 
 
 def _save(
-    connection: Connection, *, site: str, pairs: set[tuple[str, str]], found: dict[str, TopList]
+    connection: Connection, *, crawl: Crawl, pairs: set[tuple[str, str]], found: dict[str, TopList]
 ) -> None:
     lists.add_pairs(connection, pairs, "pattern")
-    lists.replace_lists(connection, site, found.items())
+    lists.replace_lists(connection, crawl.site, found.items())
+    results.save(connection, crawl.id, "lists", {}, {})
 
 
 def _read_site(

@@ -1,7 +1,8 @@
 """Build a site's map and save it."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from sitemine.errors import SitemineError
@@ -9,7 +10,7 @@ from sitemine.operations.corpus import Corpus, load_corpus
 from sitemine.operations.sites import checked_arguments, choose_crawl, save_result
 from sitemine.report.site_map import SiteMap
 from sitemine.sources.map_files import read_pins, read_profile
-from sitemine.store import results
+from sitemine.store import Connection, results, saved, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
@@ -41,13 +42,20 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
     return map_corpus(database, crawl, load_corpus(database, crawl), options)
 
 
-def whole_map(database: Database, crawl: Crawl) -> SiteMap:
+def whole_map(
+    database: Database, crawl: Crawl, corpus: Callable[[], Corpus] | None = None
+) -> SiteMap:
     """The saved map, or a new one if that is missing, stale or cut to limits."""
     with database.read() as connection:
-        saved = results.latest(connection, crawl.id, "map")
-        if saved and saved[1]["limits"] == asdict(Limits()) and crawl.finished:
-            return _of_crawl(crawl, results.load_site_map(connection, saved[0]))
-    return map_corpus(database, crawl, load_corpus(database, crawl), usual_options(database, crawl))
+        found = results.latest(connection, crawl.id, "map")
+        if found and found[1]["limits"] == asdict(Limits()) and crawl.finished:
+            return _of_crawl(connection, crawl, saved.site_map(connection, found[0]))
+    pages = corpus() if corpus else load_corpus(database, crawl)
+    # A staging site that asks not to be listed at all is still to be searched and reported on.
+    options = replace(
+        usual_options(database, crawl), with_noindex=len(pages.noindex) == len(pages.pages)
+    )
+    return map_corpus(database, crawl, pages, options)
 
 
 def usual_options(database: Database, crawl: Crawl) -> MapOptions:
@@ -74,7 +82,7 @@ def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOpt
     with checked_arguments():
         pins = _pins(options.pins, corpus) if options.pins else Pins()
         root = build_site_map(
-            pages,
+            pages if hidden else corpus.vectors,
             home=corpus.home,
             method=options.method,
             limits=options.limits,
@@ -87,11 +95,27 @@ def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOpt
         for name, path in (("profile", options.profile), ("pins", options.pins))
     }
     save_result(database, [crawl], "map", asdict(options) | files, results.site_map_rows(root))
-    return _of_crawl(crawl, root)
+    with database.read() as connection:
+        return _of_crawl(connection, crawl, root)
 
 
-def _of_crawl(crawl: Crawl, root: Section) -> SiteMap:
-    return SiteMap(site=crawl.site, crawled_at=crawl.started_at, finished=crawl.finished, root=root)
+def _of_crawl(connection: Connection, crawl: Crawl, root: Section) -> SiteMap:
+    pages = {
+        v.url: v
+        for v in snapshot.visits(connection, crawl.id)
+        if v.is_page and not v.duplicate_of_id
+    }
+    return SiteMap(
+        noindex=frozenset(url for url, page in pages.items() if "noindex" in page.robots),
+        not_canonical=frozenset(
+            url for url, page in pages.items() if page.canonical != url and page.canonical in pages
+        ),
+        modified=snapshot.modified(connection, crawl.id),
+        site=crawl.site,
+        crawled_at=crawl.started_at,
+        finished=crawl.finished,
+        root=root,
+    )
 
 
 def _pins(path: Path, corpus: Corpus) -> Pins:

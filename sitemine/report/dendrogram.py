@@ -1,6 +1,6 @@
 """Draw a dendrogram, with its leaves down the right side."""
 
-from sitemine.report.html import render_picture
+from sitemine.report.html import render_fragment
 from sitemine.report.lines import shortened
 from sitemine_analysis.clusters.model import Branch
 
@@ -25,7 +25,7 @@ def draw_dendrogram(root: Branch) -> str:
         return x, (y1 + y2) / 2
 
     place(root)
-    return render_picture(
+    return render_fragment(
         "dendrogram.svg",
         width=_WIDTH,
         height=_TOP + _ROW * len(leaves),

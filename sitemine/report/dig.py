@@ -58,13 +58,14 @@ class DigReport:
         return csv_text(("source", "target", "count", "pages"), rows)
 
     def to_svg(self) -> str:
-        return draw_dig(self._dig)
+        return draw_dig(self._dig.counted_edges(), self.nodes)
 
     def lines(self, width: int) -> Iterator[Text]:
         dig = self._dig
         sizes = {"page": dig.pages, "phrase": dig.phrases, "node": dig.nodes, "edge": dig.edges}
         yield Text(", ".join(counted(len(part), noun) for noun, part in sizes.items()) + ".")
-        edges = telling_edges(dig, _LISTED)
+        telling = {edge[:2] for edge in telling_edges(dig.counted_edges(), _LISTED)}
+        edges = [edge for edge in dig.edges if edge[:2] in telling]
         yield Text(
             "\nEdges" if len(edges) == len(dig.edges) else "\nCommonest edges, less stop words",
             "bold",

@@ -1,5 +1,6 @@
 """Draw the commonest edges of a Document Index Graph, with no word over another."""
 
+from collections.abc import Sequence
 from itertools import islice
 from math import log
 
@@ -7,9 +8,8 @@ import networkx as nx
 import numpy as np
 from rich.cells import cell_len
 
-from sitemine.report.html import render_picture
-from sitemine_analysis.dig.build import Dig
-from sitemine_analysis.dig.graph import Edge
+from sitemine.report.html import render_fragment
+from sitemine_analysis.dig.build import CountedEdge
 
 _MOST_EDGES = 60
 _WIDTH = 1000
@@ -19,39 +19,38 @@ _CLEARANCE = np.array([26.0, 20.0])
 _GAP = 28
 
 
-def telling_edges(dig: Dig, most: int) -> list[Edge]:
+def telling_edges(edges: Sequence[CountedEdge], most: int) -> list[CountedEdge]:
     """All the edges of a small graph. Of a large one, the commonest that join two real words."""
-    if len(dig.edges) <= most:
-        return list(dig.edges)
-    telling = (edge for edge in dig.edges if dig.empty_words.isdisjoint(edge[:2]))
-    return list(islice(telling, most)) or list(dig.edges[:most])
+    if len(edges) <= most:
+        return list(edges)
+    return list(islice((edge for edge in edges if not edge.stop_words), most)) or list(edges[:most])
 
 
-def draw_dig(dig: Dig) -> str:
-    edges = [edge for edge in telling_edges(dig, _MOST_EDGES) if edge.source != edge.target]
+def draw_dig(all_edges: Sequence[CountedEdge], nodes: Sequence[str] = ()) -> str:
+    edges = [edge for edge in telling_edges(all_edges, _MOST_EDGES) if edge.source != edge.target]
     graph: nx.Graph[str] = nx.Graph(edge[:2] for edge in edges)
-    if len(dig.nodes) <= _MOST_EDGES or not edges:
-        graph.add_nodes_from(dig.nodes[:_MOST_EDGES])
+    if len(nodes) <= _MOST_EDGES or not edges:
+        graph.add_nodes_from(nodes[:_MOST_EDGES])
     centres, width, height = _arranged(graph, {edge.source for edge in edges})
-    most = max((len(edge.occurrences) for edge in edges), default=1)
+    most = max((edge.times for edge in edges), default=1)
     arrows = [
         (
             *_on_border(centres[source], centres[target], source),
             *_on_border(centres[target], centres[source], target),
-            round(1 + 2.5 * log(len(found)) / log(most + 1), 1),
-            f"{source} {target}: {len(found):,}",
+            round(1 + 2.5 * log(times) / log(most + 1), 1),
+            f"{source} {target}: {times:,}",
         )
-        for source, target, found in edges
+        for source, target, times, _ in edges
     ]
     words = [(word, *np.round(centre, 1), *_half_size(word)) for word, centre in centres.items()]
-    caption = f"The {len(edges)} commonest of {len(dig.edges):,} edges, less stop words"
-    return render_picture(
+    caption = f"The {len(edges)} commonest of {len(all_edges):,} edges, less stop words"
+    return render_fragment(
         "dig.svg",
         width=round(width),
         height=round(height) + 24,
         arrows=arrows,
         words=words,
-        caption=caption if len(dig.edges) > _MOST_EDGES else "",
+        caption=caption if len(all_edges) > _MOST_EDGES else "",
     )
 
 

@@ -27,14 +27,21 @@ def markdown_link(text: str, url: str | None) -> str:
 
 
 def json_text(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=2)
-    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+    return json_line(value, indent=2) + "\n"
+
+
+def json_line(value: object, *, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def csv_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "".join(map(csv_row, (columns, *rows)))
+
+
+def csv_row(values: Sequence[object]) -> str:
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerows([_cell(value) for value in row] for row in (columns, *rows))
+    csv.writer(output, lineterminator="\n").writerow(map(_cell, values))
     return output.getvalue()
 
 

@@ -2,28 +2,34 @@
 
 import os
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
 from sitemine.errors import SitemineError
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, text: str | Iterable[str]) -> None:
     """Replace the file in one step, so that a reader or a failure never finds half of it."""
     try:
         if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")
+            _write(path, text)
             return
         _refuse_database(path)
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{secrets.token_hex(6)}.part")
         try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            _write(draft, text)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise SitemineError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
+
+
+def _write(path: Path, text: str | Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines([text] if isinstance(text, str) else text)
 
 
 def check_folder(path: Path) -> None:

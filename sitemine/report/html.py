@@ -28,8 +28,8 @@ def render(template: str, *, styles: list[str], scripts: list[str], **values: An
     )
 
 
-def render_picture(template: str, **values: Any) -> str:
-    """An SVG file, which can also stand inside a page."""
+def render_fragment(template: str, **values: Any) -> str:
+    """An SVG picture or a piece of HTML, to stand alone, in a page or in a notebook."""
     return _environment().get_template(template).render(**values)
 
 
@@ -48,4 +48,6 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters["counted"] = counted
+    environment.filters["number"] = "{:,}".format
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -15,7 +15,7 @@ _WIDEST_CELL = 32
 
 
 class Result(Protocol):
-    def to_dict(self) -> dict[str, Any]: ...
+    def to_dict(self) -> object: ...
 
     def lines(self, width: int) -> Iterable[Text]: ...
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from sitemine.answers import Answer
 from sitemine.report.escaping import csv_text, markdown_link, markdown_text
-from sitemine.report.html import render
+from sitemine.report.html import render, render_fragment
 from sitemine.report.lines import line, table_lines, wrapped
 from sitemine.terminal import counted
 from sitemine_analysis.topk.model import Title, TopList
@@ -52,6 +52,9 @@ class ListsReport:
 
     def to_html(self) -> str:
         return _page("Top-k lists", self.lists)
+
+    def _repr_html_(self) -> str:
+        return render_fragment("notebook_lists.html", lists=self.lists)
 
     def lines(self, width: int) -> Iterator[Text]:
         for entry in self.lists:

@@ -1,14 +1,15 @@
 """A site map in each of its formats."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from rich.text import Text
 
 from sitemine.report.escaping import csv_text, markdown_link, markdown_text
-from sitemine.report.html import render
+from sitemine.report.html import render, render_fragment
 from sitemine.report.lines import wrapped
+from sitemine.report.sitemap_xml import sitemaps
 from sitemine.terminal import counted, printable
 from sitemine_analysis.sitemap.model import Section
 
@@ -19,7 +20,19 @@ class SiteMap:
     crawled_at: str
     finished: bool
     """False if the crawl behind the map is unfinished."""
-    root: Section
+    root: Section = field(repr=False)
+    noindex: frozenset[str] = field(default=frozenset(), repr=False)
+    not_canonical: frozenset[str] = field(default=frozenset(), repr=False)
+    modified: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The Last-Modified header, by URL."""
+
+    def _repr_html_(self) -> str:
+        return render_fragment("notebook_map.html", root=self.root.by_topic())
+
+    def sitemap_files(self) -> list[str]:
+        urls = (entry.url for _, section in self.root.walk() for entry in section.pages)
+        left_out = self.noindex | self.not_canonical
+        return sitemaps(self.site, (url for url in urls if url not in left_out), self.modified)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -128,9 +128,11 @@ def _options(keys: Mapping[str, Any]) -> Iterator[str]:
         yield f"--set={name}={json.dumps(value) if isinstance(value, list | dict) else value}"
 
 
-def _check(table: Mapping[str, Any], kinds: Mapping[str, str], where: str) -> None:
+def _check(table: dict[str, Any], kinds: Mapping[str, str], where: str) -> None:
     check_keys(table, kinds, where)
     for key, value in table.items():
+        if int in _KINDS[kinds[key]] and isinstance(value, str) and value.isdecimal():
+            value = table[key] = int(value)
         is_negative = type(value) in (int, float) and not value >= (
             key in ("keep", "max_pages", "concurrency")
         )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
@@ -14,6 +15,8 @@ from sitemine.items import Fetched
 from sitemine.page.decoding import decode_text
 from sitemine.page.urls import is_web, normalise, resolve
 from sitemine.sources.files import Warn, name_lines, opened
+
+_LAST_COMMA = re.compile(r",\s*}$")
 
 
 class _BadRecordError(Exception):
@@ -80,7 +83,7 @@ def _lines(file: io.BufferedIOBase) -> Iterator[str]:
 
 def _parse(line: str) -> Any:
     try:
-        return json.loads(line.removesuffix(","), strict=False)
+        return json.loads(_LAST_COMMA.sub("}", line.removesuffix(",")), strict=False)
     except (ValueError, RecursionError):
         return None
 

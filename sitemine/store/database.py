@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sqlalchemy import Connection, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -77,6 +77,33 @@ class Database:
         with self.read() as connection:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LONG_WAIT_SECONDS * 1000}")
 
+    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The columns and rows of a user's query, on a connection that cannot write."""
+        with self._explained(), closing(self._connect(read_only=True)) as connection:
+            # ATTACH and VACUUM INTO could still write other files.
+            connection.set_authorizer(
+                lambda action, *_: (
+                    sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
+                )
+            )
+            connection.execute("PRAGMA query_only = ON")
+            # Gives Python the chance to notice Ctrl-C.
+            connection.set_progress_handler(lambda: 0, 100_000)
+            try:
+                cursor = connection.execute(query)
+                return [column[0] for column in cursor.description or ()], cursor.fetchall()
+            except (
+                sqlite3.OperationalError,
+                sqlite3.ProgrammingError,
+                sqlite3.DataError,
+                ValueError,
+            ) as error:
+                raise _query_error(error) from None
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_AUTH:
+                    raise
+                raise _query_error(error) from None
+
     def shrink(self) -> None:
         """Give free space back to the disk."""
         with self._explained(), self._engine.connect() as connection:
@@ -106,12 +133,14 @@ class Database:
             problem = _PROBLEMS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
             raise DatabaseError(f"{self.path} {problem or f'failed: {cause}'}.") from error
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, *, read_only: bool = False) -> sqlite3.Connection:
         address = self.path.absolute().as_uri()
         in_use = Path(f"{self.path}-wal").exists()
         if self.path.exists() and not in_use and not _may_write(self.path):
             # Otherwise SQLite would need to create its log beside the file, even to read.
             address += "?immutable=1"
+        elif read_only:
+            address += "?mode=ro"
         connection = sqlite3.connect(
             address, uri=True, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
         )
@@ -146,6 +175,18 @@ class Database:
         if found < migrate.FORMAT:
             with self.write() as connection:
                 migrate.upgrade(connection)
+
+
+def _query_error(error: Exception) -> UsageError:
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (
+        sqlite3.SQLITE_READONLY,
+        sqlite3.SQLITE_AUTH,
+    ) or "cannot modify" in str(error):
+        return UsageError("Only a query that reads is allowed, such as SELECT.")
+    return UsageError(
+        f"The query failed: {str(error).rstrip('.')}. "
+        "`sitemine sql` alone lists the views and their columns."
+    )
 
 
 def _file_path(location: Location) -> Path:

@@ -1,9 +1,11 @@
 """Queries, their results, top-k lists and the taxonomy."""
 
+import json
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from sitemine.answers import Answer
@@ -17,7 +19,7 @@ from sitemine.store.schema import (
     search_results,
     taxonomy,
 )
-from sitemine_analysis.topk.model import Title, TopList
+from sitemine_analysis.topk.model import Item, Title, TopList
 from sitemine_analysis.topk.query import Query
 from sitemine_analysis.topk.taxonomy import concept_key, instance_key
 
@@ -51,6 +53,44 @@ def replace_lists(connection: Connection, site: str, found: Iterable[tuple[str, 
     for url, top_list in found:
         if top_list.promise:
             _save_list(connection, top_list, top_list.promise, site=site, url=url)
+
+
+def lists_of_site(connection: Connection, site: str) -> list[tuple[str, TopList]]:
+    return _load_lists(connection, lists.c.site == site)
+
+
+def latest_answers(connection: Connection, most: int) -> list[tuple[str, TopList]]:
+    """The last list that each query got, the latest first."""
+    last = (
+        select(func.max(queries.c.id))
+        .where(queries.c.source.is_not(None))
+        .group_by(queries.c.query)
+    )
+    recent = list(connection.scalars(last.order_by(func.max(queries.c.id).desc()).limit(most)))
+    return _load_lists(connection, lists.c.query_id.in_(recent))[::-1]
+
+
+def _load_lists(connection: Connection, which: ColumnElement[bool]) -> list[tuple[str, TopList]]:
+    values: defaultdict[tuple[int, int], dict[str, str]] = defaultdict(dict)
+    for row in connection.execute(select(item_attributes).join(lists).where(which)):
+        values[row.list_id, row.rank][row.name] = row.value
+    items: defaultdict[int, list[Item]] = defaultdict(list)
+    for list_id, rank, name in connection.execute(
+        select(list_items).join(lists).where(which).order_by(list_items.c.rank)
+    ):
+        items[list_id].append(Item(rank=rank, name=name, attributes=values[list_id, rank]))
+    return [
+        (
+            row.url,
+            TopList(
+                title=row.title,
+                columns=tuple(json.loads(row.columns)),
+                items=tuple(items[row.id]),
+                note=row.note,
+            ),
+        )
+        for row in connection.execute(select(lists).where(which).order_by(lists.c.id))
+    ]
 
 
 def add_pairs(connection: Connection, pairs: Iterable[tuple[str, str]], source: str) -> None:

@@ -14,12 +14,13 @@ from sitemine.store.schema import (
     documents,
     fetches,
     frontier,
+    link_checks,
 )
 
 
 def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
     for chunk in chunks(ids):
-        for table in (analyses, fetches, frontier):
+        for table in (analyses, fetches, frontier, link_checks):
             connection.execute(table.delete().where(table.c.crawl_id.in_(chunk)))
         connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
     unused = select(documents.c.id).where(~exists().where(fetches.c.document_id == documents.c.id))

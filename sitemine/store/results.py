@@ -1,19 +1,17 @@
 """Saved results of analyses. A snapshot keeps the latest of each kind."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import Connection, Row, Table, select
+from sqlalchemy import Connection, Table, select
 
 from sitemine.items import timestamp
 from sitemine.store import schema
 from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
 from sitemine.store.schema import analyses
 from sitemine.version import __version__
-from sitemine_analysis.pages import Entry
 from sitemine_analysis.sitemap.model import Section
 
 if TYPE_CHECKING:
@@ -73,31 +71,6 @@ def last_parameters(connection: Connection, site: str, kind: str) -> dict[str, A
     return parameters
 
 
-def rows_of(connection: Connection, table: Table, analysis: int) -> Sequence[Row[Any]]:
-    query = select(table).where(table.c.analysis_id == analysis).order_by(table.c.position)
-    return connection.execute(query).all()
-
-
-def load_site_map(connection: Connection, analysis: int) -> Section:
-    held: defaultdict[int, list[Entry]] = defaultdict(list)
-    for row in rows_of(connection, schema.section_pages, analysis):
-        held[row.section].append(Entry(row.url, row.title))
-    below: defaultdict[int | None, list[Section]] = defaultdict(list)
-    for row in reversed(rows_of(connection, schema.sections, analysis)):
-        section = Section(
-            title=row.title,
-            url=row.url,
-            pages=tuple(held[row.number]),
-            page_count=row.page_count,
-            keywords=tuple(json.loads(row.keywords)),
-            summary=row.summary,
-            children=tuple(reversed(below.pop(row.number, []))),
-            topic=row.topic or "",
-        )
-        below[row.parent].append(section)
-    return below[None][0]
-
-
 def site_map_rows(root: Section) -> Rows:
     tree = list(_numbered(root.walk()))
     return {
@@ -112,22 +85,30 @@ def site_map_rows(root: Section) -> Rows:
 def cluster_rows(clustering: "Clustering") -> Rows:
     tree = list(_numbered(pair for cluster in clustering.clusters for pair in cluster.walk()))
     members = [
-        (place[0], rank, *entry) for place, c in tree for rank, entry in enumerate(c.pages, 1)
+        (place[0], rank, *entry, *clustering.places.get(entry.url, (None, None)))
+        for place, c in tree
+        for rank, entry in enumerate(c.pages, 1)
     ]
     return {
         schema.clusters: (
             (*place, c.label, len(c.pages), as_json(c.keywords)) for place, c in tree
         ),
+        schema.cluster_tree: (
+            (*place, branch.label, branch.size, float(branch.similarity))
+            for place, branch in _numbered(
+                clustering.dendrogram.walk() if clustering.dendrogram else ()
+            )
+        ),
         schema.cluster_pages: [
             *members,
-            *((None, None, *entry) for entry in clustering.unclustered),
+            *((None, None, *entry, None, None) for entry in clustering.unclustered),
         ],
     }
 
 
 def dig_rows(dig: "Dig") -> Rows:
     return {
-        schema.dig_edges: ((source, target, len(found)) for source, target, found in dig.edges),
+        schema.dig_edges: dig.counted_edges(),
         schema.dig_occurrences: (
             (source, target, *place) for source, target, found in dig.edges for place in found
         ),
@@ -147,7 +128,7 @@ def similar_rows(url: str, others: Sequence["Likeness"]) -> Rows:
 def overlap_rows(groups: Sequence["Group"]) -> Rows:
     return {
         schema.overlap_pages: (
-            (number, group.kind, member.url, group.url, member.share, group.passage)
+            (number, group.kind, member.url, group.url, member.share, group.passage, group.title)
             for number, group in enumerate(groups)
             for member in group.members
         )

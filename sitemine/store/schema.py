@@ -173,8 +173,12 @@ sections = _saved(
 )
 section_pages = _saved("section_pages", section=Integer, url=Text, title=Text)
 clusters = _saved("clusters", **_TREE, label=Text, page_count=Integer, keywords=Text)
-cluster_pages = _saved("cluster_pages", cluster=Integer, rank=Integer, url=Text, title=Text)
-dig_edges = _saved("dig_edges", source=Text, target=Text, count=Integer)
+cluster_pages = _saved(
+    "cluster_pages", cluster=Integer, rank=Integer, url=Text, title=Text, x=Float, y=Float
+)
+cluster_tree = _saved("cluster_tree", **_TREE, label=Text, page_count=Integer, similarity=Float)
+findings = _saved("findings", kind=Text, url=Text, cause=Text, source_url=Text, anchor=Text)
+dig_edges = _saved("dig_edges", source=Text, target=Text, count=Integer, stop_words=Boolean)
 dig_occurrences = _saved(
     "dig_occurrences", source=Text, target=Text, url=Text, phrase=Integer, word=Integer
 )
@@ -189,7 +193,14 @@ similar_pages = _saved(
     shared_phrases=Text,
 )
 overlap_pages = _saved(
-    "overlap_pages", number=Integer, kind=Text, url=Text, other_url=Text, share=Float, passage=Text
+    "overlap_pages",
+    number=Integer,
+    kind=Text,
+    url=Text,
+    other_url=Text,
+    share=Float,
+    passage=Text,
+    other_title=Text,
 )
 
 
@@ -257,6 +268,15 @@ taxonomy = Table(
     "taxonomy",
     metadata,
     *(Column(name, Text, primary_key=True) for name in ("concept", "instance", "source")),
+    sqlite_with_rowid=False,
+)
+
+link_checks = Table(
+    "link_checks",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("problem", Text),
     sqlite_with_rowid=False,
 )
 

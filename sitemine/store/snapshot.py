@@ -30,6 +30,7 @@ class Visit(NamedTuple):
     note: str | None
     is_seed: bool
     status: int
+    depth: int | None
 
     @property
     def is_page(self) -> bool:
@@ -59,7 +60,7 @@ def visits(connection: Connection, crawl_id: int) -> list[Visit]:
             *documents.c["fingerprint", "canonical"],
             *fetches.c["robots", "note"],
             frontier.c.depth == 0,
-            fetches.c.status,
+            *fetches.c["status", "depth"],
         )
         .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
         .join(frontier, entry)
@@ -78,6 +79,25 @@ def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[V
         wanted = documents.c.id.in_([page.document_id for page in chunk])
         rows = {row.id: row for row in connection.execute(query.where(wanted))}
         yield from ((page, _content(rows[page.document_id])) for page in chunk)
+
+
+def names(connection: Connection, crawl_id: int) -> dict[int, tuple[str, str]]:
+    """The title and the description of each page, by its URL's id."""
+    query = select(fetches.c.url_id, documents.c.title, documents.c.description).join(documents)
+    rows = connection.execute(query.where(fetches.c.crawl_id == crawl_id))
+    return {url_id: (title or "", description or "") for url_id, title, description in rows}
+
+
+def modified(connection: Connection, crawl_id: int) -> dict[str, str]:
+    """The Last-Modified header of each URL that had one."""
+    query = select(urls.c.url, fetches.c.last_modified).join_from(
+        fetches, urls, urls.c.id == fetches.c.url_id
+    )
+    return dict(
+        connection.execute(
+            query.where(fetches.c.crawl_id == crawl_id, fetches.c.last_modified.is_not(None))
+        ).all()
+    )
 
 
 def url_of(connection: Connection, url_id: int) -> str:

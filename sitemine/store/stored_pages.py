@@ -45,6 +45,16 @@ def summaries(connection: Connection, site: str) -> Iterator[tuple[str, str, str
     return (tuple(row) for row in connection.execute(query, {"site": site}))
 
 
+def openings(connection: Connection, site: str, letters: int) -> dict[str, tuple[str, str]]:
+    """The title and the start of the main text of a site's original pages, by URL."""
+    query = text(
+        "SELECT p.url, coalesce(p.title, ''), substr(p.text, 1, :letters) FROM pages p "
+        f"WHERE p.site = :site AND {ORIGINALS} ORDER BY p.url"
+    )
+    rows = connection.execute(query, {"site": site, "letters": letters})
+    return {url: (title, start) for url, title, start in rows}
+
+
 def best_matches(
     connection: Connection, words: Sequence[str], sites: Sequence[str], limit: int
 ) -> list[tuple[str, str]]:

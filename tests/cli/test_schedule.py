@@ -113,7 +113,7 @@ def test_cron_means_what_it_means_to_cron(expression, expected):
             "jobs.toml, in [jobs.docs], has the unknown key 'max_page'. Did you mean 'max_pages'?",
         ),
         (JOB.replace("jobs.", "job."), "Did you mean 'jobs'?"),
-        (JOB + 'keep = "7"', "must be a whole number"),
+        (JOB + 'keep = "seven"', "must be a whole number"),
         (JOB + "keep = 0", "must be a whole number above that"),
         (JOB + 'query = "top 3 teas"', "either url"),
         (JOB + "settings = { SITEMINE_CONTAC = 'me' }", "Did you mean SITEMINE_CONTACT?"),

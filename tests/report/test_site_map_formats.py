@@ -61,29 +61,24 @@ def test_crawled_text_stays_text_in_a_terminal():
     assert title.startswith(" [2J[red]A B")
 
 
-def show(browser, tmp_path, site_map, **options):
+def show(visit, tmp_path, site_map, **options):
     path = tmp_path / "map.html"
     path.write_text(site_map.to_html(), encoding="utf-8")
-    tab = browser.new_page(**options)
-    tab.problems = []
-    tab.on("console", lambda message: tab.problems.append(message.text))
-    tab.on("pageerror", tab.problems.append)
-    tab.goto(path.as_uri())
-    return tab
+    return visit(path, **options)
 
 
-def test_crawled_text_stays_text_in_a_browser(browser, tmp_path):
-    tab = show(browser, tmp_path, map_of(section(HOSTILE[0], *map(section, HOSTILE))))
+def test_crawled_text_stays_text_in_a_browser(visit, tmp_path):
+    tab = show(visit, tmp_path, map_of(section(HOSTILE[0], *map(section, HOSTILE))))
     assert tab.locator("#outline .title").all_inner_texts() == HOSTILE
     assert tab.locator("img").count() == 0
     assert tab.problems == []
 
 
-def test_the_page_folds_filters_and_fits_a_phone(browser, tmp_path, sample_site):
+def test_the_page_folds_filters_and_fits_a_phone(visit, tmp_path, sample_site):
     work = Workspace(tmp_path)
     work.store(sample_site)
     site_map = sitemine.open(work.db).site_map()
-    tab = show(browser, tmp_path, site_map, viewport={"width": 320, "height": 640})
+    tab = show(visit, tmp_path, site_map, viewport={"width": 320, "height": 640})
     shown = tab.locator("#outline .title").filter(visible=True)
 
     tab.get_by_role("button", name="Open all").click()

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from sitemine_analysis.clusters import hierarchical
 from sitemine_analysis.clusters.auto import auto_topics
 from sitemine_analysis.clusters.labels import Labeller
+from sitemine_analysis.clusters.layout import lay_out
 from sitemine_analysis.clusters.model import Branch, Cluster, Clustering, Method, Options
 from sitemine_analysis.clusters.partitions import members
 from sitemine_analysis.clusters.space import latent_space
@@ -32,13 +33,18 @@ def check_size(pages: int, options: Options) -> None:
         raise ValueError(f"k is {options.k}, which is more than the number of pages, {pages}")
 
 
-def find_clusters(pages: Iterable[Page], options: Options | None = None) -> Clustering:
-    """Each page is in one cluster, or is unclustered because it is like no other."""
+def find_clusters(
+    pages: Iterable[Page], options: Options | None = None, vectors: PageVectors | None = None
+) -> Clustering:
+    """Each page is in one cluster, or is unclustered because it is like no other.
+
+    `vectors` spares the counting, if they are at hand for these pages and options.
+    """
     options, pages = options or Options(), list(pages)
     if not pages:
         raise ValueError("there are no pages to cluster")
     check_size(len(pages), options)
-    vectors = PageVectors(pages, options.fields, options.weighting)
+    vectors = vectors or PageVectors(pages, options.fields, options.weighting)
     if not vectors.matrix.nnz:
         raise ValueError(f"no page has a word in these fields: {', '.join(options.fields)}")
     labeller = Labeller(vectors)
@@ -55,10 +61,12 @@ def find_clusters(pages: Iterable[Page], options: Options | None = None) -> Clus
     topics.sort(key=lambda topic: (-len(topic[0]), topic[0][0]))
     clusters = _described(topics, labeller)
     clustered = {int(page) for group, _ in topics for page in group}
+    places = lay_out(vectors.matrix, [rows for rows, _ in topics])
     return Clustering(
         clusters=clusters,
         unclustered=tuple(labeller.entry(p) for p in range(len(pages)) if p not in clustered),
         dendrogram=tree or _topic_dendrogram(vectors.matrix, topics, clusters),
+        places={vectors.pages[row].url: place for row, place in places.items()},
     )
 
 

@@ -1,6 +1,6 @@
 """What clusters are made of, and how they are asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -57,6 +57,11 @@ class Branch:
     """The mean cosine between its two children."""
     children: tuple["Branch", ...] = ()
 
+    def walk(self, depth: int = 0) -> Iterator[tuple[int, "Branch"]]:
+        yield depth, self
+        for child in self.children:
+            yield from child.walk(depth + 1)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clustering:
@@ -64,3 +69,5 @@ class Clustering:
     """The largest first."""
     unclustered: tuple[Entry, ...]
     dendrogram: Branch | None
+    places: Mapping[str, tuple[float, float]]
+    """Where the pages of the largest clusters lie on a 2-D map, by URL."""

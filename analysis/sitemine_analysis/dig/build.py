@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -15,6 +16,14 @@ from sitemine_analysis.text.titles import short_titles
 _WORDS_FOR_LANGUAGE = 300
 
 
+class CountedEdge(NamedTuple):
+    source: str
+    target: str
+    times: int
+    stop_words: bool
+    """True if either end is a stop word or a number."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dig:
     pages: tuple[str, ...]
@@ -25,6 +34,14 @@ class Dig:
     """Each distinct phrase and how often it occurs, the commonest first."""
     empty_words: frozenset[str]
     """The nodes that are stop words or numbers."""
+
+    def counted_edges(self) -> list[CountedEdge]:
+        return [
+            CountedEdge(
+                source, target, len(found), not self.empty_words.isdisjoint((source, target))
+            )
+            for source, target, found in self.edges
+        ]
 
 
 def build_dig(

@@ -4,13 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from sitemine_analysis.addresses import index_folder, route
 from sitemine_analysis.pages import Page
-from sitemine_analysis.text.vectors import PageVectors, unit_rows
-
-_SKETCH_SIZE = 512
+from sitemine_analysis.text.vectors import PageVectors, sketched
 
 
 class Site:
@@ -57,16 +54,7 @@ class Site:
 
     @cached_property
     def sketches(self) -> np.ndarray:
-        """Short unit vectors whose products are close to the cosines of the pages' texts."""
-        vectors = self.vectors.matrix
-        count = vectors.shape[1]
-        chance = np.random.default_rng(0)
-        cells = (np.arange(count), chance.integers(_SKETCH_SIZE, size=count))
-        folding = csr_array(
-            (chance.choice(np.array([-1, 1], np.float32), count), cells), (count, _SKETCH_SIZE)
-        )
-        sketches: np.ndarray = unit_rows(vectors @ folding).toarray()
-        return sketches
+        return sketched(self.vectors.matrix)
 
     def related(self, page: int, relation: str) -> int | None:
         """The first other page that this one links to with a relation such as "up"."""

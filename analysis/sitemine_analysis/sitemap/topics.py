@@ -1,5 +1,6 @@
 """Split a long flat run of pages by topic, so that a reader can find a way through it."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,6 +11,7 @@ from sitemine_analysis.sitemap.site import Site
 
 _LONG_RUN = 30
 _SMALLEST_TOPIC = 3
+_FIGURES = re.compile(r"[\d.-]+")
 
 
 def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
@@ -41,6 +43,7 @@ def _long_runs(site: Site, root: Node) -> Iterator[np.ndarray]:
             if len(child.pages) == 1 and not child.children
         ]
         numbered = sum(bool(section_number(site.titles.pages[page])) for page in run)
-        # Numbered pages are meant to be read in their order.
-        if len(run) > _LONG_RUN and 2 * numbered < len(run):
+        patterns = {_FIGURES.sub("", site.titles.pages[page]) for page in run}
+        # Numbered pages, and a series such as releases, are meant to be read in their order.
+        if len(run) > _LONG_RUN and 2 * numbered < len(run) < 2 * len(patterns):
             yield np.array(run)

@@ -10,6 +10,8 @@ from sitemine_analysis.text.fields import SIGNIFICANCE, Field, Weighting
 from sitemine_analysis.text.terms import count_terms
 from sitemine_analysis.text.titles import short_titles
 
+_SKETCH_SIZE = 512
+
 
 class PageVectors:
     """Pages in order of URL, so that no result depends on their given order."""
@@ -62,3 +64,15 @@ def unit_rows(matrix: csr_array) -> csr_array:
     scaled = matrix.copy()
     scaled.data /= np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr))
     return scaled
+
+
+def sketched(vectors: csr_array) -> np.ndarray:
+    """Short unit vectors whose products are close to the cosines of the rows."""
+    count = vectors.shape[1]
+    chance = np.random.default_rng(0)
+    cells = (np.arange(count), chance.integers(_SKETCH_SIZE, size=count))
+    signs = chance.choice(np.array([-1, 1], np.float32), count)
+    sketches: np.ndarray = unit_rows(
+        vectors @ csr_array((signs, cells), (count, _SKETCH_SIZE))
+    ).toarray()
+    return sketches

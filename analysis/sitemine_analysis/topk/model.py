@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from html import escape
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,3 +37,18 @@ class TopList:
     """Says so if the page has more or fewer items than were promised or asked for."""
     next_url: str | None = None
     """Where an incomplete list seems to go on."""
+
+    def _repr_html_(self) -> str:
+        """For a notebook, which must not take a pair of dollar signs for a formula."""
+        rows = [
+            (str(i.rank), i.name, *(i.attributes.get(c, "") for c in self.columns))
+            for i in self.items
+        ]
+        head = "".join(f"<th>{escape(name)}</th>" for name in ("#", "name", *self.columns))
+        body = "".join(
+            f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows
+        )
+        caption = f"<caption>{escape(self.title)}</caption>"
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore">{caption}<tr>{head}</tr>{body}</table>'
+        )

@@ -56,7 +56,8 @@ def parse_title(text: str) -> Title | None:
 
 def read_title(text: str) -> list[Reading]:
     """Each number that may be a list's size, the likeliest first."""
-    text = plain(text[:_LONGEST_TITLE])
+    # In "2. Defining functions", the number is the section's.
+    text = re.sub(r"^\d+(?:\.\d+)*\.\s+", "", plain(text[:_LONGEST_TITLE]))
     readings = []
     for segment in _SEGMENT_BREAK.split(_TOP_DIGITS.sub(r"\1 \2", text)):
         words = _TOKEN.findall(segment)

@@ -59,6 +59,7 @@ def test_digits_work_in_any_language(text, k):
         "3 bedroom houses for sale",
         "12 Angry Men (1957) - Reviews",
         "List of rivers",
+        "2. Defining New SQL Functions",
         "",
     ],
 )

@@ -4,6 +4,7 @@ Profiles refer to features by name, so a name keeps its meaning. The part before
 signal that the feature belongs to.
 """
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +20,11 @@ from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
 # On a site of a few pages, any section is a large share of it.
 _SMALL_SITE = 40
+_FINDING_AID = re.compile(
+    r"\b(?:contents|site ?map|alphabetical|a ?(?:-|–|to) ?z|cross.?reference)\b|"
+    r"\b(?:concept|keyword|general) index\b|^(?:list of )?all \w+$",
+    re.I,
+)
 
 
 def describe_pairs(survey: Survey, pairs: Candidates) -> Features:
@@ -216,7 +222,9 @@ def _text(survey: Survey, pairs: Candidates) -> Features:
     listed = pairs.at(survey.listed_whole)
     others = np.maximum(1, survey.listed_whole.sum(axis=0)[pairs.parent] - 1)
     like_others = listed * np.maximum(0, pairs.products(sketches, of_lists) - 1) / others
+    is_aid = survey.padded(bool(_FINDING_AID.search(title)) for title in site.titles.pages)
     return {
+        "aid.named": is_aid[pairs.parent] * (pairs.parent != survey.home),
         "text.likeness": pairs.products(sketches, sketches) * (pairs.parent != survey.home),
         "text.like_rest_of_list": like_others / np.maximum(pairs.most(like_others), 0.05),
     }

@@ -69,6 +69,13 @@ def _create_crawl_tables() -> None:
         Column("detail", Text),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "link_checks",
+        _refers("crawl_id", "crawls", primary_key=True),
+        _refers("url_id", "urls", primary_key=True),
+        Column("problem", Text),
+        sqlite_with_rowid=False,
+    )
     op.create_index(
         "frontier_queue", "frontier", ["crawl_id", "depth"], sqlite_where=text("state = 'queued'")
     )
@@ -233,8 +240,11 @@ _RESULTS: dict[str, dict[str, Any]] = {
     | {"topic": Text},
     "section_pages": {"section": Integer, "url": Text, "title": Text},
     "clusters": _TREE | {"label": Text, "page_count": Integer, "keywords": Text},
-    "cluster_pages": {"cluster": Integer, "rank": Integer, "url": Text, "title": Text},
-    "dig_edges": {"source": Text, "target": Text, "count": Integer},
+    "cluster_pages": {"cluster": Integer, "rank": Integer, "url": Text, "title": Text}
+    | {"x": Float, "y": Float},
+    "cluster_tree": _TREE | {"label": Text, "page_count": Integer, "similarity": Float},
+    "findings": dict.fromkeys(("kind", "url", "cause", "source_url", "anchor"), Text),
+    "dig_edges": {"source": Text, "target": Text, "count": Integer, "stop_words": Boolean},
     "dig_occurrences": {
         "source": Text,
         "target": Text,
@@ -258,6 +268,7 @@ _RESULTS: dict[str, dict[str, Any]] = {
         "other_url": Text,
         "share": Float,
         "passage": Text,
+        "other_title": Text,
     },
 }
 

@@ -1,0 +1,195 @@
+"""Commands that ask a stored site a question."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from sitemine.cli.options import (
+    DEFAULT_DB,
+    DEFAULT_OUT,
+    FORMAT_HELP,
+    Db,
+    FailOn,
+    Out,
+    Output,
+    Settings,
+    Site,
+    Sites,
+    TableFormat,
+    read_kinds,
+    read_settings,
+)
+from sitemine.cli.output import choose_format, show, stream, working
+from sitemine.errors import FOUND, NO_ANSWER
+from sitemine.report.files import check_folder
+from sitemine.terminal import counted, say
+from sitemine_analysis.audit import DEEPEST, Problem
+
+_Format = Annotated[TableFormat | None, Option(help=FORMAT_HELP)]
+
+
+class ExportFormat(StrEnum):
+    JSONL = "jsonl"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+def report(db: Db = DEFAULT_DB, site: Site = None, out: Out = DEFAULT_OUT) -> None:
+    """Write the report on a stored site: one HTML file that works offline.
+
+    \b
+    Example:
+      sitemine report --out docs-report
+    """
+    from sitemine.operations.report import write_report
+    from sitemine.operations.sites import choose_crawl
+    from sitemine.store.database import Database
+
+    check_folder(out)
+    with Database(db) as database, working("Reading") as begin:
+        write_report(database, choose_crawl(database, site), out, None, begin)
+    say(f"Report: {(out / 'index.html').resolve()}")
+
+
+def audit(
+    db: Db = DEFAULT_DB,
+    site: Site = None,
+    external: Annotated[
+        bool, Option("--external", help="Also check links to other sites and to media.")
+    ] = False,
+    deep: Annotated[
+        int, Option(min=0, metavar="N", help="A page is deep past N clicks.")
+    ] = DEEPEST,
+    fail_on: FailOn = None,
+    settings: Settings = None,
+    format: _Format = None,
+    output: Output = None,
+) -> None:
+    """List broken links, bad redirects, orphans, and missing or repeated titles.
+
+    \b
+    Examples:
+      sitemine audit
+      sitemine audit --external -o findings.csv
+      sitemine audit --fail-on broken-link,dead-fragment
+    """
+    from sitemine.operations.audit import audit as audit_crawl
+    from sitemine.operations.sites import choose_crawl
+    from sitemine.store.database import Database
+
+    kinds = read_kinds(fail_on, list(Problem))
+    with Database(db) as database, working("Auditing"):
+        crawl = choose_crawl(database, site)
+        if external:
+            from sitemine.operations.link_check import check_links
+
+            check_links(database, crawl, read_settings(settings))
+        result = audit_crawl(database, crawl, deepest=deep)
+    show(result, choose_format(TableFormat, format, output), output)
+    if result.unchecked:
+        why = (
+            "Their servers or robots.txt turn robots away, or they are private."
+            if external
+            else "--external checks them."
+        )
+        say(f"Not checked: {counted(result.unchecked, 'URL')} of other sites and media. {why}")
+    if any(finding.kind in kinds for finding in result.findings):
+        raise Exit(FOUND)
+
+
+def search(
+    words: Annotated[
+        list[str], Argument(metavar="WORDS", help='All must occur; "a phrase" in quotes.')
+    ],
+    db: Db = DEFAULT_DB,
+    site: Sites = None,
+    limit: Annotated[int, Option(min=1, metavar="N", help="How many pages to list.")] = 20,
+    format: _Format = None,
+    output: Output = None,
+) -> None:
+    """Search the stored pages. With no result, the exit status is 3.
+
+    \b
+    Examples:
+      sitemine search connection pool
+      sitemine search '"write-ahead log"' --limit 5
+    """
+    from sitemine.operations.search import search_site
+    from sitemine.store.database import Database
+
+    with Database(db) as database, working("Searching"):
+        result = search_site(database, site, " ".join(words), limit)
+    show(result, choose_format(TableFormat, format, output), output)
+    if not result.hits:
+        say("No page has all of those words.")
+        raise Exit(NO_ANSWER)
+
+
+def sql(
+    query: Annotated[
+        str | None, Argument(metavar="QUERY", help="SQL that reads, or - for stdin.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+    format: _Format = None,
+    output: Output = None,
+) -> None:
+    """Run a read-only query. With none, list the views and their columns.
+
+    \b
+    Examples:
+      sitemine sql "SELECT status, count(*) FROM pages GROUP BY status"
+      sitemine sql - -o thin.csv < thin.sql
+    """
+    from sitemine.operations.query import run_query
+    from sitemine.page.decoding import decode_text
+    from sitemine.store.database import Database
+
+    text = decode_text(sys.stdin.buffer.read()) if query == "-" else query
+    with Database(db) as database, working("Querying"):
+        result = run_query(database, text)
+    show(result, choose_format(TableFormat, format, output), output)
+
+
+def serve(
+    db: Db = DEFAULT_DB,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8001,
+) -> None:
+    """Browse the database in Datasette, on this machine only.
+
+    \b
+    Example:
+      sitemine serve --port 8080
+    """
+    from sitemine.operations.query import serve as serve_database
+    from sitemine.store.database import Database
+
+    with Database(db) as database:
+        serve_database(database, port)
+
+
+def export(
+    db: Db = DEFAULT_DB,
+    site: Sites = None,
+    format: Annotated[
+        ExportFormat | None,
+        Option(help="By default jsonl, or what the name of the -o file implies."),
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Write each page's main text, without the site's boilerplate.
+
+    \b
+    Examples:
+      sitemine export -o pages.jsonl
+      sitemine export --format markdown > site.md
+    """
+    from sitemine.operations.export import exported_pages
+    from sitemine.report import corpus
+    from sitemine.store.database import Database
+
+    write = getattr(corpus, f"as_{choose_format(ExportFormat, format, output)}")
+    with Database(db) as database:
+        stream(write(exported_pages(database, site)), output)

@@ -1,0 +1,75 @@
+"""Search the stored pages, and group the results by their section of the site map."""
+
+import math
+import re
+
+from sitemine.errors import UsageError
+from sitemine.operations.site_map import whole_map
+from sitemine.operations.sites import choose_crawls
+from sitemine.page.decoding import one_line
+from sitemine.report.search import Hit, SearchReport
+from sitemine.store import search
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine_analysis.text.words import is_unspaced, split_words
+
+_PHRASE = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
+_MOST_PHRASES = 50
+# Enough that a leader which the index ranks lower can still come up.
+_CANDIDATES_PER_RESULT = 3
+_LEADER_BONUS = 0.08
+
+
+def search_site(database: Database, site: str | None, words: str, limit: int) -> SearchReport:
+    words = one_line(words)
+    phrases = [quoted or word for quoted, word in _PHRASE.findall(words)]
+    if not 0 < len(phrases) <= _MOST_PHRASES or limit < 1:
+        raise UsageError(
+            f"Give 1 to {_MOST_PHRASES} words to search for, and a limit of 1 or more."
+        )
+    hits = [
+        hit
+        for crawl in choose_crawls(database, site)
+        for hit in _hits(database, crawl, phrases, limit)
+    ]
+    hits.sort(key=lambda hit: (-hit.score, hit.url))
+    return SearchReport(query=words, hits=tuple(hits[:limit]))
+
+
+def _rating(score: float, title: str, phrases: list[str], pages_led: int) -> float:
+    """BM25 soon stops telling a page about the words from one that merely has them in its title."""
+    asked = tuple(split_words(" ".join(phrases).lower()))
+    words = split_words(title.lower())
+    named = sum(word.startswith(asked) for word in words) / max(1, len(words))
+    return float(
+        f"{score * (1 + named / 2) * (1 + _LEADER_BONUS * min(4, math.log2(pages_led))):.6g}"
+    )
+
+
+def _hits(database: Database, crawl: Crawl, phrases: list[str], limit: int) -> list[Hit]:
+    indexed = [phrase for phrase in phrases if re.search(r"[^\W_]", phrase)]
+    use_index = crawl.finished and indexed and not any(map(is_unspaced, "".join(phrases)))
+    find = search.indexed_matches if use_index else search.literal_matches
+    with database.read() as connection:
+        matches = find(
+            connection,
+            crawl.site,
+            indexed if use_index else phrases,
+            _CANDIDATES_PER_RESULT * min(limit, 10**9),
+        )
+    if not matches:
+        return []
+    root = whole_map(database, crawl).root
+    sections = root.top_sections()
+    led = {section.url: section.page_count for _, section in root.walk()}
+    titles = {entry.url: entry.title for _, section in root.walk() for entry in section.pages}
+    return [
+        Hit(
+            url=url,
+            title=titles.get(url, title),
+            parts=tuple(re.split(f"[{search.MARK}{search.END_MARK}]", " ".join(snippet.split()))),
+            section=sections.get(url, root).title,
+            score=_rating(score, titles.get(url, title), phrases, led.get(url, 1)),
+        )
+        for url, title, snippet, score in matches
+    ]
