@@ -33,32 +33,32 @@ class Mine:
 
     def __init__(self, db: Location, site: str | None = None) -> None:
         with Database(db) as database:
-            self._path = database.path.resolve()
+            self._location, self._name = database.location, database.name
             self._site = site if site in (None, ALL) else choose_crawl(database, site).site
 
     def __repr__(self) -> str:
-        return f"sitemine.open({str(self._path)!r}, site={self._site!r})"
+        return f"sitemine.open({self._name!r}, site={self._site!r})"
 
     def pages(self) -> list[dict[str, Any]]:
         """The rows of the `pages` view, with its JSON columns decoded."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             warn_if_unfinished(database)
             with database.read() as connection:
                 return views.pages(connection, None if self._site == ALL else self._site)
 
     def search(self, words: str, *, limit: int = 20) -> list[dict[str, Any]]:
         """As `sitemine search`: url, title, snippet, section and score, the best first."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return search_site(database, self._site, words, limit).rows()
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """The rows of a read-only query, as `sitemine sql` gives them."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return run_query(database, query).to_dict()
 
     def audit(self) -> list[dict[str, Any]]:
         """As `sitemine audit`: kind, url, cause, source_url and anchor."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             rows: list[dict[str, Any]] = audit(
                 database, choose_crawl(database, self._site)
             ).to_dict()["findings"]
@@ -66,7 +66,7 @@ class Mine:
 
     def changes(self, *, since: int | None = None) -> list[dict[str, Any]]:
         """As `sitemine changes`: kind, url, title, diff, moved_from and section."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             report = find_changes(database, choose_crawl(database, self._site), since)
             return [change._asdict() for change in report.changes]
 
@@ -92,7 +92,7 @@ class Mine:
                 profile=None if profile is None else Path(profile),
                 pins=None if pins is None else Path(pins),
             )
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return map_site(database, self._site, options)
 
     def clusters(
@@ -106,7 +106,7 @@ class Mine:
     ) -> ClusterReport:
         """As `sitemine clusters`."""
         options = clusters.read_options(method, threshold, k, fields, weighting)
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return clusters.cluster_site(database, self._site, options)
 
     def dig(
@@ -117,7 +117,7 @@ class Mine:
         fields: str | Iterable[str] | None = None,
     ) -> DigReport:
         """As `sitemine dig`."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return dig.dig_site(database, self._site, url=url, base=base, fields=fields)
 
     def similar(
@@ -130,19 +130,19 @@ class Mine:
         weighting: str = "sublinear",
     ) -> SimilarReport:
         """As `sitemine similar`."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return similar.find_similar(
                 database, self._site, url, other, limit=limit, fields=fields, weighting=weighting
             )
 
     def lists(self) -> ListsReport:
         """As `sitemine lists`."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return lists.find_lists(database, self._site)
 
     def overlap(self, *, threshold: float = 0.8) -> OverlapReport:
         """As `sitemine overlap`."""
-        with Database(self._path) as database:
+        with Database(self._location) as database:
             return overlap.overlap_of_site(database, self._site, threshold)
 
 
@@ -163,13 +163,17 @@ def crawl(
     The crawl runs in a subprocess, so this works in a notebook and any number of times.
     """
     db = _or_default(db)
-    command = [sys.executable, "-P", "-m", "sitemine", "crawl", f"--db={os.fspath(db)}"]
+    command = [sys.executable, "-P", "-m", "sitemine", "crawl"]
     command += [] if max_pages is None else [f"--max-pages={max_pages}"]
     for name, value in (settings or {}).items():
         command.append(
             f"--set={name}={json.dumps(value) if isinstance(value, list | dict) else value}"
         )
-    done = subprocess.run([*command, "--", url], stderr=subprocess.PIPE, text=True, check=False)
+    # Not an argument, which any user of the machine could read, password and all.
+    environment = os.environ | {"SITEMINE_DB": os.fspath(db)}
+    done = subprocess.run(
+        [*command, "--", url], env=environment, stderr=subprocess.PIPE, text=True, check=False
+    )
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
         kind = UsageError if done.returncode == UsageError.exit_status else SitemineError

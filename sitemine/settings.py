@@ -20,6 +20,7 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_MAX_SITEMAP_BYTES": 50 * 1024 * 1024,
     "SITEMINE_MAX_RETRY_AFTER": 300,
     "SITEMINE_TRAP_PAGES": 250,
+    "SITEMINE_LEASE_SECONDS": 60,
     "SITEMINE_RENDER": False,
     "SITEMINE_CHROMIUM": "",
 }
@@ -40,6 +41,8 @@ DOWNLOADER_MIDDLEWARES = {
     "sitemine.crawling.robots.RobotsMiddleware": 100,
     "sitemine.crawling.render.RenderMiddleware": 500,
     "sitemine.crawling.retry_after.RetryAfterMiddleware": 560,
+    # Between Scrapy's retries and that: it hears of a wait, and frees its seat before a retry.
+    "sitemine.crawling.workers.SharedPoliteness": 555,
 }
 SPIDER_MIDDLEWARES = {
     # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.

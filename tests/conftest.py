@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import needs
+from tests.support.postgres import postgres_server
 from tests.support.server import Server
 from tests.support.workspace import ROOT, Workspace
 
@@ -20,6 +21,23 @@ settings.load_profile("seeded")
 @pytest.fixture
 def work(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def new_postgres():
+    with postgres_server() as new_database:
+        yield new_database
+
+
+@pytest.fixture
+def postgres_work(tmp_path, new_postgres):
+    return Workspace(tmp_path, new_postgres())
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either(request):
+    """A workspace on each kind of database."""
+    return request.getfixturevalue("work" if request.param == "sqlite" else "postgres_work")
 
 
 @pytest.fixture

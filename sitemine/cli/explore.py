@@ -22,7 +22,7 @@ from sitemine.cli.options import (
     read_settings,
 )
 from sitemine.cli.output import choose_format, show, stream, working
-from sitemine.errors import FOUND, NO_ANSWER
+from sitemine.errors import FOUND, NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
 from sitemine.terminal import counted, say
 from sitemine_analysis.audit import DEEPEST, Problem
@@ -178,6 +178,9 @@ def export(
         Option(help="By default jsonl, or what the name of the -o file implies."),
     ] = None,
     output: Output = None,
+    to: Annotated[
+        str | None, Option(metavar="DB", help="Copy the site to this database instead.")
+    ] = None,
 ) -> None:
     """Write each page's main text, without the site's boilerplate.
 
@@ -185,11 +188,17 @@ def export(
     Examples:
       sitemine export -o pages.jsonl
       sitemine export --format markdown > site.md
+      sitemine export --to postgresql://db.example.org/crawls
     """
-    from sitemine.operations.export import exported_pages
+    from sitemine.operations.export import copy_sites, exported_pages
     from sitemine.report import corpus
     from sitemine.store.database import Database
 
+    if to and (format or output):
+        raise UsageError("--to copies to a database, so it takes neither --format nor -o.")
     write = getattr(corpus, f"as_{choose_format(ExportFormat, format, output)}")
     with Database(db) as database:
-        stream(write(exported_pages(database, site)), output)
+        if to:
+            copy_sites(database, site, to)
+        else:
+            stream(write(exported_pages(database, site)), output)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 
 from sitemine.crawling.finish import Findings, finish_snapshot
-from sitemine.crawling.reasons import BY_RULE, PASSING_STATUSES, REOPENED_BY_LINK, TRANSIENT, Reason
+from sitemine.crawling.reasons import BY_RULE, PASSING_STATUSES, TRANSIENT, Reason
 from sitemine.crawling.recheck import Recheck
 from sitemine.crawling.scope import Scope
 from sitemine.crawling.traps import Traps
@@ -38,10 +38,10 @@ class Limits:
     trap_pages: int = 0
 
 
-def lock_site(database: Database, site: str) -> None:
-    if not database.lock(f"site {site}"):
+def lock_site(database: Database, site: str, *, shared: bool = False) -> None:
+    if not database.lock(f"site {site}", shared=shared):
         raise SitemineError(
-            f"Another process is already crawling {site} into {database.path}. "
+            f"Another process is already crawling {site} into {database.name}. "
             "Wait for it to end, or stop it."
         )
 
@@ -87,7 +87,7 @@ class Frontier:
             "reading": reading,
         }
         if self._source != Source.SEARCH:
-            lock_site(self._database, site)
+            lock_site(self._database, site, shared=self._source == Source.CRAWL)
         with self._database.write() as connection:
             found = (
                 crawls.resume(connection, site, options) if self._source == Source.CRAWL else None
@@ -95,7 +95,26 @@ class Frontier:
             self.resumed = found is not None
             self.crawl = found or crawls.begin(connection, site, self._source, options)
         self._database.wait_for_writers()
+        self._join()
+
+    def _join(self) -> None:
         self._load()
+
+    @property
+    def has_work_elsewhere(self) -> bool:
+        """Whether other workers hold URLs that may yet lead to more."""
+        return False
+
+    def take_lead(self) -> bool:
+        """Whether it falls to this process to read the sitemaps and to finish the snapshot."""
+        return True
+
+    def tally_if_ended(self) -> Tally | None:
+        """What the snapshot holds, if another worker has finished it."""
+        return None
+
+    def close(self) -> None:
+        self.flush()
 
     def retry_failures(self) -> None:
         """Queue again what failed for a reason that may have passed."""
@@ -139,6 +158,9 @@ class Frontier:
             return
         if known == _UNSEEN and (reason := self.scope.refusal(url)):
             self._save(Entry(url, depth, SKIPPED, reason))
+        elif follow and (trap := self.traps.cut(url)):
+            if known == _UNSEEN:
+                self._save(Entry(url, depth, SKIPPED, *trap))
         elif follow:
             self.queued += known >= _OPEN_TO_LINKS
             self._save(Entry(url, depth))
@@ -272,17 +294,17 @@ class Frontier:
     def _settle(
         self, url: str, state: str, reason: Reason | None = None, detail: str | None = None
     ) -> None:
-        self._save(Entry(url, self._in_flight.pop(url), state, reason, detail))
+        self._save(Entry(url, self._in_flight.pop(url), state, reason, detail), is_settled=True)
         self.on_settled()
 
-    def _save(self, entry: Entry) -> None:
+    def _save(self, entry: Entry, *, is_settled: bool = False) -> None:
         self._seen[entry.url] = _mark(entry)
-        self._writer.add_entry(entry)
+        self._writer.add_entry(entry, is_settled=is_settled)
 
 
 def _mark(entry: Entry) -> int:
     if entry.state == SKIPPED:
-        return _OPEN_TO_LINKS if entry.reason in REOPENED_BY_LINK else _REFUSED
+        return _OPEN_TO_LINKS if entry.reason in queue.OPEN_TO_LINKS else _REFUSED
     return entry.depth if entry.state == QUEUED else _FETCHED
 
 

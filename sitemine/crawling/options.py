@@ -11,7 +11,7 @@ from sitemine import settings as project
 from sitemine.errors import UsageError
 from sitemine.page.limits import PageLimits
 
-_AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN",)
+_AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN", "SITEMINE_LEASE_SECONDS")
 _FRACTIONAL = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DNS_TIMEOUT", "METAREFRESH_MAXDELAY")
 
 

@@ -46,9 +46,6 @@ UNCHECKED = frozenset({Reason.OUT_OF_SCOPE, Reason.DUST_MEDIA})
 PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
 """Statuses that say nothing about the page."""
 
-REOPENED_BY_LINK = frozenset({Reason.NOFOLLOW, Reason.TRAP_ENDLESS, Reason.TRAP_PATH})
-"""Reasons that lie with the linking page, so that a link from another may cure them."""
-
 BY_RULE = frozenset(
     {Reason.OUT_OF_SCOPE, Reason.EXCLUDED, Reason.URL_TOO_LONG, Reason.DUST_MEDIA, Reason.DUST_HOST}
 )

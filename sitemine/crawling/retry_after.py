@@ -15,6 +15,9 @@ from sitemine.crawling.failures import RefusedError
 from sitemine.crawling.reasons import Reason
 from sitemine.page.urls import host_key
 
+CLOSED_FOR = "sitemine_closed_for"
+"""Request meta key for the wait that its response asked for."""
+
 _CHECK_SECONDS = 0.2
 
 
@@ -43,7 +46,8 @@ class RetryAfterMiddleware:
             if asked is None and response.status == 429:
                 asked = 2 ** request.meta.get("retry_times", 0)
             if asked:
-                self._close(request, time.monotonic() + min(asked, self._longest_wait))
+                request.meta[CLOSED_FOR] = min(asked, self._longest_wait)
+                self._close(request, time.monotonic() + request.meta[CLOSED_FOR])
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:

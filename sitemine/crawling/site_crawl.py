@@ -22,6 +22,7 @@ from sitemine.terminal import say
 
 _SECONDS_OF_BACKLOG = 1.0
 _FAILURES_BEFORE_CHECK = 25
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class SiteCrawl:
@@ -57,8 +58,13 @@ class SiteCrawl:
     async def run(self) -> Tally:
         frontier = self._frontier
         await self._drain()
-        reads_sitemaps = frontier.room > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS")
-        if reads_sitemaps:
+        while not frontier.take_lead():
+            if tally := frontier.tally_if_ended():
+                return tally
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            await self._drain()
+        await self._drain()
+        if frontier.room > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS"):
             await self._read_sitemaps()
         for url in frontier.recheck.known_pages():
             frontier.add(url, UNLINKED)
@@ -89,7 +95,10 @@ class SiteCrawl:
             while frontier.in_flight < self._most_in_flight() and (url := frontier.take()):
                 self._crawler.engine.crawl(self._request(url))
             if not frontier.in_flight:
-                return
+                if not frontier.has_work_elsewhere:
+                    return
+                await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                continue
             # Wakes by the clock too, so that one slow page does not keep the others unsaved.
             alarm = asyncio.get_running_loop().call_later(_SECONDS_OF_BACKLOG, self._settled.set)
             await self._settled.wait()
@@ -100,7 +109,7 @@ class SiteCrawl:
         downloader = self._crawler.engine.downloader
         slot = downloader.slots.get(self._host)
         soon = 1 + int(_SECONDS_OF_BACKLOG / slot.delay) if slot and slot.delay else sys.maxsize
-        return min(downloader.domain_concurrency, soon)
+        return min(downloader.domain_concurrency, downloader.total_concurrency or soon, soon)
 
     async def _read_sitemaps(self) -> None:
         frontier = self._frontier

@@ -93,9 +93,14 @@ class Traps:
 
     def refusal(self, url: str) -> tuple[Reason, str] | None:
         """Why not to fetch a queued URL after all."""
-        source = self._doubted.pop(url, None)
-        if twin := self._sessions.twin(url):
-            return Reason.TRAP_SESSION, twin
+        twin = self._sessions.twin(url)
+        found = (Reason.TRAP_SESSION, twin) if twin else self.cut(url)
+        self._doubted.pop(url, None)
+        return found
+
+    def cut(self, url: str) -> tuple[Reason, str] | None:
+        """Why not to queue a URL that only a trap's empty pages link to."""
+        source = self._doubted.get(url)
         if source is None or not source.is_endless:
             return None
         if source.name == _GROWING:

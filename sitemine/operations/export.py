@@ -1,19 +1,39 @@
-"""The corpus without its boilerplate, a page at a time."""
+"""The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
 from collections.abc import Iterator
 
 from sitemine.crawling.finish import site_template
+from sitemine.crawling.frontier import lock_site
+from sitemine.errors import SitemineError
 from sitemine.operations.sites import choose_crawls
 from sitemine.report.corpus import ExportedPage
-from sitemine.store import snapshot
+from sitemine.store import crawls, snapshot
+from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
+from sitemine.terminal import counted, say
 
 
 def exported_pages(database: Database, site: str | None) -> Iterator[ExportedPage]:
     chosen = choose_crawls(database, site)
     return (page for crawl in chosen for page in _pages(database, crawl))
+
+
+def copy_sites(database: Database, site: str | None, location: str) -> None:
+    """Each site arrives whole or not at all."""
+    chosen = choose_crawls(database, site)
+    with Database(location, create=True) as other:
+        for crawl in chosen:
+            with other.read() as connection:
+                if crawls.of_site(connection, crawl.site):
+                    raise SitemineError(
+                        f"{other.name} already holds {crawl.site}. Name another database."
+                    )
+            lock_site(other, crawl.site)
+            with database.read() as source, other.write() as target:
+                copied = copy_site(source, target, crawl.site)
+            say(f"Copied {counted(copied, 'crawl')} of {crawl.site} to {other.name}.")
 
 
 def _pages(database: Database, crawl: Crawl) -> Iterator[ExportedPage]:

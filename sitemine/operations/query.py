@@ -5,6 +5,7 @@ import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
@@ -31,10 +32,15 @@ _OF_VIEW = {
 def run_query(database: Database, query: str | None) -> TableReport:
     warn_if_unfinished(database)
     _fill(database, (name.lower() for name in _SOURCES.findall(query or "")))
-    return TableReport(*database.select(query or public.LISTING))
+    if query:
+        return TableReport(*database.select(query))
+    with database.read() as connection:
+        return TableReport(("name", "columns"), public.listing(connection))
 
 
 def serve(database: Database, port: int) -> None:
+    if database.is_shared:
+        raise UsageError("Datasette reads only SQLite. First: sitemine export --to sitemine.db")
     if not find_spec("datasette"):
         raise UsageError(
             "serve needs the datasette extra. In the clone: pip install '.[datasette]'"
@@ -57,7 +63,7 @@ def serve(database: Database, port: int) -> None:
             "suggest_facets": False,
         }
         app = Datasette(
-            [str(database.path)], metadata=_metadata(database.path.stem), settings=settings
+            [database.location], metadata=_metadata(Path(database.location).stem), settings=settings
         )
         say(f"Serving http://127.0.0.1:{listener.getsockname()[1]}/ until Ctrl-C.")
         with suppress(KeyboardInterrupt):

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import os
 import signal
 import subprocess
 import sys
@@ -97,6 +98,7 @@ class Runner:
             subprocess.Popen(
                 command,
                 cwd=self._jobs.path.parent,
+                env=os.environ | {"SITEMINE_DB": self._jobs.db},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=log,

@@ -78,7 +78,7 @@ def _chosen(
     with database.read() as connection:
         known = crawls.current(connection)
     if not known:
-        raise SitemineError(f"{database.path} holds no pages. Fill it with: sitemine crawl URL")
+        raise SitemineError(f"{database.name} holds no pages. Fill it with: sitemine crawl URL")
     if site is None and not urls:
         # The hits of a search are pages too, but nobody means them by "the site".
         known = [crawl for crawl in known if crawl.source != Source.SEARCH] or known
@@ -91,7 +91,7 @@ def _chosen(
         listed = ", ".join(names[:_SITES_LISTED]) + (", …" if len(names) > _SITES_LISTED else "")
         problem = f"holds {len(found):,} sites" if found else f"has no site like {site!r}"
         listed += f", or {ALL}" if several else ""
-        raise UsageError(f"{database.path} {problem}. Choose one with --site: {listed}")
+        raise UsageError(f"{database.name} {problem}. Choose one with --site: {listed}")
     warn_if_unfinished(database, found)
     return found
 

@@ -15,13 +15,11 @@ from sitemine.search.choice import provider_of
 from sitemine.search.provider import RESULTS, Hit
 from sitemine.search.steps import Read, Source, rank_hits, read_query, taxonomy_of, try_results
 from sitemine.sources.files import opened
-from sitemine.store import lists, stored_pages
+from sitemine.store import lists, search, stored_pages
 from sitemine.store.database import Database
 from sitemine_analysis.text.words import split_words
 from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.query import Query
-
-_MOST_INSTANCES = 20_000
 
 
 def answer_online(query: str, settings: Mapping[str, object], **arguments: str | None) -> Answer:
@@ -70,11 +68,11 @@ def answer_offline(database: Database, text: str, site: str | None) -> Answer:
     query = read_query(text)
     sites = [chosen.site for chosen in choose_crawls(database, site or ALL)]
     with database.read() as connection:
-        matches = stored_pages.best_matches(connection, split_words(query.subject), sites, RESULTS)
+        matches = search.best_matches(connection, split_words(query.subject), sites, RESULTS)
         if len(matches) < RESULTS and query.head:
             # A list of trees need not say "plant".
-            known = sorted(lists.instances(connection, query.head))[:_MOST_INSTANCES]
-            more = stored_pages.best_matches(connection, known, sites, RESULTS)
+            known = sorted(lists.instances(connection, query.head))
+            more = search.best_matches(connection, known, sites, RESULTS)
             matches = list(dict.fromkeys((*matches, *more)))[:RESULTS]
 
     async def read(url: str) -> Source | str:

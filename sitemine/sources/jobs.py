@@ -69,7 +69,7 @@ def read_jobs(path: Path, *, names: Collection[str] = (), db: str | None = None)
     named = table.get("db") or os.environ.get("SITEMINE_DB") or "sitemine.db"
     location = _absolute(db, Path()) if db else _absolute(named, path.parent)
     jobs = [
-        _job(name, keys, f"{path}, in [jobs.{name}],", location, table.get("timezone"))
+        _job(name, keys, f"{path}, in [jobs.{name}],", table.get("timezone"))
         for name, keys in table["jobs"].items()
     ]
     return Jobs(
@@ -77,7 +77,7 @@ def read_jobs(path: Path, *, names: Collection[str] = (), db: str | None = None)
     )
 
 
-def _job(name: str, keys: object, where: str, db: str, timezone: str | None) -> Job:
+def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
     if not isinstance(keys, dict):
         raise UsageError(f"{where} has no table. Head each job with a line like [jobs.docs].")
     check_keys(keys, _OF_CRAWL | _OF_QUERY, where)
@@ -92,7 +92,7 @@ def _job(name: str, keys: object, where: str, db: str, timezone: str | None) -> 
         raise UsageError(f"{timezone!r} is no timezone. Name one like Europe/Paris.") from None
     try:
         check_settings(Settings(keys.get("settings", {})))
-        command = _command(name, keys, db)
+        command = _command(name, keys)
     except UsageError as error:
         raise UsageError(f"{where} is wrong: {error}") from None
     minutes = keys.get("timeout_minutes")
@@ -104,9 +104,9 @@ def _job(name: str, keys: object, where: str, db: str, timezone: str | None) -> 
     )
 
 
-def _command(name: str, keys: Mapping[str, Any], db: str) -> tuple[str, ...]:
+def _command(name: str, keys: Mapping[str, Any]) -> tuple[str, ...]:
     out = Path(keys.get("out", "reports/" + re.sub(r"[^\w-]", "-", name))).expanduser()
-    options = [f"--db={db}", *_options(keys)]
+    options = list(_options(keys))
     if "query" in keys:
         return "top", *options, f"--output={out / 'index.html'}", "--", keys["query"]
     read_seed(keys["url"])

@@ -51,7 +51,7 @@ class StoringSpider(Spider):
     def closed(self, reason: str) -> None:
         try:
             for frontier in self.frontiers.values():
-                frontier.flush()
+                frontier.close()
         except SitemineError as error:
             self.report(error)
         finally:

@@ -21,6 +21,7 @@ from sitemine.crawling.render import set_up_browser
 from sitemine.crawling.scope import Scope
 from sitemine.crawling.seeds import Seed, Start, land, read_seed
 from sitemine.crawling.site_crawl import SiteCrawl
+from sitemine.crawling.workers import SharedFrontier
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import PageItem, read_response
 from sitemine.page.limits import PastLimitError
@@ -136,9 +137,7 @@ class SiteSpider(StoringSpider):
         seeds += [url for url in start.further_seeds if host_key(url) == host_key(seeds[0])]
         scope = Scope(seeds, self.rules)
         try:
-            frontier = Frontier(
-                self.database, scope, crawls.Source.CRAWL, self._limits, self._reading
-            )
+            frontier = self._frontier_of(scope)
         except SitemineError as error:
             self.report(error)
             return None
@@ -149,6 +148,14 @@ class SiteSpider(StoringSpider):
         for landing in start.failures:
             say(landing.problem)
         return SiteCrawl(self.crawler, frontier, start, partial(self._request, scope.site))
+
+    def _frontier_of(self, scope: Scope) -> Frontier:
+        arguments = (self.database, scope, crawls.Source.CRAWL, self._limits, self._reading)
+        if self.database.is_shared:
+            return SharedFrontier(
+                *arguments, lease_seconds=self.settings.getint("SITEMINE_LEASE_SECONDS")
+            )
+        return Frontier(*arguments)
 
     def _record_failure(self, start: Start) -> None:
         problem = start.failures[0].problem

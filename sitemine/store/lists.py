@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, func, select
-from sqlalchemy.dialects.sqlite import insert
 
 from sitemine.answers import Answer
 from sitemine.items import timestamp
-from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
+from sitemine.store.rows import as_json, chunks, insert_new, insert_one, insert_rows
 from sitemine.store.schema import (
     item_attributes,
     list_items,
@@ -22,6 +21,8 @@ from sitemine.store.schema import (
 from sitemine_analysis.topk.model import Item, Title, TopList
 from sitemine_analysis.topk.query import Query
 from sitemine_analysis.topk.taxonomy import concept_key, instance_key
+
+_LONGEST_NAME = 300
 
 
 def save_answer(
@@ -95,10 +96,12 @@ def _load_lists(connection: Connection, which: ColumnElement[bool]) -> list[tupl
 
 def add_pairs(connection: Connection, pairs: Iterable[tuple[str, str]], source: str) -> None:
     """Each pair is a `concept_key` and an `instance_key`."""
-    for chunk in chunks((pair for pair in pairs if all(pair)), 10_000):
+    for chunk in chunks(
+        (pair for pair in pairs if all(0 < len(part) < _LONGEST_NAME for part in pair)), 10_000
+    ):
         insert_rows(
             connection,
-            insert(taxonomy).on_conflict_do_nothing(),
+            insert_new(connection, taxonomy),
             [(*pair, source) for pair in chunk],
         )
 

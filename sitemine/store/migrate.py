@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 FORMAT = 1
 VERSION_TABLE = "sitemine_format"
@@ -10,7 +10,7 @@ VERSION_TABLE = "sitemine_format"
 
 def stored_format(connection: Connection) -> int | None:
     """0 for a database without tables, None for another program's."""
-    names = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
+    names = inspect(connection).get_table_names()
     if VERSION_TABLE not in names:
         return None if names else 0
     version = str(connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar())

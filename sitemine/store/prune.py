@@ -14,13 +14,14 @@ from sitemine.store.schema import (
     documents,
     fetches,
     frontier,
+    leases,
     link_checks,
 )
 
 
 def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
     for chunk in chunks(ids):
-        for table in (analyses, fetches, frontier, link_checks):
+        for table in (analyses, fetches, frontier, leases, link_checks):
             connection.execute(table.delete().where(table.c.crawl_id.in_(chunk)))
         connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
     unused = select(documents.c.id).where(~exists().where(fetches.c.document_id == documents.c.id))

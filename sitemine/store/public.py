@@ -3,6 +3,8 @@
 import tomllib
 from importlib.resources import files
 
+from sqlalchemy import Connection, inspect
+
 TABLES = (
     "crawls",
     "analyses",
@@ -16,10 +18,12 @@ TABLES = (
 )
 """Every view is public too."""
 
-LISTING = f"""
-SELECT m.name, (SELECT group_concat(name, ', ') FROM pragma_table_info(m.name)) AS columns
-FROM sqlite_master m WHERE m.type = 'view' OR m.name IN {TABLES} ORDER BY m.name
-"""
+
+def listing(connection: Connection) -> list[tuple[str, str]]:
+    """Each public name with its columns."""
+    inspector = inspect(connection)
+    names = sorted([*inspector.get_view_names(), *TABLES])
+    return [(name, ", ".join(c["name"] for c in inspector.get_columns(name))) for name in names]
 
 
 def example_queries() -> dict[str, dict[str, str]]:

@@ -1,18 +1,19 @@
 """The frontier table: every URL that a crawl has seen, and what became of it."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, literal_column, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import ColumnElement, Connection, TextClause, func, literal_column, select, text
 
-from sitemine.store.rows import insert_rows
+from sitemine.store.rows import insert_rows, upsert
 from sitemine.store.schema import fetches, frontier, urls
 
 QUEUED, DONE, SKIPPED = "queued", "done", "skipped"
+OPEN_TO_LINKS = frozenset({"nofollow", "trap-endless", "trap-path"})
+"""Reasons that lie with the linking page, so that a link from another may cure them."""
 
 # A literal, so that the database can use its index of queued rows.
-_IS_QUEUED: ColumnElement[bool] = frontier.c.state == literal_column(f"'{QUEUED}'")
+IS_QUEUED: ColumnElement[bool] = frontier.c.state == literal_column(f"'{QUEUED}'")
 
 
 class Entry(NamedTuple):
@@ -26,13 +27,28 @@ class Entry(NamedTuple):
 def save(
     connection: Connection, crawl_id: int, entries: Collection[Entry], url_ids: dict[str, int]
 ) -> None:
-    statement = insert(frontier)
-    statement = statement.on_conflict_do_update(
-        index_elements=["crawl_id", "url_id"],
-        set_={name: statement.excluded[name] for name in Entry._fields[1:]},
+    _upsert(connection, [(crawl_id, url_ids[url], *rest) for url, *rest in entries], None)
+
+
+def offer(
+    connection: Connection, crawl_id: int, entries: Collection[Entry], url_ids: dict[str, int]
+) -> None:
+    """As `save`, for URLs that links give. Another worker may know more of them already."""
+    shorter = f"frontier.state = '{QUEUED}' AND excluded.depth < frontier.depth"
+    reopened = f"frontier.reason IN {tuple(sorted(OPEN_TO_LINKS))}"
+    condition = text(f"excluded.state = '{QUEUED}' AND (({shorter}) OR {reopened})")
+    _upsert(connection, [(crawl_id, url_ids[url], *rest) for url, *rest in entries], condition)
+
+
+def _upsert(connection: Connection, rows: list[tuple[Any, ...]], where: TextClause | None) -> None:
+    statement = upsert(connection, frontier)
+    changed = {name: statement.excluded[name] for name in Entry._fields[1:]}
+    keys = ["crawl_id", "url_id"]
+    insert_rows(
+        connection,
+        statement.on_conflict_do_update(index_elements=keys, set_=changed, where=where),
+        rows,
     )
-    rows = [(crawl_id, url_ids[url], *rest) for url, *rest in entries]
-    insert_rows(connection, statement, rows)
 
 
 def load(connection: Connection, crawl_id: int) -> Iterator[Entry]:
@@ -45,7 +61,7 @@ def shallowest(connection: Connection, crawl_id: int, limit: int) -> list[Entry]
     query = (
         select(urls.c.url, frontier.c.depth)
         .join_from(frontier, urls)
-        .where(frontier.c.crawl_id == crawl_id, _IS_QUEUED)
+        .where(frontier.c.crawl_id == crawl_id, IS_QUEUED)
         .order_by(frontier.c.depth, frontier.c.url_id)
     )
     return [Entry(*row) for row in connection.execute(query.limit(limit))]
@@ -53,7 +69,7 @@ def shallowest(connection: Connection, crawl_id: int, limit: int) -> list[Entry]
 
 def next_level(connection: Connection, crawl_id: int) -> list[Entry]:
     """All the queued URLs of the least depth."""
-    queued = (frontier.c.crawl_id == crawl_id) & _IS_QUEUED
+    queued = (frontier.c.crawl_id == crawl_id) & IS_QUEUED
     depth = connection.scalar(select(func.min(frontier.c.depth)).where(queued))
     query = select(urls.c.url, frontier.c.depth).join_from(frontier, urls)
     return [
@@ -64,7 +80,7 @@ def next_level(connection: Connection, crawl_id: int) -> list[Entry]:
 def skip_queued(connection: Connection, crawl_id: int, reason: str, *, from_depth: int = 0) -> None:
     connection.execute(
         frontier.update()
-        .where(frontier.c.crawl_id == crawl_id, _IS_QUEUED, frontier.c.depth >= from_depth)
+        .where(frontier.c.crawl_id == crawl_id, IS_QUEUED, frontier.c.depth >= from_depth)
         .values(state=SKIPPED, reason=reason)
     )
 
@@ -83,3 +99,17 @@ def requeue(
         .values(state=QUEUED, reason=None, detail=None)
     )
     connection.execute(fetches.delete().where(failed))
+
+
+def count_failures(
+    connection: Connection, crawl_id: int, reasons: Collection[str], statuses: Collection[int]
+) -> int:
+    skipped = (frontier.c.crawl_id == crawl_id) & frontier.c.reason.in_(reasons)
+    failed = (fetches.c.crawl_id == crawl_id) & fetches.c.status.in_(statuses)
+    return sum(
+        connection.scalar(select(func.count()).where(which)) or 0 for which in (skipped, failed)
+    )
+
+
+def count_fetched(connection: Connection, crawl_id: int) -> int:
+    return connection.scalar(select(func.count()).where(fetches.c.crawl_id == crawl_id)) or 0

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Insert, Table, select
-from sqlalchemy.dialects.sqlite import insert
 
 from sitemine.store.schema import urls
 
@@ -32,13 +32,23 @@ def insert_rows(
     if rows:
         statement = into.insert() if isinstance(into, Table) else into
         names = [column.name for column in statement.table.columns if column.name != "id"]
-        compiled = statement.compile(dialect=connection.dialect, column_keys=names)
+        compiled = statement.inline().compile(dialect=connection.dialect, column_keys=names)
         connection.exec_driver_sql(str(compiled), rows)
 
 
 def insert_new(connection: Connection, table: Table) -> Insert:
     """An insert that passes over the rows that are there already."""
-    return insert(table).on_conflict_do_nothing()
+    statement: Insert = upsert(connection, table).on_conflict_do_nothing()
+    return statement
+
+
+def upsert(connection: Connection, table: Table) -> Any:
+    """An insert with the `on_conflict_` methods, which each dialect has its own class for."""
+    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+
+
+def is_postgres(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"
 
 
 def ids_of(connection: Connection, column: Column[_T], keys: Iterable[_T]) -> dict[_T, int]:

@@ -7,6 +7,7 @@ which snapshots share for as long as the page does not change.
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Float,
@@ -23,10 +24,12 @@ from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
 
+_ID = BigInteger().with_variant(Integer, "sqlite")
+
 crawls = Table(
     "crawls",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     Column("site", Text, nullable=False),
     Column("started_at", Text, nullable=False),
     Column("finished_at", Text),
@@ -41,7 +44,7 @@ crawls = Table(
 urls = Table(
     "urls",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     Column("url", Text, nullable=False, unique=True),
 )
 
@@ -54,14 +57,30 @@ frontier = Table(
     Column("state", Text, nullable=False),
     Column("reason", Text),
     Column("detail", Text),
-    Index("frontier_queue", "crawl_id", "depth", sqlite_where=text("state = 'queued'")),
+    Index("frontier_queue", "crawl_id", "depth", "url_id", sqlite_where=text("state = 'queued'")),
     sqlite_with_rowid=False,
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("worker", Text, nullable=False),
+    Column("ends_at", Float, nullable=False),
+)
+
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("free_at", Float, nullable=False),
 )
 
 bodies = Table(
     "bodies",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     Column("digest", LargeBinary, nullable=False, unique=True),
     Column("encoding", Text, nullable=False),
     Column("blocks", LargeBinary, nullable=False),
@@ -71,7 +90,7 @@ bodies = Table(
 documents = Table(
     "documents",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     Column("digest", LargeBinary, nullable=False, unique=True),
     Column("url_id", ForeignKey("urls.id"), nullable=False, index=True),
     Column("body_id", ForeignKey("bodies.id"), nullable=False, index=True),
@@ -137,7 +156,7 @@ fetches = Table(
 analyses = Table(
     "analyses",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     # Null for an analysis of several sites together.
     Column("crawl_id", ForeignKey("crawls.id"), index=True),
     Column("kind", Text, nullable=False),
@@ -215,7 +234,7 @@ def _reading() -> list[Column[Any]]:
 queries = Table(
     "queries",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     *(Column(name, Text, nullable=False) for name in ("query", "provider", "asked_at", "outcome")),
     *_reading(),
     *(Column(name, Text) for name in ("source", "fallback", "error")),
@@ -237,7 +256,7 @@ search_results = Table(
 lists = Table(
     "lists",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     Column("query_id", ForeignKey("queries.id", ondelete="CASCADE"), index=True),
     Column("site", Text),
     Column("url", Text, nullable=False),
@@ -283,7 +302,7 @@ link_checks = Table(
 job_runs = Table(
     "job_runs",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", _ID, primary_key=True),
     Column("job", Text, nullable=False),
     Column("started_at", Text, nullable=False),
     Column("finished_at", Text),

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from sitemine.items import NO_CONTENT
 from sitemine.store.blobs import unpack_blocks
-from sitemine.store.rows import chunks
+from sitemine.store.rows import chunks, is_postgres
 from sitemine.store.schema import bodies, document_links, documents, fetches, frontier, urls
 from sitemine_analysis.pages import Block
 from sitemine_analysis.text.words import count_words
@@ -118,7 +118,8 @@ def links_of(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
     """The page's links in order, with the fields of `Link` but an id for the target."""
     return connection.exec_driver_sql(
         "SELECT target_id, coalesce(fragment, ''), anchor, rel, block, leads "
-        "FROM document_links WHERE document_id = ? ORDER BY position",
+        f"FROM document_links WHERE document_id = {'%s' if is_postgres(connection) else '?'} "
+        "ORDER BY position",
         (page.document_id,),
     ).all()
 

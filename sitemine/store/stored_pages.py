@@ -1,6 +1,6 @@
 """Pages of the current snapshots, with their HTML."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sqlalchemy import Connection, text
@@ -53,21 +53,3 @@ def openings(connection: Connection, site: str, letters: int) -> dict[str, tuple
     )
     rows = connection.execute(query, {"site": site, "letters": letters})
     return {url: (title, start) for url, title, start in rows}
-
-
-def best_matches(
-    connection: Connection, words: Sequence[str], sites: Sequence[str], limit: int
-) -> list[tuple[str, str]]:
-    """URL and title of the pages that best match any of the words, titles counting most."""
-    query = text(
-        "SELECT p.url, coalesce(p.title, ''), p.site FROM search_index "
-        "JOIN pages p ON p.document_id = search_index.rowid "
-        f"WHERE search_index MATCH :words AND {ORIGINALS} ORDER BY bm25(search_index, 20, "
-        f"3, 1), p.url"
-    )
-    quoted = " OR ".join('"{}"'.format(word.replace('"', '""')) for word in words)
-    found: dict[str, str] = {}
-    for url, title, site in connection.execute(query, {"words": quoted}) if words else ():
-        if site in sites and len(found) < limit:
-            found.setdefault(url, title)
-    return list(found.items())

@@ -9,7 +9,7 @@ _JSON_COLUMNS = ("keywords", "robots", "open_graph", "headings", "json_ld")
 
 
 def pages(connection: Connection, site: str | None) -> list[dict[str, Any]]:
-    query = text("SELECT * FROM pages WHERE :site IS NULL OR site = :site ORDER BY site, url")
+    query = text("SELECT * FROM pages WHERE site = coalesce(:site, site) ORDER BY site, url")
     return [
         {**row, **{name: json.loads(row[name]) for name in _JSON_COLUMNS if row[name]}}
         for row in connection.execute(query, {"site": site}).mappings()

@@ -13,7 +13,7 @@ from sitemine.store import blobs, queue
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.earlier import Copy
-from sitemine.store.rows import as_json, ids_of, insert_rows, number_urls
+from sitemine.store.rows import as_json, ids_of, insert_new, insert_rows, number_urls
 from sitemine.store.schema import bodies, document_links, document_tags, documents, fetches
 from sitemine.version import __version__
 from sitemine_analysis.pages import Link, Zone
@@ -22,6 +22,7 @@ from sitemine_analysis.text.words import count_words
 _BATCH_ROWS = 20_000
 _ROWS_PER_PAGE = 100
 _BATCH_SECONDS = 2.0
+_MOST_IDS_KEPT = 300_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,11 +57,13 @@ class SnapshotWriter:
         self._url_ids: dict[str, int] = {}
         self._fetches: list[_Fetch] = []
         self._entries: dict[str, queue.Entry] = {}
+        self._settled: set[str] = set()
         self._rows = 0
         self._flushed_at = time.monotonic()
 
-    def add_entry(self, entry: queue.Entry) -> None:
+    def add_entry(self, entry: queue.Entry, *, is_settled: bool) -> None:
         self._entries[entry.url] = entry
+        (self._settled.add if is_settled else self._settled.discard)(entry.url)
 
     def add_page(self, item: PageItem) -> None:
         # Rows are made now, so that the batch does not keep each page's tree alive.
@@ -99,6 +102,9 @@ class SnapshotWriter:
                 self._url_ids.clear()
                 raise
         self._fetches, self._entries, self._rows = [], {}, 0
+        self._settled.clear()
+        if len(self._url_ids) > _MOST_IDS_KEPT:
+            self._url_ids.clear()
         self._flushed_at = time.monotonic()
 
     def _write(self, connection: Connection) -> None:
@@ -119,8 +125,13 @@ class SnapshotWriter:
             )
             for fetch in self._fetches
         ]
-        insert_rows(connection, fetches, rows)
-        queue.save(connection, self._crawl.id, self._entries.values(), ids)
+        # A worker that outlived its lease may bring a page that another has stored since.
+        insert_rows(connection, insert_new(connection, fetches), rows)
+        offered = [entry for url, entry in self._entries.items() if url not in self._settled]
+        queue.offer(connection, self._crawl.id, offered, ids)
+        queue.save(
+            connection, self._crawl.id, [self._entries[url] for url in sorted(self._settled)], ids
+        )
 
     def _number_urls(self, connection: Connection, pages: list[_Document]) -> None:
         mentioned = {link.target for page in pages for link in page.links}

@@ -3,6 +3,16 @@ import json
 import pytest
 
 from tests.support.server import Reply, page, redirect, with_etag
+from tests.support.workspace import Workspace
+
+
+@pytest.fixture
+def work(tmp_path, request):
+    url = request.param == "postgres" and request.getfixturevalue("new_postgres")()
+    return Workspace(tmp_path, url)
+
+
+pytestmark = pytest.mark.parametrize("work", ["sqlite", "postgres"], indirect=True)
 
 NOTHING = {"added": [], "removed": [], "edited": [], "moved": []}
 TEXTS = {
@@ -120,6 +130,6 @@ def test_pruning_keeps_what_the_kept_snapshots_need(work):
     assert "Deleted 1 snapshot." in work.sitemine("prune", "--keep", 2).stderr
     assert work.snapshot() == before
     assert work.column("SELECT count(*) FROM bodies") == [3]
-    assert work.column("SELECT rowid FROM search_index WHERE search_index MATCH 'kettle'") == []
+    assert [row["title"] for row in work.json("search", "spoons")["results"]] == ["A"]
     assert "-A saucer." in work.sitemine("changes").stdout
     assert "Those are: 2" in work.sitemine("changes", "--since", 1, status=2).stderr

@@ -10,7 +10,8 @@ from alembic.migration import MigrationContext
 
 import sitemine
 from sitemine.errors import DatabaseError, UsageError
-from sitemine.store import database, migrate
+from sitemine.store import migrate, sqlite
+from sitemine.store.blobs import unpack
 from sitemine.store.database import Database
 from sitemine.store.schema import metadata
 from tests.support.server import page
@@ -32,7 +33,7 @@ def test_migrations_build_the_schema_that_the_queries_use(work):
         assert migrate.stored_format(connection) == migrate.FORMAT
 
 
-def test_a_migration_that_fails_leaves_nothing_behind(work, monkeypatch):
+def test_a_migration_that_fails_leaves_nothing_behind(either, monkeypatch):
     upgrade = migrate.upgrade
 
     def interrupted(connection):
@@ -41,8 +42,9 @@ def test_a_migration_that_fails_leaves_nothing_behind(work, monkeypatch):
 
     monkeypatch.setattr(migrate, "upgrade", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        Database(work.db, create=True)
-    assert work.rows("SELECT name FROM sqlite_master") == []
+        Database(either.db, create=True)
+    with pytest.raises(DatabaseError, match="is empty"):
+        Database(either.db)
 
 
 def newer(work):
@@ -86,7 +88,7 @@ def test_reading_never_creates_a_database(work):
 
 def test_a_locked_database(work, monkeypatch):
     work.store({"/": page("Home")})
-    monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0.05)
     with closing(sqlite3.connect(work.db)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(DatabaseError, match="is locked"):
@@ -126,9 +128,7 @@ def test_a_read_only_database_is_mapped_but_not_crawled_into(capsys):
     assert "The result was not saved" in capsys.readouterr().err
 
 
-def test_the_html_is_kept_byte_for_byte(work):
-    from sitemine.store.blobs import unpack
-
+def test_the_html_is_kept_byte_for_byte(either):
     html = page("Café", body="<p>Crème</p>")
-    work.store({"/a": html, "/b": html})
-    assert [unpack(blob) for blob in work.column("SELECT html FROM bodies")] == [html.encode()]
+    either.store({"/a": html, "/b": html})
+    assert [unpack(blob) for blob in either.column("SELECT html FROM bodies")] == [html.encode()]

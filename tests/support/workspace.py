@@ -9,6 +9,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
+
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
 
@@ -24,13 +26,15 @@ def environment(**extra):
 
 
 class Workspace:
-    def __init__(self, folder):
+    def __init__(self, folder, postgres_url=None):
         self.folder = folder
-        self.db = folder / "sitemine.db"
+        self.postgres_url = postgres_url
+        self.db = postgres_url or folder / "sitemine.db"
 
     def start(self, program, *args, env=None, **options):
         # Outside the checkout there is no scrapy.cfg to name the settings.
         settings = {} if self.folder == ROOT else {"SCRAPY_SETTINGS_MODULE": "sitemine.settings"}
+        settings |= {"SITEMINE_DB": self.db} if self.postgres_url else {}
         return subprocess.Popen(
             [BIN / program, *map(str, args)],
             cwd=self.folder,
@@ -73,8 +77,10 @@ class Workspace:
 
     def rows(self, query, *parameters):
         """Loopback origins are cut from the values, so that a test compares paths."""
-        with closing(sqlite3.connect(self.db)) as connection:
-            return [tuple(map(_as_path, row)) for row in connection.execute(query, parameters)]
+        driver = psycopg if self.postgres_url else sqlite3
+        with closing(driver.connect(self.db)) as connection:
+            rows = connection.execute(query, *[parameters] * bool(parameters))
+            return [tuple(map(_as_path, row)) for row in rows]
 
     def column(self, query, *parameters):
         return sorted(row[0] for row in self.rows(query, *parameters))

@@ -3,10 +3,24 @@
 from typing import Any
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary, Text, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    Text,
+    text,
+)
 
 revision = "1"
 down_revision = None
+
+# SQLite numbers rows only in a column that is declared INTEGER.
+_ID = BigInteger().with_variant(Integer, "sqlite")
+_URL = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
@@ -16,22 +30,26 @@ def upgrade() -> None:
     _create_list_tables()
     for name, query in _VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS{query}")
-    for statement in _FULL_TEXT_SEARCH:
+    for statement in _FOR_POSTGRES if _is_postgres() else _FULL_TEXT_SEARCH:
         op.execute(statement)
+
+
+def _is_postgres() -> bool:
+    return op.get_bind().dialect.name == "postgresql"
 
 
 def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
     return Column(name, kind, nullable=False, **options)
 
 
-def _key(name: str = "id", kind: Any = Integer) -> Column[Any]:
+def _key(name: str = "id", kind: Any = _ID) -> Column[Any]:
     return Column(name, kind, primary_key=True)
 
 
 def _refers(name: str, table: str, *, nullable: bool = False, **options: Any) -> Column[Any]:
     cascade = "CASCADE" if table in ("analyses", "queries", "lists") else None
     key = ForeignKey(f"{table}.id", ondelete=cascade)
-    return Column(name, Integer, key, nullable=nullable, **options)
+    return Column(name, _ID, key, nullable=nullable, **options)
 
 
 def _create_crawl_tables() -> None:
@@ -58,7 +76,7 @@ def _create_crawl_tables() -> None:
         Column("exit_status", Integer),
         Column("message", Text),
     )
-    op.create_table("urls", _key(), _required("url", Text, unique=True))
+    op.create_table("urls", _key(), _required("url", _URL, unique=not _is_postgres()))
     op.create_table(
         "frontier",
         _refers("crawl_id", "crawls", primary_key=True),
@@ -76,9 +94,22 @@ def _create_crawl_tables() -> None:
         Column("problem", Text),
         sqlite_with_rowid=False,
     )
+    queued = text("state = 'queued'")
     op.create_index(
-        "frontier_queue", "frontier", ["crawl_id", "depth"], sqlite_where=text("state = 'queued'")
+        "frontier_queue",
+        "frontier",
+        ["crawl_id", "depth", "url_id"],
+        sqlite_where=queued,
+        postgresql_where=queued,
     )
+    op.create_table(
+        "leases",
+        _refers("crawl_id", "crawls", primary_key=True),
+        _refers("url_id", "urls", primary_key=True),
+        _required("worker", Text),
+        _required("ends_at", Float),
+    )
+    op.create_table("hosts", _key("host", Text), _required("free_at", Float))
 
 
 def _create_page_tables() -> None:
@@ -112,7 +143,7 @@ def _create_page_tables() -> None:
     op.create_table(
         "document_links",
         _refers("document_id", "documents", primary_key=True),
-        _key("position"),
+        _key("position", Integer),
         _refers("target_id", "urls", index=True),
         Column("fragment", Text),
         _required("anchor", Text),
@@ -125,7 +156,7 @@ def _create_page_tables() -> None:
     op.create_table(
         "document_tags",
         _refers("document_id", "documents", primary_key=True),
-        _key("position"),
+        _key("position", Integer),
         _required("name", Text),
         _required("content", Text),
         sqlite_with_rowid=False,
@@ -163,7 +194,7 @@ def _create_result_tables() -> None:
         op.create_table(
             f"saved_{view}",
             _refers("analysis_id", "analyses", primary_key=True),
-            _key("position"),
+            _key("position", Integer),
             *(Column(name, kind) for name, kind in columns.items()),
             sqlite_with_rowid=False,
         )
@@ -192,7 +223,7 @@ def _create_list_tables() -> None:
     op.create_table(
         "search_results",
         _refers("query_id", "queries", primary_key=True),
-        _key("position"),
+        _key("position", Integer),
         _required("url", Text),
         _required("title", Text),
         _required("dust", Boolean),
@@ -214,13 +245,13 @@ def _create_list_tables() -> None:
     op.create_table(
         "list_items",
         _refers("list_id", "lists", primary_key=True),
-        _key("rank"),
+        _key("rank", Integer),
         _required("name", Text),
     )
     op.create_table(
         "item_attributes",
         _refers("list_id", "lists", primary_key=True),
-        _key("rank"),
+        _key("rank", Integer),
         _key("name", Text),
         _required("value", Text),
     )
@@ -320,7 +351,23 @@ _FORGET_OLD = """
 _FULL_TEXT_SEARCH = [
     """CREATE VIRTUAL TABLE search_index USING fts5(title, description, text,
   content="documents", content_rowid="id", tokenize="porter unicode61 remove_diacritics 2")""",
+    "CREATE TRIGGER documents_inserted AFTER INSERT ON documents WHEN new.settled "
+    f"BEGIN{_INDEX_NEW}\nEND",
     "CREATE TRIGGER documents_updated AFTER UPDATE ON documents "
     f"BEGIN{_FORGET_OLD}{_INDEX_NEW}\nEND",
     f"CREATE TRIGGER documents_deleted AFTER DELETE ON documents BEGIN{_FORGET_OLD}\nEND",
+]
+
+_FOR_POSTGRES = [
+    # A B-tree cannot hold a value of over 2,700 bytes, and a link's target may be longer.
+    "ALTER TABLE urls ADD CONSTRAINT urls_url_key EXCLUDE USING hash (url WITH =)",
+    # The built-in English configuration would drop words such as "and".
+    "CREATE TEXT SEARCH DICTIONARY sitemine (TEMPLATE = snowball, LANGUAGE = english)",
+    "CREATE TEXT SEARCH CONFIGURATION sitemine (COPY = english)",
+    "ALTER TEXT SEARCH CONFIGURATION sitemine ALTER MAPPING REPLACE english_stem WITH sitemine",
+    """ALTER TABLE documents ADD words tsvector GENERATED ALWAYS AS (CASE WHEN settled THEN
+  setweight(to_tsvector('sitemine', left(coalesce(title, ''), 1000)), 'A') ||
+  setweight(to_tsvector('sitemine', left(coalesce(description, ''), 1000)), 'B') ||
+  to_tsvector('sitemine', left(text, 150000)) END) STORED""",
+    "CREATE INDEX search_index ON documents USING gin (words)",
 ]

@@ -1,0 +1,47 @@
+"""What `Database` asks of SQLite and of PostgreSQL."""
+
+from typing import Any, Protocol
+
+from sqlalchemy import Connection, Engine
+
+from sitemine.errors import UsageError
+
+
+class Backend(Protocol):
+    name: str
+    """For messages, so without a password."""
+    location: str
+    """What opens the same database from any folder."""
+    engine: Engine
+    is_shared: bool
+    """Whether several processes can share one crawl."""
+
+    @property
+    def errors(self) -> tuple[type[Exception], ...]: ...
+
+    def close(self) -> None: ...
+
+    def begin(self, connection: Connection, *, writes: bool) -> None: ...
+
+    def problem(self, error: BaseException) -> str:
+        """Words that follow the database's name."""
+
+    def prepare(self, *, create: bool, old_format: int | None) -> None:
+        """Called once the database is known to be ours, and before any migration."""
+
+    def lock(self, name: str, *, shared: bool) -> bool: ...
+
+    def wait_for_writers(self) -> None: ...
+
+    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]: ...
+
+    def shrink(self) -> None: ...
+
+
+def query_writes() -> UsageError:
+    return UsageError("Only a query that reads is allowed, such as SELECT.")
+
+
+def query_failed(cause: str) -> UsageError:
+    hint = "`sitemine sql` alone lists the views and their columns."
+    return UsageError(f"The query failed: {cause.rstrip('.')}. {hint}")

@@ -1,0 +1,157 @@
+"""What is particular to a database in a SQLite file."""
+
+import os
+import sqlite3
+from contextlib import ExitStack, closing
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, create_engine
+from sqlalchemy.pool import StaticPool
+
+from sitemine.errors import DatabaseError
+from sitemine.store.backend import query_failed, query_writes
+
+_LOCK_WAIT_SECONDS = 10
+_LONG_WAIT_SECONDS = 1800
+_UNWRITABLE = "cannot be written. Check the permissions of the file and of its folder"
+_PROBLEMS = {
+    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again",
+    sqlite3.SQLITE_NOTADB: "is not a SQLite database. Name another file",
+    sqlite3.SQLITE_CORRUPT: "is corrupt. Restore a backup, or crawl into a new file",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space and run this again",
+    sqlite3.SQLITE_IOERR: "hit a disk error. Check the disk and its free space, and run this again",
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of the file and its folder",
+}
+
+
+class SqliteFile:
+    errors = (sqlite3.Error,)
+    is_shared = False
+
+    def __init__(self, path: Path, *, create: bool) -> None:
+        _check_path(path, create=create)
+        self.path = path
+        self.name = str(path)
+        self.location = str(path.resolve())
+        self.engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=StaticPool, isolation_level="AUTOCOMMIT"
+        )
+        self._locks = ExitStack()
+
+    def close(self) -> None:
+        self.engine.dispose()
+        self._locks.close()
+
+    def begin(self, connection: Connection, *, writes: bool) -> None:
+        # Begun by hand, because the driver would leave schema changes and reads outside it.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    def problem(self, error: BaseException) -> str:
+        return _PROBLEMS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF) or f"failed: {error}"
+
+    def prepare(self, *, create: bool, old_format: int | None) -> None:
+        if create and not _may_write(self.path):
+            raise DatabaseError(f"{self.path} {_UNWRITABLE}.")
+        with self.engine.connect() as connection:
+            driver = connection.connection.driver_connection
+            assert isinstance(driver, sqlite3.Connection)
+            if create:
+                driver.execute("PRAGMA journal_mode = WAL")
+            # With a write-ahead log, this can lose the last commits to a power cut, never the file.
+            driver.execute("PRAGMA synchronous = NORMAL")
+            driver.execute("PRAGMA cache_size = -16000")
+            if old_format:
+                with closing(sqlite3.connect(f"{self.path}.format-{old_format}.backup")) as backup:
+                    driver.backup(backup)
+
+    def lock(self, name: str, *, shared: bool) -> bool:
+        from filelock import FileLock, Timeout
+
+        digest = blake2b(name.encode(errors="replace"), digest_size=6).hexdigest()
+        folder = (path := self.path.resolve()).with_name(f".{path.name}-locks")
+        try:
+            folder.mkdir(exist_ok=True)
+            self._locks.enter_context(FileLock(folder / digest, blocking=False))
+        except Timeout:
+            return False
+        except OSError as error:
+            raise DatabaseError(f"Cannot write in {folder}: {error.strerror}.") from None
+        return True
+
+    def wait_for_writers(self) -> None:
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LONG_WAIT_SECONDS * 1000}")
+
+    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        with closing(self._connect(read_only=True)) as connection:
+            # ATTACH and VACUUM INTO could still write other files.
+            connection.set_authorizer(
+                lambda action, *_: (
+                    sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
+                )
+            )
+            connection.execute("PRAGMA query_only = ON")
+            # Gives Python the chance to notice Ctrl-C.
+            connection.set_progress_handler(lambda: 0, 100_000)
+            try:
+                cursor = connection.execute(query)
+                return [column[0] for column in cursor.description or ()], cursor.fetchall()
+            except (
+                sqlite3.OperationalError,
+                sqlite3.ProgrammingError,
+                sqlite3.DataError,
+                ValueError,
+            ) as error:
+                raise _query_error(error) from None
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_AUTH:
+                    raise
+                raise _query_error(error) from None
+
+    def shrink(self) -> None:
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _connect(self, *, read_only: bool = False) -> sqlite3.Connection:
+        address = self.path.absolute().as_uri()
+        in_use = Path(f"{self.path}-wal").exists()
+        if self.path.exists() and not in_use and not _may_write(self.path):
+            # Otherwise SQLite would need to create its log beside the file, even to read.
+            address += "?immutable=1"
+        elif read_only:
+            address += "?mode=ro"
+        connection = sqlite3.connect(
+            address, uri=True, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
+        )
+        connection.execute("PRAGMA foreign_keys = ON")
+        return connection
+
+
+def _query_error(error: Exception) -> Exception:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    writes = code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_AUTH) or "cannot modify" in str(error)
+    return query_writes() if writes else query_failed(str(error))
+
+
+def _check_path(path: Path, *, create: bool) -> None:
+    try:
+        if path.is_dir():
+            raise DatabaseError(f"{path} is a folder. Name a file, such as {path / 'sitemine.db'}.")
+        if not create and not path.exists():
+            raise DatabaseError(
+                f"There is no database at {path}. Name one with --db, or run: sitemine crawl URL"
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DatabaseError(
+            f"{path} cannot be used: {error.strerror}. Name another file."
+        ) from None
+
+
+def _may_write(path: Path) -> bool:
+    effective = os.access in os.supports_effective_ids
+    return all(os.access(part, os.W_OK, effective_ids=effective) for part in (path, path.parent))

@@ -1,0 +1,115 @@
+"""Several processes share one crawl."""
+
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.kills import tangled_site
+from tests.support.server import Reply, page
+from tests.support.workspace import Workspace
+
+
+class Gate:
+    """Serves a site slowly. The seed waits for all the workers, so that none comes too late."""
+
+    def __init__(self, server, routes, workers, seconds):
+        self.open = self.most_open = 0
+        self.by_worker = {}
+        self._routes, self._seconds, self._workers = routes, seconds, workers
+        self._lock = threading.Lock()
+        server.fallback = self
+
+    def __call__(self, handler):
+        with self._lock:
+            self.by_worker.setdefault(handler.headers["User-Agent"], []).append(handler.path)
+            self.open += 1
+            self.most_open = max(self.open, self.most_open)
+        for _ in range(3000):
+            if handler.path != "/" or len(self.by_worker) >= self._workers:
+                break
+            time.sleep(0.02)
+        time.sleep(self._seconds)
+        with self._lock:
+            self.open -= 1
+        return self._routes.get(handler.path, Reply("Not here", 404))
+
+
+@pytest.fixture
+def start(postgres_work):
+    with ExitStack() as stack:
+
+        def start_workers(url, count, *options):
+            arguments = (
+                "crawl",
+                "site",
+                "-a",
+                f"url={url}",
+                "-s",
+                "SITEMINE_LEASE_SECONDS=3",
+                *options,
+            )
+            workers = [
+                postgres_work.start("scrapy", *arguments, "-s", f"USER_AGENT=w{n}")
+                for n in range(count)
+            ]
+            for worker in workers:
+                stack.enter_context(worker)
+                stack.callback(worker.kill)
+            return workers
+
+        yield start_workers
+
+
+def succeed(workers):
+    for worker in workers:
+        errors = worker.communicate(timeout=120)[1]
+        assert (worker.returncode, "Traceback" in errors) == (0, False), errors
+
+
+@pytest.mark.parametrize("options", [[], ["-a", "max_pages=150"]], ids=["whole", "limited"])
+def test_three_workers_of_which_one_is_killed_end_as_one_unbroken_crawl(
+    postgres_work, serve, start, options
+):
+    routes = tangled_site(400)
+    server = serve(routes)
+    alone = Workspace(postgres_work.folder)
+    alone.scrapy(server.url, *options)
+
+    server.routes = {}
+    gate = Gate(server, routes, workers=3, seconds=0.05)
+    workers = start(server.url, 3, *options)
+    while not (busy := [name for name, paths in list(gate.by_worker.items()) if len(paths) > 15]):
+        assert all(worker.poll() is None for worker in workers)
+        time.sleep(0.01)
+    workers.pop(int(busy[0][1:])).kill()
+    succeed(workers)
+    assert postgres_work.snapshot() == alone.snapshot()
+    assert postgres_work.column("SELECT state FROM crawls") == ["finished"]
+    assert sum(map(len, gate.by_worker.values())) < len(alone.pages) + 60
+
+
+def flat_site(size):
+    return {"/": page("Home", *(f"/{n}" for n in range(size)))} | {
+        f"/{n}": page(f"P{n}") for n in range(size)
+    }
+
+
+def test_the_most_open_requests_holds_across_workers(serve, start):
+    server = serve()
+    gate = Gate(server, flat_site(150), workers=2, seconds=0.05)
+    succeed(start(server.url, 2, "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=3"))
+    assert gate.most_open == 3
+    assert min(map(len, gate.by_worker.values())) > 10
+
+
+def test_the_delay_holds_across_workers(serve, start):
+    server = serve()
+    gate = Gate(
+        server, flat_site(70) | {"/robots.txt": Reply("User-agent: *\nCrawl-delay: 0.1")}, 2, 0
+    )
+    succeed(start(server.url, 2))
+    times = [seen.at for seen in server.seen if seen.path[1:].isdecimal()]
+    assert min(map(len, gate.by_worker.values())) > 10
+    assert times[-1] - times[0] > 0.095 * 69
