@@ -51,7 +51,7 @@ _AGAINST = """
     """.split()
 
 # An author's Up link or breadcrumb should win even where the fit has seen nothing like it.
-_DECLARED = {"up.names": 3.0, "trail.names": 3.0}
+_DECLARED = {"up.names": 3.0, "trail.names": 4.0}
 
 
 def fit(examples: Sequence[Example]) -> Profile:

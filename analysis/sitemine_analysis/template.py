@@ -6,7 +6,7 @@ a "Next: ..." bar or a side menu, whose words differ on every page.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +24,8 @@ _STOCK_PAGES = 3
 _MOST_ORIGINAL_IN_TEMPLATE = 0.2
 _MOST_OF_SITE_IN_TEMPLATE = 0.1
 _SHORTEST_ARTICLE = 150
+_LONGEST_VALUE = 40
+_MOST_ALTERNATIVES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +91,37 @@ def learn_template(pages: Sequence[tuple[str, Sequence[Block]]]) -> Template:
     # Many products have the same price.
     repeated = {
         text for text in stock if pages_with[text] >= common and not _FIGURE.fullmatch(text)
-    }
+    } - _alternatives(pages, stock)
     return Template(
         texts=universal | repeated,
         universal=universal,
         places=_template_places(pages, stock, common),
     )
+
+
+def _alternatives(pages: Sequence[tuple[str, Sequence[Block]]], stock: set[str]) -> set[str]:
+    """Short lines of which each article has one or the other: "In stock" or "Sold out"."""
+    by_slot: defaultdict[tuple[str, str, int], set[str]] = defaultdict(set)
+    pages_with: defaultdict[str, set[int]] = defaultdict(set)
+    for number, (_, blocks) in enumerate(pages):
+        article = [block for block in blocks if _in_article(block)]
+        for at, block in enumerate(article):
+            if block.text in stock and _is_value(block):
+                pages_with[block.text].add(number)
+                for position in (at, at - len(article)):
+                    by_slot[block.place, block.kind, position].add(block.text)
+    return {
+        text
+        for texts in by_slot.values()
+        if 1 < len(texts) <= _MOST_ALTERNATIVES
+        for text in texts
+        if all(pages_with[text].isdisjoint(pages_with[other]) for other in texts - {text})
+    }
+
+
+def _is_value(block: Block) -> bool:
+    is_plain = not block.link_chars and block.kind not in Kind.HEADINGS
+    return is_plain and len(block.text) <= _LONGEST_VALUE
 
 
 def main_text(blocks: Sequence[Block], template: frozenset[int]) -> str:

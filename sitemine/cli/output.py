@@ -10,6 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from sitemine.errors import UsageError
 from sitemine.report.escaping import json_text
 from sitemine.report.files import write_file
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _Format = TypeVar("_Format", bound=StrEnum)
 
 _SUFFIXES = {"md": "markdown", "htm": "html"}
+_MISLEADING = "csv docx graphml html jpg ods parquet pdf png svg tsv xls xlsx xml".split()
 _WIDEST = 110
 
 
@@ -28,6 +30,8 @@ def choose_format(formats: type[_Format], asked: _Format | None, output: Path | 
     """The format asked for, or the one that the file's name implies, or the first."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
     implied = "llms" if output and output.name == "llms.txt" else _SUFFIXES.get(suffix, suffix)
+    if not asked and implied in _MISLEADING and implied not in list(formats):
+        raise UsageError(f"This result has no {suffix} form. The formats: {', '.join(formats)}.")
     return asked or (formats(implied) if implied in list(formats) else next(iter(formats)))
 
 

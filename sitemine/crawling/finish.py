@@ -5,7 +5,6 @@ All three come out the same whatever order the pages were fetched in.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sitemine.crawling.reasons import Reason
 from sitemine.crawling.soft_404 import likeness
@@ -17,19 +16,11 @@ from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.template import Template, learn_template, main_text, sample
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Findings:
-    """What the crawl found out about pages that it had already stored."""
-
-    trap_pages: frozenset[str]
-    not_found: bytes | None
-
-
 def finish_snapshot(
-    connection: Connection, crawl: Crawl, findings: Findings, last: Crawl | None
+    connection: Connection, crawl: Crawl, not_found: bytes | None, last: Crawl | None
 ) -> Tally:
     """`last` is the snapshot before, if it was read in the same way."""
-    visits = _noted(connection, crawl, findings)
+    visits = _noted(connection, crawl, not_found)
     depths = _depths(connection, visits, forwards(connection, crawl, visits))
     originals = _originals(visits, depths)
     snapshot.save_places(
@@ -49,13 +40,12 @@ def finish_snapshot(
     return crawls.tally(connection, crawl)
 
 
-def _noted(connection: Connection, crawl: Crawl, findings: Findings) -> list[Visit]:
-    """The visits, once traps, soft 404s and redirect loops have their notes."""
+def _noted(connection: Connection, crawl: Crawl, not_found: bytes | None) -> list[Visit]:
+    """The visits, once soft 404s and redirect loops have their notes."""
     visits = snapshot.visits(connection, crawl.id)
     pages = [visit for visit in visits if visit.is_page]
     noted = {
-        Note.TRAP: [p.url_id for p in pages if p.url in findings.trap_pages and not p.is_seed],
-        Note.SOFT_404: _soft_404s(connection, pages, findings.not_found),
+        Note.SOFT_404: _soft_404s(connection, pages, not_found),
         Note.REDIRECT_LOOP: _in_loops({v.url_id: v.redirect_id for v in visits if v.redirect_id}),
     }
     for note, url_ids in noted.items():

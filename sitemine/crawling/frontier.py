@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 
-from sitemine.crawling.finish import Findings, finish_snapshot
+from sitemine.crawling.finish import finish_snapshot
 from sitemine.crawling.reasons import BY_RULE, PASSING_STATUSES, TRANSIENT, Reason
 from sitemine.crawling.recheck import Recheck
 from sitemine.crawling.scope import Scope
@@ -76,7 +76,11 @@ class Frontier:
         self._writer = SnapshotWriter(database, self.crawl)
         self.recheck = Recheck(database, self.crawl)
         self.traps = Traps(
-            limits.trap_pages, lambda url: self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
+            limits.trap_pages,
+            site=scope.site,
+            is_new=lambda url: self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS,
+            on_empty=self._writer.note_trap,
+            known_empty=self.recheck.trap_pages(),
         )
 
     def _open(self, reading: Mapping[str, object] | None) -> None:
@@ -273,8 +277,7 @@ class Frontier:
             last = self.recheck.last if self.recheck.reads_alike else None
             if last:
                 earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
-            findings = Findings(trap_pages=frozenset(self.traps.empty_pages()), not_found=not_found)
-            return finish_snapshot(connection, self.crawl, findings, last)
+            return finish_snapshot(connection, self.crawl, not_found, last)
 
     def _read_queue(self) -> None:
         limits = self._limits

@@ -32,7 +32,7 @@ class Outcome:
             raise SitemineError(self.problems[-1])
 
 
-def summary(verb: str, site: str, tally: Tally) -> Iterator[str]:
+def summary(verb: str, site: str, tally: Tally, *, rendered: bool = False) -> Iterator[str]:
     others = {
         "duplicate": tally.duplicates,
         "redirect": tally.redirects,
@@ -53,7 +53,8 @@ def summary(verb: str, site: str, tally: Tally) -> Iterator[str]:
     if loops := tally.notes.get(Note.REDIRECT_LOOP):
         yield f"  URLs that redirect in a loop: {loops:,}."
     if shells := tally.notes.get(Note.NEEDS_SCRIPTS):
-        yield f"  Pages that are empty until scripts fill them: {shells:,}. Crawl with --render."
+        advice = "They stayed empty in Chromium." if rendered else "Crawl with --render."
+        yield f"  Pages that are empty until scripts fill them: {shells:,}. {advice}"
     elif tally.pages == 1 and Reason.EXCLUDED in tally.skipped:
         yield "  Only one page. The patterns must also let in the pages that lead to the rest."
     elif tally.pages == 1 and Reason.OUT_OF_SCOPE in tally.skipped and site != f"{origin(site)}/":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sitemine.crawling.reasons import PASSING_STATUSES, UNREACHED
-from sitemine.items import NO_CONTENT, Fetched
+from sitemine.items import NO_CONTENT, Fetched, Note
 from sitemine.store import crawls, earlier
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
@@ -41,7 +41,13 @@ class Recheck:
         """To be fetched again even if no link leads to them any more."""
         with self._database.read() as connection:
             seen = earlier.last_seen(connection, self._snapshots, PASSING_STATUSES, UNREACHED)
-        return [url for url, visit in seen.items() if visit.is_page and not visit.duplicate_of_id]
+            return [visit.url for _, visit in seen if visit.is_page and not visit.duplicate_of_id]
+
+    def trap_pages(self) -> set[str]:
+        if self.last is None:
+            return set()
+        with self._database.read() as connection:
+            return earlier.noted_urls(connection, self.last.id, Note.TRAP.value)
 
     def links_in(self, copy: Copy) -> Sequence[tuple[str, str]]:
         with self._database.read() as connection:

@@ -37,6 +37,8 @@ _SCRIPT = re.compile(rb"<script\b", re.I)
 _NEEDED = ("script", "xhr", "fetch")
 _HTML = "text/html; charset=utf-8"
 _SETTLE_MILLISECONDS = 10_000
+_FILL_MILLISECONDS = 4000
+_HAS_CONTENT = "document.querySelector('a[href], img') || document.body?.innerText.length > 60"
 _MOST_REQUESTS_OF_PAGE = 200
 _MOST_REDIRECTS = 5
 _SCRIPTS_KEPT = 100
@@ -181,6 +183,9 @@ class _Tab:
         # A page that polls for news never falls silent.
         with suppress(SlowError):
             await page.wait_for_load_state("networkidle", timeout=_SETTLE_MILLISECONDS)
+            if not self.moved_to:
+                # A timer may fill the page long after the last request.
+                await page.wait_for_function(_HAS_CONTENT, timeout=_FILL_MILLISECONDS, polling=100)
 
     async def close(self) -> None:
         self._is_closed = True

@@ -86,9 +86,7 @@ class SiteCrawl:
         while True:
             self._settled.clear()
             frontier.flush_if_due()
-            if frontier.traps.suspects:
-                run = frontier.traps.suspects.pop()
-                frontier.traps.judge(run, await self._probe(run.probe or ""))
+            await frontier.traps.investigate(self._probe)
             if frontier.failures_in_a_row >= _FAILURES_BEFORE_CHECK:
                 frontier.failures_in_a_row = 0
                 await self._check_still_up()
@@ -115,7 +113,6 @@ class SiteCrawl:
         frontier = self._frontier
         async for found in read_sitemaps(self._crawler, self.site):
             if isinstance(found, Unread):
-                frontier.has_real_404 |= found.status == 404
                 if found.was_named:
                     say(f"The sitemap {found.url} was not read: {found.cause}.")
                     frontier.note_unread(found.url, found.reason, found.cause)

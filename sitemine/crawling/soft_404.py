@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from hashlib import blake2b
 
-from sitemine.crawling.shapes import signature
+from sitemine.crawling.shapes import path_of, signature
 from sitemine_analysis.pages import Block
 
 _LONGEST_ERROR_PAGE = 700
+_LONGEST_HEADLINE = 80
+_PAGE = re.compile(r"\b(?:page|seite|p[aá]gina|url)\b", re.I)
 _NOT_FOUND = re.compile(
     r"(?:(?:oops|sorry|error|fehler|erreur|404)\W*){0,3}(?:(?:the |this |that )?(?:requested )?"
     r"(?:page|file|article|product|content) (?:was |is |could |can ?)?)?(?:not (?:be )?found|"
@@ -23,9 +25,12 @@ def unknown_address(site: str) -> str:
     return f"{site}sitemine-checks-404-{blake2b(site.encode(), digest_size=4).hexdigest()}"
 
 
-def says_not_found(title: str, blocks: Iterable[Block], text: str) -> bool:
+def says_not_found(url: str, title: str, blocks: Iterable[Block], text: str) -> bool:
     """A long page with such a title is an article about the error."""
     if len(text) > _LONGEST_ERROR_PAGE:
+        return False
+    # So is a short one at /errors/404 that speaks of no page, as in the reference of an API.
+    if "404" in path_of(url) and not _PAGE.search(text) and len(text) > _LONGEST_HEADLINE:
         return False
     headlines = (block.text for block in blocks if block.kind == "h1")
     names = (*_TITLE_PARTS.split(title[:200]), *headlines)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from sitemine.crawling.finish import site_template
-from sitemine.crawling.reasons import PASSING_STATUSES, UNREACHED
+from sitemine.crawling.reasons import PASSING_STATUSES, UNREACHED, Reason
 from sitemine.errors import UsageError
 from sitemine.items import Note
 from sitemine.operations.site_map import whole_map
@@ -43,9 +43,22 @@ class _Comparison:
         self._connection = connection
         self._crawl = crawl
         self._last = before[0]
-        self._old = earlier.last_seen(connection, before, PASSING_STATUSES, UNREACHED)
+        seen = earlier.last_seen(connection, before, PASSING_STATUSES, UNREACHED)
+        self._old = {visit.url: visit for _, visit in seen}
         self._new = {visit.url: visit for visit in snapshot.visits(connection, crawl.id)}
         self._by_id = {visit.url_id: visit for visit in self._new.values()}
+        self._follow_sessions()
+
+    def _follow_sessions(self) -> None:
+        """File a page under the address that it had, session id and all."""
+        twins = snapshot.session_twins(self._connection, self._crawl.id, Reason.TRAP_SESSION)
+        for url, visit in self._old.items():
+            twin = self._by_id.get(twins.get(visit.url_id, 0))
+            if twin and visit.is_page and not visit.duplicate_of_id:
+                original = self._by_id[twin.duplicate_of_id or twin.url_id]
+                if original.url not in self._old:
+                    self._new.pop(original.url, None)
+                self._new[url] = original._replace(url=url)
 
     @cached_property
     def _templates(self) -> list[Template]:
@@ -71,7 +84,7 @@ class _Comparison:
         went = {url for url in left - moves.keys() if self._is_gone(url)}
         came -= set(moves.values())
         touched = {url for url in had & has if old[url].document_id != new[url].document_id}
-        touched -= {url for url in touched if new[url].duplicate_of_id}
+        touched -= {url for url in touched if new[url].duplicate_of_id and old[url].duplicate_of_id}
         was, now = (
             self._texts(old, went | moves.keys()),
             self._texts(new, came | {*moves.values()} & has),
@@ -96,7 +109,7 @@ class _Comparison:
             if visit.redirect_id not in self._by_id:
                 return snapshot.url_of(self._connection, visit.redirect_id)
             visit, steps = self._by_id[visit.redirect_id], steps + 1
-        if not (visit and steps and visit.is_page):
+        if not (visit and steps and (visit.is_page or visit.status in PASSING_STATUSES)):
             return None
         return None if visit.is_seed and visit.url in self._old else visit.url
 

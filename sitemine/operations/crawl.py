@@ -43,7 +43,8 @@ def run_spider(
     outcome: Outcome = getattr(crawler.spider, "outcome", Outcome())
     if not task.done() and not outcome.problems:
         outcome.problems.append("The crawl was cut off. Run the same command to resume.")
+    rendered = crawler.settings.getbool("SITEMINE_RENDER")
     for site, tally in sorted(outcome.finished.items()):
-        for line in summary("Crawled", site, tally):
+        for line in summary("Crawled", site, tally, rendered=rendered):
             say(line)
     return outcome

@@ -1,11 +1,12 @@
 """Delete old snapshots."""
 
 from sitemine.crawling.frontier import lock_site
+from sitemine.crawling.reasons import PASSING_STATUSES, UNREACHED
 from sitemine.operations.sites import ALL, choose_crawls
-from sitemine.store import crawls
-from sitemine.store.crawls import State
+from sitemine.store import Connection, crawls, earlier
 from sitemine.store.database import Database
 from sitemine.store.prune import delete_crawls
+from sitemine.terminal import counted, say
 
 
 def prune(database: Database, site: str | None, keep: int) -> int:
@@ -14,11 +15,25 @@ def prune(database: Database, site: str | None, keep: int) -> int:
     for current in choose_crawls(database, site or ALL):
         lock_site(database, current.site)
         with database.read() as connection:
-            known = crawls.of_site(connection, current.site)
-        kept = [crawl.id for crawl in known if crawl.state == State.FINISHED][-keep:]
-        old += [crawl.id for crawl in known if kept and crawl.id < kept[0]]
+            old += _not_needed(connection, current.site, keep)
     if old:
         with database.write() as connection:
             delete_crawls(connection, old)
         database.shrink()
     return len(old)
+
+
+def _not_needed(connection: Connection, site: str, keep: int) -> list[int]:
+    known = crawls.of_site(connection, site)
+    finished = [crawl for crawl in reversed(known) if crawl.finished]
+    if not finished:
+        return []
+    old = {crawl.id for crawl in known if crawl.id < finished[:keep][-1].id}
+    seen = earlier.last_seen(connection, finished, PASSING_STATUSES, UNREACHED) if old else ()
+    needed = [crawl.id for crawl, visit in seen if crawl.id in old and visit.is_page]
+    if needed:
+        say(
+            f"Kept {counted(len(set(needed)), 'older snapshot')} of {site}, for the last copy of "
+            f"{counted(len(needed), 'page')} that could not be fetched since."
+        )
+    return sorted(old.difference(needed))

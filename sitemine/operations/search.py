@@ -8,7 +8,7 @@ from sitemine.operations.site_map import whole_map
 from sitemine.operations.sites import choose_crawls
 from sitemine.page.decoding import one_line
 from sitemine.report.search import Hit, SearchReport
-from sitemine.store import search
+from sitemine.store import Connection, search
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine_analysis.text.words import is_unspaced, split_words
@@ -17,6 +17,7 @@ _PHRASE = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 _MOST_PHRASES = 50
 # Enough that a leader which the index ranks lower can still come up.
 _CANDIDATES_PER_RESULT = 3
+_ALL = 10**9
 _LEADER_BONUS = 0.08
 
 
@@ -46,17 +47,27 @@ def _rating(score: float, title: str, phrases: list[str], pages_led: int) -> flo
     )
 
 
+def _matches(
+    connection: Connection, crawl: Crawl, phrases: list[str], most: int
+) -> list[search.Match]:
+    words = [phrase for phrase in phrases if re.search(r"[^\W_]", phrase)]
+    unspaced = [phrase for phrase in words if any(map(is_unspaced, phrase))]
+    spaced = [phrase for phrase in words if phrase not in unspaced]
+    if not (crawl.finished and spaced):
+        return search.literal_matches(connection, crawl.site, phrases, most)
+    if not unspaced:
+        return search.indexed_matches(connection, crawl.site, spaced, most)
+    # The index knows the forms of a word, but not a word that touches unspaced text.
+    having = search.urls_with(connection, crawl.site, spaced) | {
+        match.url for match in search.literal_matches(connection, crawl.site, spaced, _ALL)
+    }
+    found = search.literal_matches(connection, crawl.site, unspaced, _ALL)
+    return [match for match in found if match.url in having][:most]
+
+
 def _hits(database: Database, crawl: Crawl, phrases: list[str], limit: int) -> list[Hit]:
-    indexed = [phrase for phrase in phrases if re.search(r"[^\W_]", phrase)]
-    use_index = crawl.finished and indexed and not any(map(is_unspaced, "".join(phrases)))
-    find = search.indexed_matches if use_index else search.literal_matches
     with database.read() as connection:
-        matches = find(
-            connection,
-            crawl.site,
-            indexed if use_index else phrases,
-            _CANDIDATES_PER_RESULT * min(limit, 10**9),
-        )
+        matches = _matches(connection, crawl, phrases, _CANDIDATES_PER_RESULT * min(limit, _ALL))
     if not matches:
         return []
     root = whole_map(database, crawl).root

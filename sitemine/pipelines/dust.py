@@ -33,7 +33,7 @@ class DustPipeline:
             first = self._first_with.setdefault((item.site, item.reading.fingerprint), item.url)
             item.duplicate_of = first if first != item.url else None
             if item.depth != 0 and says_not_found(
-                item.title or "", document.blocks, item.text or ""
+                item.url, item.title or "", document.blocks, item.text or ""
             ):
                 item.note = Note.SOFT_404.value
         return item

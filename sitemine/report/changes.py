@@ -43,7 +43,7 @@ class ChangeReport:
     @property
     def verdict(self) -> str:
         if self.before is None:
-            return f"There is only one snapshot of {self.site}. Crawl it again to compare."
+            return f"There is only one snapshot of {self.site}. Crawl it again, and keep both."
         counts = Counter(change.kind for change in self.changes)
         found = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind])
         return f"{found or 'No changes'} since {self.before}."

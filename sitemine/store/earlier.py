@@ -1,6 +1,6 @@
 """What earlier snapshots know of a site, for a recrawl and for `changes`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, literal, select
@@ -67,9 +67,8 @@ def last_seen(
     snapshots: Sequence[Crawl],
     passing: Collection[int],
     unreached: Collection[str],
-) -> dict[str, Visit]:
+) -> Iterator[tuple[Crawl, Visit]]:
     """Each URL's visit in the first snapshot; if that did not reach it, in the next that did."""
-    found: dict[str, Visit] = {}
     wanted: set[int] | None = None
     for crawl in snapshots:
         visits = snapshot.visits(connection, crawl.id)
@@ -79,11 +78,17 @@ def last_seen(
             wanted.update(connection.scalars(select(frontier.c.url_id).where(missed)))
         for visit in visits:
             if visit.url_id in wanted and visit.status not in passing:
-                found[visit.url] = visit
                 wanted.remove(visit.url_id)
+                yield crawl, visit
         if not wanted:
             break
-    return found
+
+
+def noted_urls(connection: Connection, crawl_id: int, note: str) -> set[str]:
+    query = select(urls.c.url).join_from(fetches, urls, urls.c.id == fetches.c.url_id)
+    return set(
+        connection.scalars(query.where(fetches.c.crawl_id == crawl_id, fetches.c.note == note))
+    )
 
 
 def unreached_urls(connection: Connection, crawl_id: int, passing: Collection[int]) -> set[str]:

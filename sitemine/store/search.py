@@ -70,6 +70,12 @@ def indexed_matches(
     ]
 
 
+def urls_with(connection: Connection, site: str, phrases: Sequence[str]) -> set[str]:
+    index = _TSVECTOR if is_postgres(connection) else _FTS5
+    query = text(f"SELECT p.url FROM {index.source} AND p.site = :site")
+    return set(connection.scalars(query, {"words": " ".join(map(_quoted, phrases)), "site": site}))
+
+
 def best_matches(
     connection: Connection, words: Sequence[str], sites: Sequence[str], limit: int
 ) -> list[tuple[str, str]]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from sitemine.items import Fetched, PageItem, timestamp
+from sitemine.items import Fetched, Note, PageItem, timestamp
 from sitemine.page.document import Document
-from sitemine.store import blobs, queue
+from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.earlier import Copy
@@ -58,8 +58,13 @@ class SnapshotWriter:
         self._fetches: list[_Fetch] = []
         self._entries: dict[str, queue.Entry] = {}
         self._settled: set[str] = set()
+        self._traps: set[str] = set()
         self._rows = 0
         self._flushed_at = time.monotonic()
+
+    def note_trap(self, url: str) -> None:
+        """For a page of this batch or of an earlier one."""
+        self._traps.add(url)
 
     def add_entry(self, entry: queue.Entry, *, is_settled: bool) -> None:
         self._entries[entry.url] = entry
@@ -93,7 +98,7 @@ class SnapshotWriter:
 
     def flush(self) -> None:
         """Commit the batch. If that fails, the database is as it was before it."""
-        if self._fetches or self._entries:
+        if self._fetches or self._entries or self._traps:
             try:
                 with self._database.write() as connection:
                     self._write(connection)
@@ -103,6 +108,7 @@ class SnapshotWriter:
                 raise
         self._fetches, self._entries, self._rows = [], {}, 0
         self._settled.clear()
+        self._traps.clear()
         if len(self._url_ids) > _MOST_IDS_KEPT:
             self._url_ids.clear()
         self._flushed_at = time.monotonic()
@@ -127,6 +133,8 @@ class SnapshotWriter:
         ]
         # A worker that outlived its lease may bring a page that another has stored since.
         insert_rows(connection, insert_new(connection, fetches), rows)
+        traps = (ids[url] for url in self._traps)
+        snapshot.save_notes(connection, self._crawl.id, traps, Note.TRAP.value)
         offered = [entry for url, entry in self._entries.items() if url not in self._settled]
         queue.offer(connection, self._crawl.id, offered, ids)
         queue.save(
@@ -134,7 +142,7 @@ class SnapshotWriter:
         )
 
     def _number_urls(self, connection: Connection, pages: list[_Document]) -> None:
-        mentioned = {link.target for page in pages for link in page.links}
+        mentioned = {link.target for page in pages for link in page.links} | self._traps
         for fetch in self._fetches:
             mentioned.update(filter(None, (fetch.url, fetch.redirect_to, fetch.duplicate_of)))
         # The entries' order is that of discovery, which the queue then follows.

@@ -64,3 +64,12 @@ def test_a_post_that_every_archive_repeats_keeps_its_text():
 def test_a_common_price_is_content():
     pages = pages_of({f"/{t}": f"<p>Fine {t}</p><p>£{12 if t < 'g' else 9}.00</p>" for t in TOPICS})
     assert [block.text for block in pages[0].content] == ["Fine apples", "£12.00"]
+
+
+def test_a_line_that_is_one_of_a_few_alternatives_is_content():
+    def html(topic):
+        stock = "In stock" if topic < "e" else "Sold out"
+        return f"<main><p>Fine {topic}</p><p>{stock}</p><p>Share this</p></main>"
+
+    pages = pages_of({f"/{topic}": html(topic) for topic in TOPICS})
+    assert [block.text for block in pages[-1].content] == ["Fine harps", "Sold out"]

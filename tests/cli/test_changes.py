@@ -133,3 +133,30 @@ def test_pruning_keeps_what_the_kept_snapshots_need(work):
     assert [row["title"] for row in work.json("search", "spoons")["results"]] == ["A"]
     assert "-A saucer." in work.sitemine("changes").stdout
     assert "Those are: 2" in work.sitemine("changes", "--since", 1, status=2).stderr
+
+
+def test_a_move_to_a_failing_address_and_a_page_that_became_a_copy(work, serve):
+    whole = pages(TEXTS)
+    server = serve(whole)
+    work.sitemine("crawl", server.url)
+    server.routes = whole | {
+        "/cups/mug": redirect("/cups/big"),
+        "/cups/big": Reply(status=503),
+        "/tea/white": whole["/tea/black"],
+    }
+    work.sitemine("crawl", server.url)
+    moved = [{"from": "/cups/mug", "to": "/cups/big"}]
+    assert changes(work)[0] == NOTHING | {"moved": moved, "edited": ["/tea/white"]}
+
+
+def test_pruning_keeps_the_last_copy_of_a_page_that_fails(work, serve):
+    whole = pages(TEXTS)
+    server = serve(whole)
+    work.sitemine("crawl", server.url)
+    server.routes = whole | {"/cups/mug": Reply(status=500)}
+    work.sitemine("crawl", server.url)
+    assert "Kept 1 older snapshot" in work.sitemine("prune", "--keep", 1).stderr
+    del server.routes["/cups/mug"]
+    work.sitemine("crawl", server.url)
+    assert changes(work)[0] == NOTHING | {"removed": ["/cups/mug"]}
+    assert "Deleted 2 snapshots" in work.sitemine("prune", "--keep", 1).stderr

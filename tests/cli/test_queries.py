@@ -57,6 +57,16 @@ def test_no_words_are_syntax(site, words):
     assert ("C++ and R&D" in titles) == (words not in ('"c++ and" NEAR(', "title:and"))
 
 
+def test_words_of_a_mixed_query_keep_their_forms(work):
+    work.store({"/": "<title>Trip</title><p>東京の喫茶店 are cafés.</p>", "/b": "<p>東京</p>"})
+    assert [row["title"] for row in work.json("search", "東京", "cafe")["results"]] == ["Trip"]
+
+
+def test_a_file_name_that_promises_another_format_is_refused(site):
+    assert "no xlsx form" in site.sitemine("export", "-o", "pages.xlsx", status=2).stderr
+    assert not (site.folder / "pages.xlsx").exists()
+
+
 def test_sql_prints_three_formats(site):
     query = "SELECT -1 AS n, '=1' AS n, x'ff' AS b, NULL AS z"
     assert site.json("sql", query) == [{"n": -1, "n_2": "=1", "b": "ff", "z": None}]

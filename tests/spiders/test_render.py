@@ -50,18 +50,31 @@ def test_scripts_are_held_to_the_rules(work, serve, render):
     server = serve(
         {
             "/robots.txt": Reply("User-agent: *\nDisallow: /barred"),
-            "/": page("Home", "/leave", "/spin", body=f"<script>{attempts}</script>"),
+            "/": page("Home", "/leave", body=f"<script>{attempts}</script>"),
             "/hop": redirect(f"{private}/"),
             "/leave": f'<script>location = "{other.url}/"</script>',
-            "/spin": "<script>for (;;);</script>",
         }
     )
-    render(server.url, "-s", "DOWNLOAD_TIMEOUT=6")
+    render(server.url)
     assert other.seen == []
     assert "/barred" not in server.paths
     assert "/form" not in server.paths
     assert work.rows("SELECT redirect_to FROM pages WHERE url LIKE '%leave'") == [("/",)]
-    assert work.skipped == {"/": "out-of-scope", "/spin": "too-slow"}
+    assert work.skipped == {"/": "out-of-scope"}
+
+
+def test_a_script_that_never_ends_is_too_slow(work, serve, render):
+    server = serve({"/": page("Home", "/spin"), "/spin": "<script>for (;;);</script>"})
+    render(server.url, "-s", "DOWNLOAD_TIMEOUT=3")
+    assert work.skipped == {"/spin": "too-slow"}
+
+
+def test_a_page_that_a_timer_fills_is_waited_for(work, serve, render):
+    script = """setTimeout(() => { document.body.innerHTML = '<a href="/void">Late</a>' }, 1500)"""
+    server = serve({"/": f"<body><script>{script}</script>", "/void": "<script>0</script>"})
+    said = render(server.url).stderr
+    assert work.mapping("SELECT url, text FROM pages") == {"/": "Late", "/void": ""}
+    assert "stayed empty" in said
 
 
 def test_a_missing_browser_is_explained(work, serve):

@@ -114,6 +114,15 @@ def test_a_page_that_says_not_found_is_one_even_where_other_addresses_get_404(wo
     assert work.mapping("SELECT url, note FROM pages") == {"/": None, "/shop/old": "soft-404"}
 
 
+def test_a_missing_sitemap_does_not_vouch_for_404s_and_a_page_about_404_is_none(work, serve):
+    about = "The API gives this status when the id of an invoice is unknown. Check it, and retry."
+    routes = {"/": page("Home", "/gone", "/errors/404"), "/sitemap.xml": Reply(status=404)}
+    server = serve(routes | {"/errors/404": page("404 Not Found - API", body=f"<p>{about}</p>")})
+    server.fallback = page("Acme", body="<p>We looked everywhere.</p>")
+    work.sitemine("crawl", server.url)
+    assert work.column("SELECT url FROM pages WHERE note = 'soft-404'") == ["/gone"]
+
+
 def test_a_redirect_loop_is_noted(work, serve):
     server = serve(
         {

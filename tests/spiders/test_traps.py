@@ -3,7 +3,10 @@
 import calendar
 import re
 import secrets
-from datetime import date, timedelta
+import time
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from urllib.parse import quote
 
 import pytest
 
@@ -65,17 +68,20 @@ def test_a_day_by_day_calendar_stays_out_of_the_map_and_of_changes(work, serve):
 
 
 @pytest.mark.parametrize(
-    "address", ["/{name}?visit={token}", "/s/{token}/{name}", "/{name};k={token}"]
+    ("address", "token"),
+    [
+        ("/{name}?visit={token}", lambda: secrets.token_hex(8) + "a1"),
+        ("/{name};k={token}", lambda: secrets.token_hex(8) + "a1"),
+        ("/s/{token}/{name}", lambda: f"A-{secrets.token_hex(9)}_b"),
+        ("/s/{token}/{name}", lambda: 10**11 + secrets.randbelow(10**11)),
+    ],
 )
-def test_session_ids(work, serve, address):
+def test_session_ids(work, serve, address, token):
     names = ["tea", "milk", "cups", "pots", "deep"]
 
     def linked(name):
         shown = names if name == "pots" else names[:-1]
-        links = "".join(
-            f'<a href="{address.format(name=n, token=secrets.token_hex(8) + "a1")}">{n}</a>'
-            for n in shown
-        )
+        links = "".join(f'<a href="{address.format(name=n, token=token())}">{n}</a>' for n in shown)
         return page(name, body=f"<p>All about {name}.</p>{links}")
 
     def answer(path):
@@ -87,6 +93,83 @@ def test_session_ids(work, serve, address):
     )
     assert len(server.seen) < 120
     assert "session ids" in said
+    work.sitemine("crawl", server.url)
+    assert not any(work.json("changes")[kind] for kind in ("added", "removed", "edited"))
+
+
+def test_session_ids_on_pages_that_show_the_time(work, serve):
+    names = ["/tea", "/milk", "/cups"]
+
+    def answer(path):
+        name, token = path.partition("?")[0], secrets.token_hex(8) + "a1"
+        links = "".join(f'<a href="{to}?s={token}">{to}</a>' for to in names)
+        text = f"<p>All about {name}, at {time.time()}.</p>"
+        return page(name, body=text + links) if name in ("/", *names) else None
+
+    server, _ = crawled(work, serve, {}, answer)
+    assert set(work.column("SELECT title FROM pages WHERE note IS NULL")) == {"/", *names}
+    assert len(server.seen) < 80
+
+
+def test_many_sold_out_products_do_not_make_their_id_a_session(work, serve):
+    urls = [f"/{kind}?id={100000 + n}" for n in range(40) for kind in ("item", "reviews")]
+    routes = {url: page("Gone" if at < 60 else f"On sale {url}") for at, url in enumerate(urls)}
+    crawled(work, serve, {"/": page("Home", *urls), **routes}, lambda path: None)
+    assert work.pages == sorted(["/", *urls])
+
+
+def test_a_real_archive_within_an_endless_calendar_is_whole(work, serve):
+    def answer(path):
+        if path.startswith("/rates/"):
+            day = date.fromisoformat(path[7:])
+            is_real = date(2025, 1, 1) <= day <= date(2025, 6, 30)
+            text = f"The euro closed at 1.{day.toordinal() % 997}." if is_real else "No data."
+            steps = (f"/rates/{day + timedelta(step)}" for step in (-1, 1))
+            return page(f"Rates {day}", *steps, body=f"<p>{text}</p>")
+        return None
+
+    crawled(work, serve, {"/": page("Home", "/rates/2025-06-30")}, answer)
+    notes = work.rows("SELECT DISTINCT text LIKE '%euro%', note FROM pages WHERE depth > 0")
+    assert set(notes) == {(1, None), (0, "trap")}
+    assert len(work.column("SELECT url FROM pages WHERE text LIKE '%euro%'")) == 181
+
+
+@pytest.mark.parametrize("address", ["/cal?yr=%Y&mo=%m", "/events/%B-%Y", "/cal/%Y/%m"])
+def test_a_calendar_that_checks_its_dates(work, serve, address):
+    def answer(path):
+        with suppress(ValueError):
+            month = datetime.strptime(path, address).replace(tzinfo=UTC)
+            steps = ((month + timedelta(days)).replace(day=1) for days in (-1, 32))
+            if 1900 <= month.year <= 2999:
+                return page(f"{month:%B %Y}", *(step.strftime(address) for step in steps))
+        return None
+
+    home = page("Home", date(2026, 1, 1).strftime(address))
+    server, said = crawled(work, serve, {"/": home}, answer)
+    assert "an endless calendar" in said
+    assert work.column("SELECT url FROM pages WHERE note IS NULL") == ["/"]
+    work.sitemine("crawl", server.url, "-s", "SITEMINE_TRAP_PAGES=60")
+    assert work.json("changes")["added"] == []
+
+
+def test_a_growing_path_whose_pages_show_a_trail(work, serve):
+    def answer(path):
+        trail = " > ".join(path.split("/"))
+        return page(trail, "guide/", "faq/") if path.startswith("/docs/") else None
+
+    server, said = crawled(work, serve, {"/": page("Home", "/docs/")}, answer)
+    assert "a path that keeps growing" in said
+    assert len(server.seen) < 120
+
+
+def test_links_that_carry_the_address_to_return_to(work, serve):
+    def answer(path):
+        links = (f'<a href="/{to}?next={quote(path, safe="")}">{to}</a>' for to in ("in", "join"))
+        return page("Log in", body="".join(links)) if path.startswith(("/in", "/join")) else None
+
+    server, said = crawled(work, serve, {"/": page("Home", "/in?next=%2F")}, answer)
+    assert "a path that keeps growing" in said
+    assert len(server.seen) < 120
 
 
 @pytest.mark.parametrize("links", [["more/"], ["a/", "b/", "c/index.html"]])

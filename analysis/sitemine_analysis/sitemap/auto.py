@@ -8,6 +8,7 @@ from sitemine_analysis.sitemap.order import AuthorsOrder
 from sitemine_analysis.sitemap.parents.agreement import agreement
 from sitemine_analysis.sitemap.parents.candidates import Candidates, find_candidates
 from sitemine_analysis.sitemap.parents.features import describe_pairs
+from sitemine_analysis.sitemap.parents.peers import reunited
 from sitemine_analysis.sitemap.parents.scoring import Features, score
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tree import best_parents
@@ -18,7 +19,9 @@ from sitemine_analysis.sitemap.site import Site
 def auto_hierarchy(site: Site, profile: Profile) -> Node:
     survey = Survey(site)
     pairs, features = described_candidates(survey, profile)
-    children = _children(best_parents(pairs, score(features, profile), survey.home), survey.home)
+    scores = score(features, profile)
+    parents = reunited(site, pairs, scores, best_parents(pairs, scores, survey.home))
+    children = _children(parents, survey.home)
     order = AuthorsOrder(site, survey.listed)
     sequels: defaultdict[int, list[int]] = defaultdict(list)
     for later, first in survey.sequels.items():

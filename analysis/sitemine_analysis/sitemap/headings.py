@@ -65,7 +65,8 @@ def _own_headings(
     kept = {
         heading
         for heading, pages in pages_under.items()
-        if not _NO_SUBJECT.search(heading)
+        if len(pages) > 1
+        and not _NO_SUBJECT.search(heading)
         and heading.lower() not in own_names
         and len(below.intersection(pages)) > 0.7 * len(pages)
     }

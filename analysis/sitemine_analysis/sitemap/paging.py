@@ -30,4 +30,6 @@ def first_pages(site: Site) -> dict[int, int]:
 def _is_sequel(site: Site, first: int, later: int, is_marked: bool) -> bool:
     """`?page=7` may as well be a page in its own right, so the titles must agree too."""
     one, other = (_PAGE_NUMBER.sub("", site.pages[page].title) for page in (first, later))
-    return one == other or (is_marked and first != site.home and first in site.targets[later])
+    if one == other or (is_marked and other != site.pages[later].title and other in one):
+        return True
+    return is_marked and first != site.home and first in site.targets[later]

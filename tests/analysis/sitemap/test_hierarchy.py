@@ -198,3 +198,41 @@ class TestEveryMethod:
     def test_no_pages(self, method):
         with pytest.raises(ValueError, match="at least one page"):
             build_site_map([], home=None, method=method)
+
+
+def test_the_posts_of_a_small_blog_stay_together():
+    names = "garden river copper winter market bridge lantern harbour meadow engine violet saddle"
+    posts = [
+        (f"/posts/{n}/", n, ("travel", "food", "books")[at % 3])
+        for at, n in enumerate(names.split())
+    ]
+
+    def a(href, text):
+        return f'<a href="{href}">{text}</a>'
+
+    def teasers(some):
+        return "".join(
+            f"<article><h2>{a(url, name)}</h2><p>Of {name}.</p></article>" for url, name, _ in some
+        )
+
+    bodies = {
+        "/": ("Jo writes", teasers(posts[:4]) + a("/page/2/", "Older")),
+        "/page/2/": ("Page 2", teasers(posts[4:8]) + a("/", "Newer") + a("/page/3/", "Older")),
+        "/page/3/": ("Page 3", teasers(posts[8:]) + a("/page/2/", "Newer")),
+        "/archive/": ("Archive", "".join(f"<li>{a(url, name)}" for url, name, _ in posts)),
+        "/tags/": ("Tags", "".join(f"<li>{a(f'/tags/{t}/', t)}" for *_, t in posts[:3])),
+        **{f"/tags/{t}/": (t, teasers(posts[at::3])) for at, (*_, t) in enumerate(posts[:3])},
+        **{url: (name, f"<p>Of {name}.</p>{a(f'/tags/{t}/', t)}") for url, name, t in posts},
+    }
+    menu = a("/", "Home") + a("/tags/", "Tags") + a("/archive/", "Archive")
+    root = mapped(
+        {
+            path: f"<title>{title} - Jo</title><nav>{menu}</nav><main><h1>{title}</h1>{body}</main>"
+            for path, (title, body) in bodies.items()
+        }
+    )
+    assert [entry.url for entry in root.pages] == [
+        f"{SITE}{p}" for p in ("/", "/page/2/", "/page/3/")
+    ]
+    sections = root.top_sections()
+    assert len({sections[SITE + url].title for url, *_ in posts}) == 1
