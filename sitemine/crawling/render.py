@@ -12,7 +12,7 @@ from contextlib import suppress
 from html import escape
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -133,15 +133,19 @@ class RenderMiddleware:
         download = asyncio.ensure_future(
             self._crawler.engine.download_async(Request(tab.url, meta=meta, dont_filter=True))
         )
-        if not (await asyncio.wait([download], timeout=self._seconds))[0]:
+        download.add_done_callback(lambda done: done.cancelled() or done.exception())
+        # The download itself waits for a load event, which a page that leaves early never fires.
+        either: list[asyncio.Future[Any]] = [download, tab.result]
+        await asyncio.wait(either, timeout=self._seconds, return_when=asyncio.FIRST_COMPLETED)
+        try:
+            if tab.result.done():
+                return tab.result.result().encode(errors="replace")
+            if download.done():
+                return download.result().body
+            raise DownloadTimeoutError
+        finally:
             # A script that never returns holds the tab until it is closed.
             await tab.close()
-            download.add_done_callback(lambda done: done.cancelled() or done.exception())
-            raise DownloadTimeoutError
-        body = download.result().body
-        if tab.moved_to:
-            return f'<meta http-equiv="refresh" content="0; url={escape(tab.moved_to)}">'.encode()
-        return body
 
     async def fetch(self, url: str, headers: dict[str, str], *, is_script: bool) -> Response:
         """Redirects are followed here, since the browser would follow them unseen."""
@@ -166,12 +170,12 @@ class _Tab:
 
     def __init__(self, renderer: RenderMiddleware, url: str, html: str) -> None:
         self.url = url
-        self.moved_to: str | None = None
+        self.result: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        """The page as its scripts leave it, or a notice of where they send the reader."""
         self._renderer = renderer
         self._html: str | None = html
         self._requests = 0
         self._page: Page | None = None
-        self._is_closed = False
 
     async def attach(self, page: "Page", request: Request) -> None:
         self._page = page
@@ -183,12 +187,15 @@ class _Tab:
         # A page that polls for news never falls silent.
         with suppress(SlowError):
             await page.wait_for_load_state("networkidle", timeout=_SETTLE_MILLISECONDS)
-            if not self.moved_to:
-                # A timer may fill the page long after the last request.
-                await page.wait_for_function(_HAS_CONTENT, timeout=_FILL_MILLISECONDS, polling=100)
+            # A timer may fill the page long after the last request.
+            await page.wait_for_function(_HAS_CONTENT, timeout=_FILL_MILLISECONDS, polling=100)
+        self._end_with(await page.content())
+
+    def _end_with(self, html: str) -> None:
+        if not self.result.done():
+            self.result.set_result(html)
 
     async def close(self) -> None:
-        self._is_closed = True
         if self._page:
             await self._page.close()
 
@@ -199,8 +206,10 @@ class _Tab:
             asked = route.request
             if asked.is_navigation_request() and asked.frame.parent_frame is None:
                 html, self._html = self._html, None
-                if html is None and asked.url != self.url and not self._is_closed:
-                    self.moved_to = asked.url
+                if html is None and asked.url != self.url:
+                    self._end_with(
+                        f'<meta http-equiv="refresh" content="0; url={escape(asked.url)}">'
+                    )
                 # 204 leaves the page as it is. The frontier decides whether to go there.
                 await route.fulfill(
                     status=204 if html is None else 200, content_type=_HTML, body=html or ""
