@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import TypeVar
 
 from sitemine_analysis.pages import Block, Kind, Zone
@@ -26,6 +27,7 @@ _MOST_OF_SITE_IN_TEMPLATE = 0.1
 _SHORTEST_ARTICLE = 150
 _LONGEST_VALUE = 40
 _MOST_ALTERNATIVES = 6
+_PAGES_FOR_ALTERNATIVES = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,31 +39,43 @@ class Template:
 
     def find(self, blocks: Sequence[Block]) -> frozenset[int]:
         """Indexes of the blocks that are template, or furniture by their markup."""
+        return frozenset(range(len(blocks))).difference(self._content(blocks))
+
+    def main_text(self, blocks: Sequence[Block]) -> str:
+        return _lines(blocks[at] for at in self._content(blocks))
+
+    def _content(self, blocks: Sequence[Block]) -> list[int]:
+        texts = self.texts
         places = {
             place
-            for place in {block.place for block in blocks}
+            for place in ({block.place for block in blocks} if self.places else ())
             if not self.places.isdisjoint(_containers(place))
         }
-        placed = {
-            at: block for at, block in enumerate(blocks) if block.text and block.place not in places
-        }
-        kept = {at: block for at, block in placed.items() if block.text not in self.texts}
-        if not any(
-            _in_article(block) and block.kind not in Kind.HEADINGS for block in kept.values()
+        kept = [
+            at
+            for at, block in enumerate(blocks)
+            if block.text and block.place not in places and block.text not in texts
+        ]
+        if texts and not any(
+            _in_article(blocks[at]) and blocks[at].kind not in Kind.HEADINGS for at in kept
         ):
             # A small blog repeats each post on its home page and in all of its archives.
-            kept |= {
-                at: block
-                for at, block in placed.items()
-                if _in_article(block) and block.text not in self.universal
-            }
-        zones = _content_zones(kept.values())
-        content = {
+            articles = (
+                at
+                for at, block in enumerate(blocks)
+                if _in_article(block)
+                and block.text
+                and block.place not in places
+                and block.text not in self.universal
+            )
+            kept = sorted({*kept, *articles})
+        zones = _content_zones([blocks[at] for at in kept])
+        return [
             at
-            for at, block in kept.items()
-            if block.zone in zones or (block.zone == Zone.HEADER and _is_headline(block))
-        }
-        return frozenset(range(len(blocks))) - content
+            for at in kept
+            if (zone := blocks[at].zone) in zones
+            or (zone == Zone.HEADER and _is_headline(blocks[at]))
+        ]
 
 
 def _in_article(block: Block) -> bool:
@@ -83,7 +97,9 @@ def learn_template(pages: Sequence[tuple[str, Sequence[Block]]]) -> Template:
     if len(pages) < 2:
         return Template()
     common = min(len(pages), 2 + _COMMON_SHARE * len(pages))
-    pages_with = Counter(text for _, blocks in pages for text in {block.text for block in blocks})
+    pages_with = Counter(
+        chain.from_iterable({block.text for block in blocks} for _, blocks in pages)
+    )
     stock = {text for text, count in pages_with.items() if count >= min(common, _STOCK_PAGES)}
     universal = frozenset(
         text for text in stock if pages_with[text] >= _UNIVERSAL_SHARE * len(pages)
@@ -91,7 +107,9 @@ def learn_template(pages: Sequence[tuple[str, Sequence[Block]]]) -> Template:
     # Many products have the same price.
     repeated = {
         text for text in stock if pages_with[text] >= common and not _FIGURE.fullmatch(text)
-    } - _alternatives(pages, stock)
+    }
+    if any(len(text) <= _LONGEST_VALUE for text in repeated - universal):
+        repeated -= _alternatives(pages[:: len(pages) // _PAGES_FOR_ALTERNATIVES + 1], stock)
     return Template(
         texts=universal | repeated,
         universal=universal,
@@ -125,11 +143,13 @@ def _is_value(block: Block) -> bool:
 
 
 def main_text(blocks: Sequence[Block], template: frozenset[int]) -> str:
+    return _lines(block for index, block in enumerate(blocks) if index not in template)
+
+
+def _lines(blocks: Iterable[Block]) -> str:
     """One line for each block, with nested lists indented and code left as it is."""
     return "\n".join(
-        block.text if block.level < 2 or block.kind == Kind.CODE else _indented(block)
-        for index, block in enumerate(blocks)
-        if index not in template
+        [b.text if b.level < 2 or b.kind == Kind.CODE else _indented(b) for b in blocks]
     )
 
 
@@ -148,15 +168,15 @@ def _template_places(
         places = {block.place for block in blocks}
         pages_with.update({container for place in places for container in _containers(place)})
         pages_with_nav.update({block.place for block in blocks if block.zone == Zone.NAV})
-        for block in blocks:
-            if block.kind in Kind.HEADINGS and block.text in title:
+        for text, kind, _, place, _, link_chars, _ in blocks:
+            if kind in Kind.HEADINGS and text in title:
                 # A page's own headline is content, even as a link.
-                original[block.place] += len(block.text)
-            elif block.text in stock:
-                borrowed[block.place] += len(block.text)
-            elif block.text not in title:
-                borrowed[block.place] += block.link_chars
-                original[block.place] += len(block.text) - block.link_chars
+                original[place] += len(text)
+            elif text in stock:
+                borrowed[place] += len(text)
+            elif text not in title:
+                borrowed[place] += link_chars
+                original[place] += len(text) - link_chars
 
     # A container that holds much of the site's own text is content, however many links it has.
     most = _MOST_OF_SITE_IN_TEMPLATE * original.total()
@@ -190,13 +210,14 @@ def _containers(place: str) -> tuple[str, ...]:
     return tuple("/".join(steps[:end]) for end in range(2, len(steps) + 1))
 
 
-def _content_zones(blocks: Iterable[Block]) -> set[str]:
+def _content_zones(blocks: Sequence[Block]) -> set[str]:
     """The zones that hold the main text: the declared one, and any that has far more prose."""
-    prose: Counter[str] = Counter()
+    zones = {block.zone for block in blocks}
+    declared = Zone.MAIN if Zone.MAIN in zones else Zone.BODY
+    prose = dict.fromkeys((*zones, declared), 0)
     for block in blocks:
         prose[block.zone] += len(block.text) - block.link_chars
-    declared = Zone.MAIN if Zone.MAIN in prose else Zone.BODY
-    if prose[declared] >= 2 * _SHORTEST_ARTICLE:
-        return {declared}
+        if prose[declared] >= 2 * _SHORTEST_ARTICLE:
+            return {declared}
     enough = max(_SHORTEST_ARTICLE, 2 * prose[declared])
     return {declared, *(zone for zone, size in prose.items() if size >= enough)}

@@ -1,5 +1,6 @@
 """The `sitemine` command. Commands import their operations when they run, so that help is quick."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -59,6 +60,8 @@ def _program(
 
 
 def main() -> None:
+    # Imports and analyses make millions of objects and few cycles, so collect far less often.
+    gc.set_threshold(100_000, 20, 20)
     try:
         app(prog_name="sitemine")
     except SitemineError as error:
@@ -67,3 +70,6 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        # Spares a last collection of all that the process is about to give back anyway.
+        gc.freeze()

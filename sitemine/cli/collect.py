@@ -118,5 +118,6 @@ def crawl_sites(
     seeds: list[str], file: Path | None, max_pages: int | None, settings: dict[str, object]
 ) -> "Outcome":
     from sitemine.operations.crawl import crawl as run_crawl
+    from sitemine.spiders.site import SiteSpider
 
-    return run_crawl("site", {"url": seeds, "urls": file, "max_pages": max_pages}, settings)
+    return run_crawl(SiteSpider, {"url": seeds, "urls": file, "max_pages": max_pages}, settings)

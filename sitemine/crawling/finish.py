@@ -13,7 +13,7 @@ from sitemine.store import Connection, crawls, snapshot
 from sitemine.store.crawls import Crawl, Tally
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.addresses import index_folder
-from sitemine_analysis.template import Template, learn_template, main_text, sample
+from sitemine_analysis.template import Template, learn_template, sample
 
 
 def finish_snapshot(
@@ -33,8 +33,9 @@ def finish_snapshot(
     distinct = [page for page in pages if page.url_id not in originals]
     if last is None or not _has_same_pages(connection, last, pages):
         template = site_template(connection, distinct)
-        contents = snapshot.contents(connection, pages)
-        texts = ((page, main_text(c.blocks, template.find(c.blocks))) for page, c in contents)
+        # In the order of their rows, in which the full-text index grows most quickly.
+        contents = snapshot.contents(connection, sorted(pages, key=lambda p: p.document_id or 0))
+        texts = ((page, template.main_text(c.blocks)) for page, c in contents)
         snapshot.settle_texts(connection, texts)
     crawls.end(connection, crawl, error=None if pages else "No HTML page was found.")
     return crawls.tally(connection, crawl)

@@ -129,9 +129,7 @@ class _Auditor:
             return "not among the imported files" if is_missing else None
         return row.detail or "the address is malformed"
 
-    def _links_to(
-        self, targets: Mapping[int, object]
-    ) -> Iterator[tuple[str, int, str | None, str]]:
+    def _links_to(self, targets: Mapping[int, object]) -> Iterator[tuple[str, int, str, str]]:
         """A copy of a page has the same faults as its original, so its links do not count again."""
         for link in links.links_to(self._connection, self._crawl.id, targets):
             source = self._visits[link.source_id]

@@ -1,6 +1,7 @@
 """Run a crawl in this process. Twisted's reactor cannot restart, so this works once."""
 
 import gc
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,7 +26,9 @@ def project_settings(overrides: Mapping[str, object]) -> Settings:
 def crawl(
     spider: str | type[Spider], arguments: Mapping[str, Any], settings: Mapping[str, object]
 ) -> Outcome:
-    process = AsyncCrawlerProcess(project_settings(settings))
+    # Named by its class, a spider needs no others to be imported.
+    modules: dict[str, object] = {} if isinstance(spider, str) else {"SPIDER_MODULES": []}
+    process = AsyncCrawlerProcess(project_settings({**modules, **settings}))
     return run_spider(process, process.create_crawler(spider), arguments)
 
 
@@ -36,6 +39,8 @@ def run_spider(
     # Parsing makes many short-lived objects and few cycles, so collect far less often.
     gc.freeze()
     gc.set_threshold(20_000, 10, 20)
+    # Scrapy makes two records for each page, only for its handler to drop them.
+    logging.disable(logging.getLevelNamesMapping()[crawler.settings["LOG_LEVEL"]] - 1)
     task = process.crawl(crawler, **arguments)
     process.start()
     if task.done() and not task.cancelled() and (error := task.exception()):

@@ -40,7 +40,8 @@ def without_controls(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Collapse white space, as a browser does."""
-    return without_controls(" ".join(text.split()))
+    line = " ".join(text.split())
+    return line if line.isprintable() else _CONTROL.sub("", line)
 
 
 def _decode(data: bytes, declared: Callable[[], list[str]]) -> tuple[str, str]:
@@ -60,7 +61,7 @@ def _by_shape(data: bytes) -> str | None:
         return "utf-16-le"
     if data[0:8:2] == b"\0\0\0\0":
         return "utf-16-be"
-    return "iso2022_jp" if b"\x1b$" in data and data.isascii() else None
+    return "iso2022_jp" if b"\x1b" in data and b"\x1b$" in data and data.isascii() else None
 
 
 def _declared(body: bytes, content_type: str) -> list[str]:

@@ -1,6 +1,7 @@
 """A page parsed once, for the spider and every pipeline to read."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
@@ -24,14 +25,17 @@ _STYLING = """
 _MEANINGFUL_SPANS = (
     "//span[@data-nosnippet or @hidden or @aria-hidden='true' or contains(@style, 'none')]"
 )
-_MEANINGFUL_SPAN = re.compile(r"<span [^<>]*?(?:hidden|nosnippet|none)")
+_MEANINGFUL_SPAN = re.compile(rb"<span [^<>]*?(?:hidden|nosnippet|none)")
+_PLAIN_SPAN = re.compile(rb'<span class="[\w -]*">([^<]*)</span>')
+EMBEDDED = ("img", "frame", "iframe", "video", "source")
+_TELLING = ("base", "meta", "script", *EMBEDDED)
 _LONGEST_REDIRECT_NOTICE = 400
 _LONGEST_SHELL_TEXT = 60
 _LINK_TAG = re.compile(r"<a(?:rea)?\s", re.I)
 _PARSER_DEPTH = 2048
 _WRAPPER_TAG = re.compile(
-    r"<(/?)(?:(div|section|article|blockquote|center|ul|ol|dl|li|table|tbody|tr|td)|span|font|b|i|u|"
-    r"em|strong|small|big)(?=[\s/>])[^<>]*>",
+    rb"<(/?)(?:(div|section|article|blockquote|center|ul|ol|dl|li|table|tbody|tr|td)|span|font|b|i|u|"
+    rb"em|strong|small|big)(?=[\s/>])[^<>]*>",
     re.I,
 )
 
@@ -44,6 +48,8 @@ class Document:
     """The URL that relative links start from."""
     selector: Selector
     """The tree, without the tags that only style text. Shared, so never change it."""
+    elements: Mapping[str, list[etree._Element]]
+    """Those that say something about the page, by tag, so that nobody searches the tree again."""
     blocks: list[Block]
     links: list[Link]
     redirect: str | None
@@ -74,8 +80,11 @@ def parse_document(
     html, encoding = decode_html(body, content_type)
     if _has_more_links(html, limits.links):
         raise too_many_links(limits.links)
-    root = _parse_tree(html, limits.nesting)
-    base = _base_url(root, url)
+    root = _parse_tree(html.replace("\0", "").encode("utf-8", "replace"), limits.nesting)
+    elements: dict[str, list[etree._Element]] = {tag: [] for tag in _TELLING}
+    for element in root.iter(*_TELLING):
+        elements[element.tag].append(element)
+    base = _base_url(elements["base"], url)
     walk = Walk(root, Resolver(base, encoding))
     is_notice = walk.refresh not in (None, url) and (
         sum(len(block.text) for block in walk.blocks) <= _LONGEST_REDIRECT_NOTICE
@@ -85,6 +94,7 @@ def parse_document(
         encoding=encoding,
         base=base,
         selector=Selector(root=root, type="html"),
+        elements=elements,
         blocks=walk.blocks,
         links=walk.links,
         redirect=walk.refresh if is_notice else None,
@@ -106,7 +116,7 @@ def _is_shell(root: etree._Element, walk: Walk) -> bool:
     return runs_code and not has_more
 
 
-def _parse_within(html: str, nesting: int) -> etree._Element | None:
+def _parse_within(html: bytes, nesting: int) -> etree._Element | None:
     root, gave_up = _parse(html)
     if gave_up:
         # libxml2 stops at 2,048 levels. If more are allowed, read the page without its wrappers.
@@ -114,7 +124,7 @@ def _parse_within(html: str, nesting: int) -> etree._Element | None:
         if not nesting or (
             nesting > _PARSER_DEPTH and all(depth <= nesting for depth in accumulate(steps))
         ):
-            root, gave_up = _parse(_WRAPPER_TAG.sub(lambda tag: "<hr>" if tag[2] else "", html))
+            root, gave_up = _parse(_WRAPPER_TAG.sub(lambda tag: b"<hr>" if tag[2] else b"", html))
     elif root is not None and 0 < nesting < _PARSER_DEPTH:
         gave_up = _is_deeper(root, nesting)
     if gave_up:
@@ -129,16 +139,18 @@ def _is_deeper(root: etree._Element, nesting: int) -> bool:
     return bool(level)
 
 
-def _parse(html: str) -> tuple[etree._Element | None, bool]:
+def _parse(html: bytes) -> tuple[etree._Element | None, bool]:
     # Not parsel's own parser, which calls into Python to choose a class for every element.
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
-    root = etree.fromstring(html.replace("\0", "").encode("utf-8", "replace") or b" ", parser)
+    root = etree.fromstring(html or b" ", parser)
     return root, root is not None and any(error.level_name == "FATAL" for error in parser.error_log)
 
 
-def _parse_tree(html: str, nesting: int) -> etree._Element:
+def _parse_tree(html: bytes, nesting: int) -> etree._Element:
+    # Highlighted code is a span for each word. These cost less to cut out than to parse.
+    html = b"".join(_PLAIN_SPAN.split(html))
     root = _parse_within(html, nesting)
     if root is None:
         return etree.Element("html")
@@ -153,7 +165,7 @@ def _parse_tree(html: str, nesting: int) -> etree._Element:
     return root
 
 
-def _base_url(root: etree._Element, url: str) -> str:
-    hrefs = (element.get("href") for element in root.iter("base"))
+def _base_url(bases: Iterable[etree._Element], url: str) -> str:
+    hrefs = (element.get("href") for element in bases)
     base = resolve(url, next(filter(None, hrefs), ""))
     return base if base and is_web(base) else url

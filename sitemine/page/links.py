@@ -1,15 +1,17 @@
 """Where a link leads, and how it relates its target to the page."""
 
 import re
+from functools import lru_cache
 from string import printable
 from urllib.parse import quote
 
 from lxml.etree import _Element
 
 from sitemine.page.decoding import one_line
-from sitemine.page.urls import resolve
+from sitemine.page.urls import folder, is_web, resolve
 
 _LONGEST_ANCHOR = 300
+_PATH = re.compile(r"[\w.-]*/|[\w.-]+$|https?://")
 _NOT_ADDRESSES = ("javascript:", "data:", "about:", "blob:")
 _PAGE_RELATIONS = frozenset(
     """
@@ -43,6 +45,7 @@ class Resolver:
     def __init__(self, base: str, encoding: str) -> None:
         self._encoding = "utf-8" if encoding.startswith("utf") else encoding
         self._base = base
+        self._folder = folder(base) if is_web(base) else base
         self._targets: dict[str, str] = {}
 
     def __call__(self, href: str) -> tuple[str, str]:
@@ -50,18 +53,28 @@ class Resolver:
         reference, _, fragment = href.partition("#")
         target = self._targets.get(reference)
         if target is None:
-            target = resolve(self._base, self._escaped(reference)) or _malformed(reference)
-            if target.startswith(_NOT_ADDRESSES):
-                target = ""
+            # A path means the same on every page of a folder, and their menus are the same.
+            is_path = _PATH.match(reference) is not None
+            find = _known_target if is_path and len(reference) < _LONGEST_ANCHOR else _target
+            target = find(self._folder if is_path else self._base, reference, self._encoding)
             self._targets[reference] = target
         return target, fragment and one_line(fragment)
 
-    def _escaped(self, reference: str) -> str:
-        """A browser sends the query, unlike the path, in the page's own encoding."""
-        path, mark, query = reference.partition("?")
-        if query.isascii():
-            return reference
-        return path + mark + quote(query, printable, self._encoding, "xmlcharrefreplace")
+
+def _target(base: str, reference: str, encoding: str) -> str:
+    target = resolve(base, _escaped(reference, encoding)) or _malformed(reference)
+    return "" if target.startswith(_NOT_ADDRESSES) else target
+
+
+_known_target = lru_cache(maxsize=8192)(_target)
+
+
+def _escaped(reference: str, encoding: str) -> str:
+    """A browser sends the query, unlike the path, in the page's own encoding."""
+    path, mark, query = reference.partition("?")
+    if query.isascii():
+        return reference
+    return path + mark + quote(query, printable, encoding, "xmlcharrefreplace")
 
 
 def _malformed(reference: str) -> str:

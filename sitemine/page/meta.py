@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from lxml.etree import _Element
 from parsel import Selector
 
 from sitemine.page.decoding import one_line
@@ -15,10 +16,10 @@ _JSON_WRAPPER = re.compile(r"^\s*(?://\s*)?(?:<!--|<!\[CDATA\[)|(?://\s*)?(?:-->
 _DEEPEST_JSON = 50
 
 
-def read_meta_tags(selector: Selector) -> list[tuple[str, str]]:
+def read_meta_tags(metas: Iterable[_Element]) -> list[tuple[str, str]]:
     """Name (in lower case) and content of each meta tag, in page order."""
     tags: list[tuple[str, str]] = []
-    for element in selector.root.iter("meta"):
+    for element in metas:
         content = element.get("content")
         if content is not None:
             names = (element.get(key) for key in ("name", "property", "http-equiv", "itemprop"))
@@ -50,10 +51,10 @@ def split_keywords(content: str) -> list[str]:
     return list(phrases.values())
 
 
-def read_json_ld(selector: Selector) -> list[Any]:
+def read_json_ld(scripts: Iterable[_Element]) -> list[Any]:
     """The value of each JSON-LD script that parses."""
     values = []
-    for script in selector.root.iter("script"):
+    for script in scripts:
         if (script.get("type") or "").strip().lower().startswith("application/ld+json"):
             source = _JSON_WRAPPER.sub("", (script.text or "").strip())
             try:

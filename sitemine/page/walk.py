@@ -1,14 +1,14 @@
 """One pass over a page's tree that gathers its text blocks and its links."""
 
 import re
-from typing import NamedTuple
 
 from lxml import etree
 from lxml.etree import _Element
 
+from sitemine.page.contexts import BLOCKS, SHOWN, Context, context_inside, telling
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.links import Resolver, anchor_text, leads_to_page, read_refresh, relations
-from sitemine.page.zones import is_hidden, read_container
+from sitemine.page.zones import is_hidden
 from sitemine_analysis.pages import Block, Kind, Link, Zone
 
 _UNREAD = frozenset(
@@ -17,45 +17,16 @@ _UNREAD = frozenset(
     datalist annotation annotation-xml rt rp
     """.split()
 )
-_LISTS = frozenset({"ul", "ol", "dl", "menu", "dir"})
-_CONTAINERS = _LISTS | frozenset(
-    """
-    div section article main nav header footer aside form table figure details dialog blockquote
-    address center fieldset noscript
-    """.split()
-)
-_KINDS = {
-    "li": Kind.ITEM,
-    "dt": Kind.TERM,
-    "dd": Kind.PARAGRAPH,
-    "tr": Kind.ROW,
-    "pre": Kind.CODE,
-    "xmp": Kind.CODE,
-    "summary": Kind.TERM,
-    "caption": Kind.TERM,
-    "figcaption": Kind.TERM,
-    "legend": Kind.TERM,
-    **{heading: heading for heading in Kind.HEADINGS},
-}
-_BLOCKS = _CONTAINERS | _KINDS.keys() | {"p", "hr", "body", "html"}
 _EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
 _PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
 _NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
-_SHOWN = (Zone.BODY, Zone.MAIN)
 _MENUS = (Zone.NAV, Zone.HEADER, Zone.ASIDE)
 _POWER = re.compile(r"[-−+]?\d+")
 _STEPS = frozenset({"next", "prev", "up"})
-_LONGEST_PLACE = 400
 # After a longer wait, a refresh is a session timeout.
 _LONGEST_REDIRECT_WAIT = 20
-
-
-class _Context(NamedTuple):
-    kind: str
-    zone: str
-    place: str
-    level: int
-    quotable: bool
+# Calling a named tuple's class takes three times as long.
+_new = tuple.__new__
 
 
 class Walk:
@@ -66,7 +37,7 @@ class Walk:
         self.links: list[Link] = []
         self.refresh: str | None = None
         self._resolve = resolver
-        self._contexts = [_Context(Kind.PARAGRAPH, Zone.BODY, "", 0, True)]
+        self._contexts = [Context(Kind.PARAGRAPH, Zone.BODY, "", 0, True)]
         # The open block: its finished lines and cells, then the pieces of its last one.
         self._lines: list[str] = []
         self._pieces: list[str] = []
@@ -74,25 +45,33 @@ class Walk:
         self._has_link = False
         self._has_step = False
         self._quotable = True
-        self._open_links = 0
+        self._open_links: list[_Element] = []
         self._visit(root)
 
     def _visit(self, root: _Element) -> None:
-        pieces = self._pieces
+        """This loop is most of what a crawl costs, so it avoids every call that it can."""
+        pieces, lines, contexts = self._pieces, self._lines, self._contexts
         walker = etree.iterwalk(root, events=("start", "end"))
         for event, element in walker:
             tag = element.tag
-            if event == "end":
-                if tag in _BLOCKS:
+            if tag in BLOCKS:
+                if pieces or lines or self._has_link:
                     self._end_block()
-                    self._contexts.pop()
-                elif tag == "a" and len(element) and element.get("href") is not None:
-                    self._open_links -= 1
+                if event == "end":
+                    contexts.pop()
+                    text = element.tail
+                else:
+                    attributes = element.items()
+                    if attributes and (len(attributes) > 1 or attributes[0][0] != "class"):
+                        attributes = telling(attributes)
+                    contexts.append(context_inside(contexts[-1], tag, *attributes))
+                    text = element.text
+                if text and text.isspace() and contexts[-1].kind != Kind.CODE:
+                    continue
+            elif event == "end":
+                if self._open_links and self._open_links[-1] is element:
+                    self._open_links.pop()
                 text = element.tail
-            elif tag in _BLOCKS:
-                self._end_block()
-                self._contexts.append(self._context_of(element, tag))
-                text = element.text
             elif tag == "a":
                 text = self._start_link(element)
             elif self._start_other(element, tag):
@@ -105,45 +84,13 @@ class Walk:
                 if self._open_links:
                     self._link_chars += len(text.strip())
 
-    def _context_of(self, element: _Element, tag: str) -> _Context:
-        kind, zone, place, level, quotable = self._contexts[-1]
-        if kind != Kind.CODE:
-            # A paragraph in a table cell or a list item is prose like any other.
-            kind = _KINDS.get(tag) or (kind if kind in Kind.HEADINGS else Kind.PARAGRAPH)
-        if tag not in _CONTAINERS and (tag != "p" or not element.attrib):
-            if (
-                zone in _SHOWN
-                and tag not in ("html", "body")
-                and element.attrib
-                and is_hidden(element)
-            ):
-                zone = Zone.HIDDEN
-            return _Context(kind, zone, place, level, quotable)
-
-        get = element.get
-        role = get("role", "")
-        # The id of a section is its heading, which says nothing about the layout.
-        identifier = (
-            "" if tag in ("section", "p") or "section" in get("class", "") else get("id", "")
-        )
-        label = get("aria-label") or get("itemtype", "")
-        inner, step = read_container(zone, tag, get("class", ""), identifier, role, label)
-        if inner == Zone.HEADER and ("/article" in place or "/section" in place):
-            inner = zone
-        if inner in _SHOWN and is_hidden(element):
-            inner = Zone.HIDDEN
-        if len(place) < _LONGEST_PLACE:
-            place += step
-        quotable = quotable and get("data-nosnippet") is None
-        return _Context(kind, inner, place, level + (tag in _LISTS), quotable)
-
     def _start_link(self, element: _Element) -> str | None:
         """Record an `<a>`, and return its leading text."""
         href, text = element.get("href"), element.text
         if href is None:
             return text
         if len(element):
-            self._open_links += 1
+            self._open_links.append(element)
             anchor = one_line(" ".join(_readable_text(element)))
         else:
             anchor = one_line(text) if text else ""
@@ -157,12 +104,14 @@ class Walk:
         target, fragment = self._resolve(href)
         if not target:
             return
-        before = "".join(self._pieces[-4:])
-        leads = len(self._pieces) <= 4 and _is_numbering(before)
+        pieces = self._pieces
+        before = "".join(pieces[-4:]) if pieces else ""
+        leads = not before or (len(pieces) <= 4 and _is_numbering(before))
         rel = relations(element, anchor, before)
-        self.links.append(Link(target, fragment, anchor, rel, len(self.blocks), leads))
+        self.links.append(_new(Link, (target, fragment, anchor, rel, len(self.blocks), leads)))
         self._has_link = True
-        self._has_step = self._has_step or rel in _STEPS
+        if rel in _STEPS:
+            self._has_step = True
 
     def _start_other(self, element: _Element, tag: str) -> bool:
         """Handle an element that is neither a block nor an `<a>`; say whether to read inside."""
@@ -186,14 +135,14 @@ class Walk:
                 self._pieces.append("^")
         elif tag == "button" and _is_label(self._contexts[-1]):
             return True
-        elif tag in _UNREAD or element.get("aria-hidden") == "true" or is_hidden(element):
+        elif _is_unseen(attributes := _attributes(element)) or tag in _UNREAD:
             for link in element.iter("a") if tag != "template" else ():
                 if href := link.get("href"):
                     self._add_link(
                         link, href, anchor_text(link, one_line("".join(_readable_text(link))))
                     )
             return False
-        elif element.get("data-nosnippet") is not None:
+        elif "data-nosnippet" in attributes:
             self._quotable = False
         return True
 
@@ -228,29 +177,32 @@ class Walk:
         return bool(line)
 
     def _end_block(self) -> None:
-        if not (self._pieces or self._lines or self._has_link):
-            return
         kind, zone, place, level, quotable = self._contexts[-1]
         text = "".join(self._pieces)
         self._pieces.clear()
-        if kind == Kind.CODE:
-            text = without_controls(text).strip("\n").rstrip()
-        else:
-            text = "" if text.isspace() else one_line(text)
+        text = without_controls(text).strip("\n").rstrip() if kind == Kind.CODE else one_line(text)
         if self._lines:
             text = ("".join(self._lines) + text).strip()
             self._lines.clear()
         if text or (self._has_link and not self._open_links):
-            links = min(self._link_chars, len(text))
+            links = self._link_chars and min(self._link_chars, len(text))
             quotable = quotable and self._quotable
-            if self._has_step and zone in _SHOWN and _is_bar(text, links):
+            if self._has_step and zone in SHOWN and _is_bar(text, links):
                 zone = Zone.NAV
-            self.blocks.append(Block(text, kind, zone, place, level, links, quotable))
+            self.blocks.append(_new(Block, (text, kind, zone, place, level, links, quotable)))
             self._link_chars, self._quotable = 0, True
             self._has_link = self._has_step = False
 
 
-def _is_label(context: _Context) -> bool:
+def _attributes(element: _Element) -> dict[str, str]:
+    return dict(element.items())  # type: ignore[arg-type]
+
+
+def _is_unseen(attributes: dict[str, str]) -> bool:
+    return bool(attributes) and (attributes.get("aria-hidden") == "true" or is_hidden(attributes))
+
+
+def _is_label(context: Context) -> bool:
     """Whether a button here names what it unfolds: an answer, or a part of a menu."""
     return context.kind in Kind.HEADINGS or (context.kind == Kind.ITEM and context.zone in _MENUS)
 

@@ -1,9 +1,8 @@
 """What an element's markup says about the part of the page that it holds."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
-
-from lxml.etree import _Element
 
 from sitemine_analysis.pages import Zone
 
@@ -41,10 +40,10 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 _PANEL = re.compile(r"panel|region|accordion|answer|collaps|\btab\b", re.I)
 
 
-def is_hidden(element: _Element) -> bool:
+def is_hidden(attributes: Mapping[str, str]) -> bool:
     """True of what readers never see, and false of a tab or an answer that a click shows."""
-    get = element.get
-    if get("hidden") is None and not _HIDING_STYLE.search(get("style") or ""):
+    get = attributes.get
+    if get("hidden") is None and not ((style := get("style")) and _HIDING_STYLE.search(style)):
         return False
     opens = get("hidden") == "until-found" or get("aria-labelledby") is not None
     return not opens and not _PANEL.search(f"{get('role')} {get('class')} {get('id')}")

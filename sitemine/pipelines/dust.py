@@ -6,7 +6,7 @@ from scrapy.crawler import Crawler
 from sitemine.crawling.dust import DustRules
 from sitemine.crawling.soft_404 import says_not_found
 from sitemine.items import Note, PageItem
-from sitemine.page.document import Document
+from sitemine.page.document import EMBEDDED, Document
 
 _SHORTEST_TELLING_TEXT = 200
 
@@ -63,6 +63,6 @@ def _fingerprint(item: PageItem, document: Document) -> bytes:
         parts += [item.description or "", *item.keywords]
         parts += (block.text for block in document.blocks)
     # The pages of a gallery differ in nothing else. Only file names count: paths are relative.
-    for element in document.selector.root.iter("img", "frame", "iframe", "video", "source"):
+    for element in (element for tag in EMBEDDED for element in document.elements[tag]):
         parts.append((element.get("src") or "").partition("?")[0].rpartition("/")[2])
     return blake2b("\0".join(parts).encode(), digest_size=16).digest()

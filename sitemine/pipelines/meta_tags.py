@@ -3,7 +3,7 @@ from sitemine.page import meta
 from sitemine.page.directives import ROBOT_NAME, read_directives
 from sitemine.page.document import Document
 from sitemine_analysis.pages import Kind
-from sitemine_analysis.template import Template, main_text
+from sitemine_analysis.template import Template
 
 
 class MetaTagsPipeline:
@@ -20,7 +20,7 @@ class MetaTagsPipeline:
 
 
 def _describe(item: PageItem, document: Document) -> None:
-    item.meta_tags = meta.read_meta_tags(document.selector)
+    item.meta_tags = meta.read_meta_tags(document.elements["meta"])
     tags = {name: content for name, content in reversed(item.meta_tags) if content}
     item.title = meta.read_title(document.selector) or tags.get("og:title")
     item.description = tags.get("description") or tags.get("og:description")
@@ -38,11 +38,11 @@ def _describe(item: PageItem, document: Document) -> None:
         None,
     )
     item.open_graph = {name[3:]: tags[name] for name in sorted(tags) if name.startswith("og:")}
-    item.json_ld = meta.read_json_ld(document.selector)
+    item.json_ld = meta.read_json_ld(document.elements["script"])
     item.headings = [
         (int(block.kind[1]), block.text)
         for block in document.blocks
         if block.kind in Kind.HEADINGS and block.text
     ]
     # By markup alone. The site's template is known, and taken out, once the crawl has finished.
-    item.text = main_text(document.blocks, Template().find(document.blocks))
+    item.text = Template().main_text(document.blocks)

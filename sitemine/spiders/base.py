@@ -5,6 +5,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from twisted.python.failure import Failure
 
+from sitemine.crawling.components import drop_unused
 from sitemine.crawling.frontier import Frontier
 from sitemine.crawling.identity import set_user_agent
 from sitemine.crawling.options import check_settings
@@ -46,6 +47,7 @@ class StoringSpider(Spider):
         """Check and read the settings, before the database is touched."""
         check_settings(settings)
         set_user_agent(settings)
+        drop_unused(settings)
         self.rules = UrlRules.from_settings(settings)
 
     def closed(self, reason: str) -> None:

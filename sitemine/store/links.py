@@ -21,7 +21,7 @@ from sitemine.store.schema import (
 class Inlink(NamedTuple):
     source_id: int
     target_id: int
-    fragment: str | None
+    fragment: str
     anchor: str
 
 
@@ -48,7 +48,7 @@ def fragments(connection: Connection, crawl_id: int) -> dict[int, set[str]]:
     query = (
         select(*document_links.c["target_id", "fragment"])
         .join_from(fetches, document_links, fetches.c.document_id == document_links.c.document_id)
-        .where(fetches.c.crawl_id == crawl_id, document_links.c.fragment.is_not(None))
+        .where(fetches.c.crawl_id == crawl_id, document_links.c.fragment != "")
     )
     found: dict[int, set[str]] = {}
     for target_id, fragment in connection.execute(query.distinct()):

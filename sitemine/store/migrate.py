@@ -4,6 +4,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
+from sitemine.store.migrations.versions import format_1
+
 FORMAT = 1
 VERSION_TABLE = "sitemine_format"
 
@@ -19,7 +21,18 @@ def stored_format(connection: Connection) -> int | None:
 
 def upgrade(connection: Connection) -> None:
     """Run the missing migrations inside the caller's transaction."""
-    from alembic import command  # Slow to import, and needed once in a database's life.
+    if stored_format(connection) == 0:
+        format_1.create(connection)
+        connection.exec_driver_sql(
+            f"CREATE TABLE {VERSION_TABLE} (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"
+        )
+        connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('1')")
+    if stored_format(connection) != FORMAT:
+        _run_alembic(connection)
+
+
+def _run_alembic(connection: Connection) -> None:
+    from alembic import command  # Slow to import.
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})

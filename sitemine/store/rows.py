@@ -14,6 +14,7 @@ _T = TypeVar("_T")
 
 # Under the fewest variables that any SQLite build allows in one statement.
 _CHUNK = 900
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def chunks(values: Iterable[_T], size: int = _CHUNK) -> Iterator[list[_T]]:
@@ -77,4 +78,4 @@ def number_urls(connection: Connection, distinct: Sequence[str]) -> dict[str, in
 
 
 def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _JSON.encode(value)

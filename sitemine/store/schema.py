@@ -115,11 +115,11 @@ document_links = Table(
     Column("document_id", ForeignKey("documents.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("target_id", ForeignKey("urls.id"), nullable=False, index=True),
-    Column("fragment", Text),
+    Column("fragment", Text, nullable=False),
     Column("anchor", Text, nullable=False),
     Column("rel", Text, nullable=False),
     Column("block", Integer),
-    Column("leads", Boolean, nullable=False),
+    Column("leads", Integer, nullable=False),
     Column("zone", Text, nullable=False),
     sqlite_with_rowid=False,
 )

@@ -117,8 +117,8 @@ def link_targets(connection: Connection, document_ids: Iterable[int]) -> set[int
 def links_of(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
     """The page's links in order, with the fields of `Link` but an id for the target."""
     return connection.exec_driver_sql(
-        "SELECT target_id, coalesce(fragment, ''), anchor, rel, block, leads "
-        f"FROM document_links WHERE document_id = {'%s' if is_postgres(connection) else '?'} "
+        "SELECT target_id, fragment, anchor, rel, block, leads "
+        f"FROM document_links WHERE document_id = {_mark(connection)} "
         "ORDER BY position",
         (page.document_id,),
     ).all()
@@ -163,18 +163,19 @@ def save_places(
 
 def settle_texts(connection: Connection, texts: Iterable[tuple[Visit, str]]) -> None:
     """Save each page's final main text, which puts it in the full-text index."""
-    statement = (
-        documents.update()
-        .where(documents.c.id == bindparam("document"))
-        .where(~documents.c.settled | (documents.c.text != bindparam("main")))
-        .values(settled=True, text=bindparam("main"), word_count=bindparam("words"))
-    )
     for chunk in chunks(texts, _DOCUMENTS_AT_ONCE):
-        rows = [
-            {"document": page.document_id, "main": text, "words": count_words(text)}
-            for page, text in chunk
-        ]
-        connection.execute(statement, rows)
+        # One statement for many pages, since SQLite's index starts a new segment at each.
+        rows = ", ".join([f"({', '.join([_mark(connection)] * 3)})"] * len(chunk))
+        connection.exec_driver_sql(
+            "UPDATE documents SET settled = TRUE, text = new.column2, word_count = new.column3 "
+            f"FROM (VALUES {rows}) AS new "
+            "WHERE id = new.column1 AND (NOT settled OR text <> new.column2)",
+            tuple(v for page, text in chunk for v in (page.document_id, text, count_words(text))),
+        )
+
+
+def _mark(connection: Connection) -> str:
+    return "%s" if is_postgres(connection) else "?"
 
 
 def _content(row: Any) -> Content:

@@ -179,11 +179,11 @@ class SnapshotWriter:
                     number,
                     position,
                     url_ids[target],
-                    fragment or None,
+                    fragment,
                     anchor,
                     rel,
                     block,
-                    leads,
+                    +leads,
                     Zone.HEAD if block is None else zones[block],
                 )
                 for position, (target, fragment, anchor, rel, block, leads) in enumerate(page.links)

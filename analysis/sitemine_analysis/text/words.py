@@ -34,10 +34,15 @@ def is_unspaced(word: str) -> bool:
 
 def count_words(text: str) -> int:
     """Words between spaces; in Chinese and Japanese, characters."""
-    if text.isascii():
+    if text.isascii() or not _may_be_unspaced(text.encode(errors="replace")):
         return len(text.split())
     spaced, characters = _UNSPACED_CHARACTER.subn(" ", text)
     return len(spaced.split()) + characters
+
+
+def _may_be_unspaced(utf8: bytes) -> bool:
+    """Their characters begin with these bytes, which are far quicker to look for."""
+    return any(byte in utf8 for byte in b"\xe3\xe4\xe5\xe6\xe7\xe8\xe9\xef")
 
 
 def _split_any_script(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sitemine.crawling.shapes import signature
 from sitemine.items import PageItem
 from sitemine.page.meta import read_title
-from sitemine_analysis.template import Template, main_text
+from sitemine_analysis.template import Template
 
 PAGES_BEFORE_PROBE = 20
 
@@ -68,5 +68,5 @@ def signature_of(item: PageItem) -> bytes:
     """A probe has not been through the pipelines, so it has no title or text yet."""
     document = item.reading.document
     assert document
-    text = item.text or main_text(document.blocks, Template().find(document.blocks))
+    text = item.text or Template().main_text(document.blocks)
     return signature(item.url, read_title(document.selector), text)

@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from alembic import op
 from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Connection,
     Float,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
+    MetaData,
+    Table,
     Text,
     text,
 )
@@ -24,18 +27,24 @@ _URL = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
-    _create_crawl_tables()
-    _create_page_tables()
-    _create_result_tables()
-    _create_list_tables()
-    for name, query in _VIEWS.items():
-        op.execute(f"CREATE VIEW {name} AS{query}")
-    for statement in _FOR_POSTGRES if _is_postgres() else _FULL_TEXT_SEARCH:
-        op.execute(statement)
+    from alembic import op
+
+    create(op.get_bind())
 
 
-def _is_postgres() -> bool:
-    return op.get_bind().dialect.name == "postgresql"
+def create(connection: Connection) -> None:
+    """Needs no Alembic, which takes as long to import as a small site takes to crawl."""
+    dialect, metadata = connection.dialect.name, MetaData()
+    _define_crawl_tables(metadata, dialect)
+    _define_page_tables(metadata)
+    _define_result_tables(metadata)
+    _define_list_tables(metadata)
+    metadata.create_all(connection, checkfirst=False)
+    views = {name: _view_of_result(name) for name in _RESULTS} | _VIEWS
+    for name, query in views.items():
+        connection.exec_driver_sql(f"CREATE VIEW {name} AS{query}")
+    for statement in _FOR_POSTGRES if dialect == "postgresql" else _FULL_TEXT_SEARCH:
+        connection.exec_driver_sql(statement)
 
 
 def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
@@ -52,9 +61,10 @@ def _refers(name: str, table: str, *, nullable: bool = False, **options: Any) ->
     return Column(name, _ID, key, nullable=nullable, **options)
 
 
-def _create_crawl_tables() -> None:
-    op.create_table(
+def _define_crawl_tables(metadata: MetaData, dialect: str) -> None:
+    Table(
         "crawls",
+        metadata,
         _key(),
         _required("site", Text),
         _required("started_at", Text),
@@ -66,8 +76,9 @@ def _create_crawl_tables() -> None:
         _required("version", Text),
         Column("error", Text),
     )
-    op.create_table(
+    Table(
         "job_runs",
+        metadata,
         _key(),
         _required("job", Text),
         _required("started_at", Text),
@@ -76,9 +87,10 @@ def _create_crawl_tables() -> None:
         Column("exit_status", Integer),
         Column("message", Text),
     )
-    op.create_table("urls", _key(), _required("url", _URL, unique=not _is_postgres()))
-    op.create_table(
+    Table("urls", metadata, _key(), _required("url", _URL, unique=dialect == "sqlite"))
+    Table(
         "frontier",
+        metadata,
         _refers("crawl_id", "crawls", primary_key=True),
         _refers("url_id", "urls", primary_key=True),
         _required("depth", Integer),
@@ -87,42 +99,41 @@ def _create_crawl_tables() -> None:
         Column("detail", Text),
         sqlite_with_rowid=False,
     )
-    op.create_table(
+    Table(
         "link_checks",
+        metadata,
         _refers("crawl_id", "crawls", primary_key=True),
         _refers("url_id", "urls", primary_key=True),
         Column("problem", Text),
         sqlite_with_rowid=False,
     )
-    queued = text("state = 'queued'")
-    op.create_index(
-        "frontier_queue",
-        "frontier",
-        ["crawl_id", "depth", "url_id"],
-        sqlite_where=queued,
-        postgresql_where=queued,
-    )
-    op.create_table(
+    only_queued: dict[str, Any] = {f"{dialect}_where": text("state = 'queued'")}
+    columns = metadata.tables["frontier"].c["crawl_id", "depth", "url_id"]
+    Index("frontier_queue", *columns, **only_queued)
+    Table(
         "leases",
+        metadata,
         _refers("crawl_id", "crawls", primary_key=True),
         _refers("url_id", "urls", primary_key=True),
         _required("worker", Text),
         _required("ends_at", Float),
     )
-    op.create_table("hosts", _key("host", Text), _required("free_at", Float))
+    Table("hosts", metadata, _key("host", Text), _required("free_at", Float))
 
 
-def _create_page_tables() -> None:
-    op.create_table(
+def _define_page_tables(metadata: MetaData) -> None:
+    Table(
         "bodies",
+        metadata,
         _key(),
         _required("digest", LargeBinary, unique=True),
         _required("encoding", Text),
         _required("blocks", LargeBinary),
         _required("html", LargeBinary),
     )
-    op.create_table(
+    Table(
         "documents",
+        metadata,
         _key(),
         _required("digest", LargeBinary, unique=True),
         _refers("url_id", "urls", index=True),
@@ -140,29 +151,33 @@ def _create_page_tables() -> None:
         _required("headings", Text),
         _required("text", Text),
     )
-    op.create_table(
+    Table(
         "document_links",
+        metadata,
         _refers("document_id", "documents", primary_key=True),
         _key("position", Integer),
         _refers("target_id", "urls", index=True),
-        Column("fragment", Text),
+        # No nulls or booleans, which take the driver several times as long to bind.
+        _required("fragment", Text),
         _required("anchor", Text),
         _required("rel", Text),
         Column("block", Integer),
-        _required("leads", Boolean),
+        _required("leads", Integer),
         _required("zone", Text),
         sqlite_with_rowid=False,
     )
-    op.create_table(
+    Table(
         "document_tags",
+        metadata,
         _refers("document_id", "documents", primary_key=True),
         _key("position", Integer),
         _required("name", Text),
         _required("content", Text),
         sqlite_with_rowid=False,
     )
-    op.create_table(
+    Table(
         "fetches",
+        metadata,
         _refers("crawl_id", "crawls", primary_key=True),
         _refers("url_id", "urls", primary_key=True),
         _required("status", Integer),
@@ -180,9 +195,10 @@ def _create_page_tables() -> None:
     )
 
 
-def _create_result_tables() -> None:
-    op.create_table(
+def _define_result_tables(metadata: MetaData) -> None:
+    Table(
         "analyses",
+        metadata,
         _key(),
         _refers("crawl_id", "crawls", nullable=True, index=True),
         _required("kind", Text),
@@ -191,37 +207,42 @@ def _create_result_tables() -> None:
         _required("created_at", Text),
     )
     for view, columns in _RESULTS.items():
-        op.create_table(
+        Table(
             f"saved_{view}",
+            metadata,
             _refers("analysis_id", "analyses", primary_key=True),
             _key("position", Integer),
             *(Column(name, kind) for name, kind in columns.items()),
             sqlite_with_rowid=False,
         )
-        op.execute(
-            f"CREATE VIEW {view} AS\n"
-            f"SELECT c.site, {', '.join(f'r.{name}' for name in columns)}, r.position\n"
-            f"FROM analyses a JOIN saved_{view} r ON r.analysis_id = a.id\n"
-            "LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"
-        )
 
 
-def _create_list_tables() -> None:
+def _view_of_result(name: str) -> str:
+    return (
+        f"\nSELECT c.site, {', '.join(f'r.{column}' for column in _RESULTS[name])}, r.position\n"
+        f"FROM analyses a JOIN saved_{name} r ON r.analysis_id = a.id\n"
+        "LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"
+    )
+
+
+def _define_list_tables(metadata: MetaData) -> None:
     def reading() -> list[Column[Any]]:
         return [
             Column("k", Integer),
             *(Column(name, Text) for name in ("concept", "criterion", "time", "location")),
         ]
 
-    op.create_table(
+    Table(
         "queries",
+        metadata,
         _key(),
         *(_required(name, Text) for name in ("query", "provider", "asked_at", "outcome")),
         *reading(),
         *(Column(name, Text) for name in ("source", "fallback", "error")),
     )
-    op.create_table(
+    Table(
         "search_results",
+        metadata,
         _refers("query_id", "queries", primary_key=True),
         _key("position", Integer),
         _required("url", Text),
@@ -231,8 +252,9 @@ def _create_list_tables() -> None:
         _required("distance", Integer),
         Column("verdict", Text),
     )
-    op.create_table(
+    Table(
         "lists",
+        metadata,
         _key(),
         _refers("query_id", "queries", nullable=True, index=True),
         Column("site", Text),
@@ -242,21 +264,24 @@ def _create_list_tables() -> None:
         _required("columns", Text),
         Column("note", Text),
     )
-    op.create_table(
+    Table(
         "list_items",
+        metadata,
         _refers("list_id", "lists", primary_key=True),
         _key("rank", Integer),
         _required("name", Text),
     )
-    op.create_table(
+    Table(
         "item_attributes",
+        metadata,
         _refers("list_id", "lists", primary_key=True),
         _key("rank", Integer),
         _key("name", Text),
         _required("value", Text),
     )
-    op.create_table(
+    Table(
         "taxonomy",
+        metadata,
         _key("concept", Text),
         _key("instance", Text),
         _key("source", Text),
@@ -317,8 +342,8 @@ LEFT JOIN urls original ON original.id = f.duplicate_of_id
 LEFT JOIN urls target ON target.id = f.redirect_id
 WHERE c.is_current""",
     "links": """
-SELECT c.site, source.url AS source_url, target.url AS target_url, l.fragment, l.anchor,
-       l.rel, l.zone, l.position
+SELECT c.site, source.url AS source_url, target.url AS target_url,
+       nullif(l.fragment, '') AS fragment, l.anchor, l.rel, l.zone, l.position
 FROM crawls c
 JOIN fetches f ON f.crawl_id = c.id
 JOIN urls source ON source.id = f.url_id
