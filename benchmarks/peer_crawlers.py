@@ -1,6 +1,8 @@
 """What a user would write in place of `sitemine crawl`. Each leaves its count of pages in FOLDER.
 
-python -m benchmarks.peer_crawlers scrapy|crawlee|floor URL PAGES FOLDER
+python -m benchmarks.peer_crawlers scrapy|crawlee|floor URL FOLDER
+
+Each follows only the links to FOLDER/urls.txt, since pages differ a hundredfold in size.
 """
 
 import asyncio
@@ -25,24 +27,27 @@ def record(url: str, page: Any) -> dict[str, Any]:
     }
 
 
-def scrapy(url: str, pages: int, folder: Path) -> int:
+def scrapy(url: str, wanted: set[str], folder: Path) -> int:
     from scrapy.linkextractors import LinkExtractor
     from scrapy.spiders import CrawlSpider, Rule
 
     class Plain(CrawlSpider):
         name = "plain"
         start_urls = [url]  # noqa: RUF012
-        rules = (Rule(LinkExtractor(allow=f"^{url.rpartition('/')[0]}"), "keep", follow=True),)
+        rules = (Rule(LinkExtractor(), "keep", follow=True, process_links="chosen"),)
+
+        def chosen(self, links: list[Any]) -> list[Any]:
+            return [link for link in links if link.url.partition("#")[0] in wanted]
 
         def keep(self, response: Any) -> Iterator[dict[str, Any]]:
             if hasattr(response, "selector"):
                 yield record(response.url, response)
 
     feeds = {str(folder / "pages.jsonl"): {"format": "jsonlines"}}
-    return _run_spider(Plain, {"FEEDS": feeds, "CLOSESPIDER_PAGECOUNT": pages})
+    return _run_spider(Plain, {"FEEDS": feeds})
 
 
-def floor(url: str, pages: int, folder: Path) -> int:
+def floor(url: str, wanted: set[str], folder: Path) -> int:
     """Fetches the URLs that sitemine found, and parses nothing."""
     from scrapy import Request, Spider
 
@@ -50,8 +55,8 @@ def floor(url: str, pages: int, folder: Path) -> int:
         name = "floor"
 
         async def start(self) -> AsyncIterator[Request]:
-            for line in (folder / "urls.txt").read_text().split():
-                yield Request(line)
+            for address in wanted:
+                yield Request(address)
 
         def parse(self, response: Any) -> None:
             pass
@@ -79,7 +84,7 @@ def _run_spider(spider: type, settings: dict[str, Any]) -> int:
     return int(crawler.stats.get_value("downloader/response_status_count/200"))
 
 
-def crawlee(url: str, pages: int, folder: Path) -> int:
+def crawlee(url: str, wanted: set[str], folder: Path) -> int:
     os.environ |= {"CRAWLEE_STORAGE_DIR": str(folder), "CRAWLEE_LOG_LEVEL": "CRITICAL"}
     from crawlee import ConcurrencySettings
     from crawlee._utils import public_suffix
@@ -90,9 +95,11 @@ def crawlee(url: str, pages: int, folder: Path) -> int:
     bundled = public_suffix.PUBLIC_SUFFIX_LIST_SNAPSHOT.read_text(encoding="utf-8")
     public_suffix.PublicSuffixList._download_list = staticmethod(lambda: bundled)  # type: ignore[method-assign]
 
+    def choose(options: Any) -> Any:
+        return "unchanged" if options["url"].partition("#")[0] in wanted else "skip"
+
     async def crawl() -> int:
         crawler = ParselCrawler(
-            max_requests_per_crawl=pages,
             storage_client=MemoryStorageClient(),
             concurrency_settings=ConcurrencySettings(
                 min_concurrency=CONCURRENCY,
@@ -105,7 +112,9 @@ def crawlee(url: str, pages: int, folder: Path) -> int:
             @crawler.router.default_handler
             async def keep(context: ParselCrawlingContext) -> None:
                 print(json.dumps(record(context.request.url, context.selector)), file=file)
-                await context.enqueue_links(strategy="same-origin")
+                await context.enqueue_links(
+                    strategy="same-origin", transform_request_function=choose
+                )
 
             return int((await crawler.run([url])).requests_finished)
 
@@ -113,6 +122,7 @@ def crawlee(url: str, pages: int, folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    name, start, most, place = sys.argv[1:]
+    name, start, place = sys.argv[1:]
     peer = {"scrapy": scrapy, "crawlee": crawlee, "floor": floor}[name]
-    Path(place, "count").write_text(str(peer(start, int(most), Path(place))))
+    urls = set(Path(place, "urls.txt").read_text().split())
+    Path(place, "count").write_text(str(peer(start, urls, Path(place))))

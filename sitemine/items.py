@@ -99,7 +99,7 @@ class PageItem:
 
 def timestamp(moment: datetime) -> str:
     """UTC in ISO 8601, which sorts as text and which SQLite's date functions read."""
-    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return f"{moment.astimezone(UTC).isoformat()[:19]}Z"
 
 
 def read_response(fetched: Fetched, limits: PageLimits | None = None) -> PageItem:

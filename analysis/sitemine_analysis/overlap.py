@@ -13,11 +13,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 
 import numpy as np
 from networkx.utils import UnionFind
 
 from sitemine_analysis.pages import Page
+from sitemine_analysis.shards import for_each
 from sitemine_analysis.text.words import is_unspaced, split_words
 
 DEFAULT_THRESHOLD = 0.8
@@ -88,13 +90,13 @@ def _exact(
     first_with: dict[bytes, str] = {}
     original_of: dict[str, str] = {}
     distinct = []
-    for page in pages:
-        words = _words(page)
-        if len(words) >= _FEWEST_WORDS:
-            runs = _shingles(words)
-            first = first_with.setdefault(blake2b(runs.tobytes()).digest(), page.url)
+    summaries = for_each(_summary, ((_texts(page),) for page in pages))
+    for page, summary in zip(pages, summaries, strict=True):
+        if summary:
+            digest, runs = summary
+            first = first_with.setdefault(digest, page.url)
             if first == page.url:
-                distinct.append((page, np.unique(runs)))
+                distinct.append((page, runs))
             else:
                 original_of[page.url] = first
     same: defaultdict[str, list[str]] = defaultdict(list)
@@ -102,6 +104,20 @@ def _exact(
         same[original_of.get(original, original)].append(copy)
     distinct.sort(key=lambda pair: -len(pair[1]))
     return same, [page for page, _ in distinct], [runs for _, runs in distinct]
+
+
+def _summary(texts: list[str]) -> tuple[bytes, np.ndarray] | None:
+    """A digest of the words, and the set of shingles. None for too few words."""
+    if len(words := _words(texts)) < _FEWEST_WORDS:
+        return None
+    runs = _shingles(words)
+    return blake2b(runs.tobytes()).digest(), _as_set(runs)
+
+
+def _as_set(values: np.ndarray) -> np.ndarray:
+    """What `np.unique` gives, in a fraction of its time for hashes."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def _partial(
@@ -133,7 +149,7 @@ def _candidates(shingles: list[np.ndarray], threshold: float) -> Iterator[tuple[
     """Pairs of a page and a longer one that holds many of the page's least hashes."""
     if not shingles:
         return
-    probes = np.unique(np.concatenate([runs[:_PROBES] for runs in shingles]))
+    probes = _as_set(np.concatenate([runs[:_PROBES] for runs in shingles]))
     indexed = [runs[_is_in(runs, probes)] for runs in shingles]
     owners = np.repeat(np.arange(len(shingles)), [len(runs) for runs in indexed])
     hashes = np.concatenate(indexed)
@@ -158,7 +174,7 @@ def _group(kind: Relation, page: Page, members: list[Member], witness: Page) -> 
         url=page.url,
         title=page.title,
         members=tuple(sorted(members, key=lambda member: (-member.share, member.url))),
-        passage=_passage(witness, np.unique(_shingles(_words(page)))),
+        passage=_passage(witness, _as_set(_shingles(_words(_texts(page))))),
     )
 
 
@@ -200,8 +216,12 @@ def _places(word: str, text: str) -> Iterator[int]:
     return (match.start() for match in re.finditer(re.escape(word), text))
 
 
-def _words(page: Page) -> list[str]:
-    return [word for block in page.content for word in split_words(block.text.lower())]
+def _texts(page: Page) -> list[str]:
+    return [block.text for block in page.content]
+
+
+def _words(texts: list[str]) -> list[str]:
+    return list(chain.from_iterable(map(split_words, map(str.lower, texts))))
 
 
 def _shingles(words: list[str]) -> np.ndarray:

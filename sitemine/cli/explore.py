@@ -22,6 +22,7 @@ from sitemine.cli.options import (
     read_settings,
 )
 from sitemine.cli.output import choose_format, show, stream, working
+from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import FOUND, NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
 from sitemine.terminal import counted, say
@@ -37,21 +38,33 @@ class ExportFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
-def report(db: Db = DEFAULT_DB, site: Site = None, out: Out = DEFAULT_OUT) -> None:
+def report(
+    db: Db = DEFAULT_DB, site: Sites = None, out: Out = DEFAULT_OUT, scheduler: Scheduler = None
+) -> None:
     """Write the report on a stored site: one HTML file that works offline.
 
+    With --site all, each site gets a folder of its own in DIR.
+
     \b
-    Example:
+    Examples:
       sitemine report --out docs-report
+      sitemine report --site all --scheduler tcp://10.0.0.5:8786
     """
-    from sitemine.operations.report import write_report
-    from sitemine.operations.sites import choose_crawl
+    from sitemine.operations.report import write_report, write_reports
+    from sitemine.operations.sites import ALL, choose_crawls
     from sitemine.store.database import Database
 
     check_folder(out)
-    with Database(db) as database, working("Reading") as begin:
-        write_report(database, choose_crawl(database, site), out, None, begin)
-    say(f"Report: {(out / 'index.html').resolve()}")
+    with Database(db) as database, working("Reading") as begin, on_cluster(scheduler) as by_site:
+        chosen = choose_crawls(database, site)
+        if site == ALL:
+            begin(f"Reporting on {counted(len(chosen), 'site')}")
+            paths = list(write_reports(database, chosen, out, by_site))
+        else:
+            write_report(database, chosen[0], out, None, begin)
+            paths = [out / "index.html"]
+    for path in paths:
+        say(f"Report: {path.resolve()}")
 
 
 def audit(
@@ -64,6 +77,7 @@ def audit(
         int, Option(min=0, metavar="N", help="A page is deep past N clicks.")
     ] = DEEPEST,
     fail_on: FailOn = None,
+    scheduler: Scheduler = None,
     settings: Settings = None,
     format: _Format = None,
     output: Output = None,
@@ -81,7 +95,7 @@ def audit(
     from sitemine.store.database import Database
 
     kinds = read_kinds(fail_on, list(Problem))
-    with Database(db) as database, working("Auditing"):
+    with Database(db) as database, working("Auditing"), on_cluster(scheduler):
         crawl = choose_crawl(database, site)
         if external:
             from sitemine.operations.link_check import check_links

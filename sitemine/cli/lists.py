@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Settings, Site, read_settings
 from sitemine.cli.output import choose_format, show, working
+from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.terminal import counted, say
 
@@ -85,6 +86,7 @@ def top(
 def lists(
     db: Db = DEFAULT_DB,
     site: Site = None,
+    scheduler: Scheduler = None,
     format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -98,7 +100,7 @@ def lists(
     from sitemine.operations.lists import find_lists
     from sitemine.store.database import Database
 
-    with Database(db) as database, working("Reading lists"):
+    with Database(db) as database, working("Reading lists"), on_cluster(scheduler):
         result = find_lists(database, site)
     show(result, choose_format(Format, format, output), output)
 

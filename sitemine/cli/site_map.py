@@ -18,6 +18,7 @@ from sitemine.cli.options import (
     Site,
 )
 from sitemine.cli.output import choose_format, emit, show, text_width, working
+from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import UsageError
 from sitemine.report.files import check_folder, write_file
 from sitemine.terminal import counted, say
@@ -70,6 +71,7 @@ def map_(
     max_bytes: Annotated[
         int, Option(min=1000, metavar="N", help="The size budget of llms.txt.")
     ] = 500_000,
+    scheduler: Scheduler = None,
     format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -83,7 +85,9 @@ def map_(
       sitemine map -o sitemap.xml
     """
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
-    site_map = _map(db, site, _options(limits, method, summaries, with_noindex, profile, pins))
+    options = _options(limits, method, summaries, with_noindex, profile, pins)
+    with on_cluster(scheduler):
+        site_map = _map(db, site, options)
     chosen = choose_format(Format, format, output)
     if chosen == Format.LLMS:
         _show_llms(site_map, max_bytes, output)
@@ -143,6 +147,7 @@ def run(
     keep: Annotated[
         int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Crawl a site, analyse it, and write the report.
 
@@ -165,7 +170,7 @@ def run(
     outcome = collect.crawl_sites([url], urls, max_pages, overrides)
     outcome.raise_problems()
     location = str(overrides["SITEMINE_DB"])
-    with Database(location) as database, working("Reading") as begin:
+    with Database(location) as database, working("Reading") as begin, on_cluster(scheduler):
         crawl = choose_crawl(database, site or outcome.first_site)
         site_map = write_report(database, crawl, out, options, begin).site_map
     if keep:

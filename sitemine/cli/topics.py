@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Sites, TableFormat
 from sitemine.cli.output import choose_format, show, working
+from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine_analysis.clusters.model import Method
 from sitemine_analysis.text.fields import Field, Weighting
 
@@ -40,6 +41,7 @@ def clusters(
     k: Annotated[int | None, Option("--k", metavar="N", help="The number of clusters.")] = None,
     fields: Fields = None,
     weighting: Weights = Weighting.SUBLINEAR,
+    scheduler: Scheduler = None,
     format: Annotated[ClusterFormat | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -55,7 +57,7 @@ def clusters(
     from sitemine.store.database import Database
 
     options = read_options(method, threshold, k, fields, weighting)
-    with Database(db) as database, working("Clustering"):
+    with Database(db) as database, working("Clustering"), on_cluster(scheduler):
         result = cluster_site(database, site, options)
     show(result, choose_format(ClusterFormat, format, output), output)
 
@@ -96,6 +98,7 @@ def overlap(
     threshold: Annotated[
         float, Option(metavar="T", help="How much of a page's text must be in the other.")
     ] = 0.8,
+    scheduler: Scheduler = None,
     format: Annotated[TableFormat | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -109,7 +112,7 @@ def overlap(
     from sitemine.operations.overlap import overlap_of_site
     from sitemine.store.database import Database
 
-    with Database(db) as database, working("Comparing"):
+    with Database(db) as database, working("Comparing"), on_cluster(scheduler):
         result = overlap_of_site(database, site, threshold)
     show(result, choose_format(TableFormat, format, output), output)
 

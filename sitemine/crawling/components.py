@@ -14,13 +14,20 @@ _SWITCHES = {
     "HttpCacheMiddleware": "HTTPCACHE_ENABLED",
 }
 # These look at the requests that a callback yields, and ours yield none.
-_IDLE = ("RefererMiddleware", "UrlLengthMiddleware", "MetaCopyDetectionMiddleware")
+_IDLE = (
+    "MetaCopyDetectionMiddleware",
+    "RefererMiddleware",
+    "StartSpiderMiddleware",
+    "UrlLengthMiddleware",
+)
 _OFF = ("0", "false")
 
 
 def drop_unused(settings: BaseSettings) -> None:
     unused = {name for name, switch in _SWITCHES.items() if str(settings[switch]).lower() in _OFF}
     unused |= {*_IDLE, *(() if settings.getdict("FEEDS") else ["FeedExporter"])}
+    # The scope stands in for allowed_domains, and an error is a row like any other.
+    unused |= {"OffsiteMiddleware", "HttpErrorMiddleware"}
     for base in ("EXTENSIONS_BASE", "DOWNLOADER_MIDDLEWARES_BASE", "SPIDER_MIDDLEWARES_BASE"):
         for path in list(settings[base]):
             if path.rpartition(".")[2] in unused:

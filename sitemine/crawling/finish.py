@@ -3,7 +3,7 @@
 All three come out the same whatever order the pages were fetched in.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sitemine.crawling.reasons import Reason
@@ -119,9 +119,10 @@ def _depths(
 
 def _originals(visits: Sequence[Visit], depths: dict[int, int]) -> dict[int, int]:
     """The URL id of each duplicate's original."""
+    pages_with = Counter(visit.fingerprint for visit in visits)
     alike: defaultdict[bytes | None, list[Visit]] = defaultdict(list)
     for visit in visits:
-        if visit.is_page:
+        if visit.is_page and pages_with[visit.fingerprint] > 1:
             alike[visit.fingerprint].append(visit)
 
     originals: dict[int, int] = {}

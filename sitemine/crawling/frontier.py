@@ -267,6 +267,10 @@ class Frontier:
         `not_found` is the likeness of what the site answers, with 200, for an unknown address.
         """
         self.flush()
+        # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
+        self._seen.clear()
+        self._writer.forget_ids()
+        self.traps.forget_pages()
         leftover = Reason.NOT_IMPORTED if self._source == Source.IMPORT else Reason.MAX_PAGES
         with self._database.write() as connection:
             if (limit := self._limits.depth_limit) is not None:

@@ -10,6 +10,7 @@ from sitemine.page.urls import origin
 TOKEN = re.compile(
     r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{8,}(?:-[0-9a-f]{4,12}){0,4}"
 )
+_SHORTEST_TOKEN = 8
 _NUMBER = re.compile(r"\d+")
 _LAST_NUMBER = re.compile(r"(?<![%\d])(?<!%\w)\d{1,15}(?=\D*$)")
 _MONTH = re.compile(
@@ -48,7 +49,12 @@ def signature(url: str, title: str, text: str) -> bytes:
     path = path_of(url)
     for echo in (url, path, unquote(path), path.partition("?")[0], path.strip("/")):
         words = words.replace(echo, "") if len(echo) > 1 else words
-    return blake2b(_FIGURES.sub("#", TOKEN.sub("#", words)).encode(), digest_size=8).digest()
+    # Looking for a token at every letter would cost as much as parsing the page.
+    plain = [
+        TOKEN.sub("#", word) if len(word) >= _SHORTEST_TOKEN and not word.isalpha() else word
+        for word in words.split(" ")
+    ]
+    return blake2b(_FIGURES.sub("#", " ".join(plain)).encode(), digest_size=8).digest()
 
 
 def has_date(url: str) -> bool:

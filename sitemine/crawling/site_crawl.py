@@ -16,7 +16,6 @@ from sitemine.crawling.seeds import Start, follow
 from sitemine.crawling.sitemaps import Unread, read_sitemaps
 from sitemine.errors import SitemineError
 from sitemine.items import PageItem
-from sitemine.page.meta import read_title
 from sitemine.store.crawls import Tally
 from sitemine.terminal import say
 
@@ -133,7 +132,7 @@ class SiteCrawl:
         if item is None or item.reading.document is None or item.reading.document.needs_scripts:
             return None
         document = item.reading.document
-        return soft_404.likeness(item.url, read_title(document.selector), document.blocks)
+        return soft_404.likeness(item.url, document.title, document.blocks)
 
     async def _check_still_up(self, *, is_last: bool = False) -> None:
         """A snapshot of a site that went away half way must not pass for a whole one."""

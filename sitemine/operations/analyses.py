@@ -27,18 +27,23 @@ _T = TypeVar("_T")
 class Analyses:
     """They share one loading of the pages, and one counting of their words."""
 
-    def __init__(self, database: Database, crawl: Crawl) -> None:
+    def __init__(self, database: Database, crawl: Crawl, *, links: bool = True) -> None:
+        """Only the site map needs the `links`."""
+        self._links = links
         self.database = database
         self.crawl = crawl
 
     @cached_property
     def _corpus(self) -> Corpus:
-        return load_corpus(self.database, self.crawl)
+        return load_corpus(self.database, self.crawl, links=self._links)
 
     def fill(self, method: str) -> None:
         """Run an analysis only if the database has no result of that kind, whatever its options."""
-        if self._saved("map" if method == "site_map" else method, lambda *_: True) is None:
+        if not self.is_saved(method):
             getattr(self, method)()
+
+    def is_saved(self, method: str) -> bool:
+        return self._saved("map" if method == "site_map" else method, lambda *_: True) is not None
 
     def site_map(self, options: MapOptions | None = None) -> SiteMap:
         if options is None:

@@ -21,6 +21,7 @@ from sitemine_analysis.audit import (
     naming_findings,
     redirect_path,
 )
+from sitemine_analysis.shards import for_each
 
 _BROKEN = (Reason.MALFORMED, Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.NOT_IMPORTED)
 _PAGE_ENDINGS = ("/", ".html", ".htm")
@@ -69,13 +70,17 @@ class _Auditor:
                 yield Finding(kind, visit.url, cause)
 
     def of_fragments(self) -> Iterator[Finding]:
-        dead = {}
-        for url_id, fragments in links.fragments(self._connection, self._crawl.id).items():
+        named = links.fragments(self._connection, self._crawl.id)
+        documents = {}
+        for url_id in named:
             page = self._visits.get(redirect_path(url_id, self._forwards)[-1])
             if page and page.document_id and page.is_page and page.note is None:
-                dead[url_id] = dead_fragments(
-                    links.html_of(self._connection, page.document_id), fragments
-                )
+                documents[url_id] = page.document_id
+        calls = (
+            (links.html_of(self._connection, document), named[url_id])
+            for url_id, document in documents.items()
+        )
+        dead = dict(zip(documents, for_each(dead_fragments, calls), strict=True))
         for source, target, fragment, anchor in self._links_to(
             {id: found for id, found in dead.items() if found}
         ):

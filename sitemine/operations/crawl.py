@@ -11,7 +11,7 @@ from scrapy.settings import Settings
 
 from sitemine.crawling.options import check_logging
 from sitemine.crawling.outcome import Outcome, summary
-from sitemine.terminal import say
+from sitemine.terminal import printable, say
 
 
 def project_settings(overrides: Mapping[str, object]) -> Settings:
@@ -41,9 +41,16 @@ def run_spider(
     gc.set_threshold(20_000, 10, 20)
     # Scrapy makes two records for each page, only for its handler to drop them.
     logging.disable(logging.getLevelNamesMapping()[crawler.settings["LOG_LEVEL"]] - 1)
+
+    def log(level: int, message: object) -> None:
+        # Scrapyd shows a job's log file, and not what the job printed.
+        if crawler.settings["LOG_FILE"]:
+            logging.getLogger("sitemine").log(level, printable(str(message)))
+
     task = process.crawl(crawler, **arguments)
     process.start()
     if task.done() and not task.cancelled() and (error := task.exception()):
+        log(logging.ERROR, error)
         raise error
     outcome: Outcome = getattr(crawler.spider, "outcome", Outcome())
     if not task.done() and not outcome.problems:
@@ -52,4 +59,7 @@ def run_spider(
     for site, tally in sorted(outcome.finished.items()):
         for line in summary("Crawled", site, tally, rendered=rendered):
             say(line)
+            log(logging.INFO, line)
+    for problem in outcome.problems:
+        log(logging.ERROR, problem)
     return outcome

@@ -13,6 +13,7 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import say
 from sitemine_analysis.addresses import natural_key
+from sitemine_analysis.shards import for_each
 from sitemine_analysis.topk.extract import continue_list, extract_list
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.promised import Taxonomy, promises
@@ -57,9 +58,9 @@ def _read_site(
 ) -> tuple[set[tuple[str, str]], dict[str, TopList]]:
     pairs: set[tuple[str, str]] = set()
     promising = []
-    for url, title, headings, text in stored_pages.summaries(connection, site):
-        pairs.update(pairs_in_text(text))
-        if promises([title, *(heading for level, heading in json.loads(headings) if level == 1)]):
+    for url, of_page, is_promising in for_each(_skim, stored_pages.summaries(connection, site)):
+        pairs |= of_page
+        if is_promising:
             promising.append(url)
 
     @cache
@@ -75,6 +76,12 @@ def _read_site(
         ):
             found[url] = top_list
     return pairs, {url: top_list for url, top_list in found.items() if url not in continuations}
+
+
+def _skim(url: str, title: str, headings: str, text: str) -> tuple[str, set[tuple[str, str]], bool]:
+    """The page's is-a pairs, and whether it promises a list."""
+    headlines = [heading for level, heading in json.loads(headings) if level == 1]
+    return url, set(pairs_in_text(text)), bool(promises([title, *headlines]))
 
 
 def _read_list(

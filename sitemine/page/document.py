@@ -11,6 +11,7 @@ from parsel import Selector
 from sitemine.page.decoding import decode_html
 from sitemine.page.limits import PageLimits, too_deep, too_many_links
 from sitemine.page.links import Resolver
+from sitemine.page.meta import read_title
 from sitemine.page.urls import is_web, resolve
 from sitemine.page.walk import Walk
 from sitemine_analysis.pages import Block, Link, Zone
@@ -28,7 +29,7 @@ _MEANINGFUL_SPANS = (
 _MEANINGFUL_SPAN = re.compile(rb"<span [^<>]*?(?:hidden|nosnippet|none)")
 _PLAIN_SPAN = re.compile(rb'<span class="[\w -]*">([^<]*)</span>')
 EMBEDDED = ("img", "frame", "iframe", "video", "source")
-_TELLING = ("base", "meta", "script", *EMBEDDED)
+_TELLING = ("base", "meta", "script", "title", *EMBEDDED)
 _LONGEST_REDIRECT_NOTICE = 400
 _LONGEST_SHELL_TEXT = 60
 _LINK_TAG = re.compile(r"<a(?:rea)?\s", re.I)
@@ -46,6 +47,7 @@ class Document:
     encoding: str
     base: str
     """The URL that relative links start from."""
+    title: str
     selector: Selector
     """The tree, without the tags that only style text. Shared, so never change it."""
     elements: Mapping[str, list[etree._Element]]
@@ -93,6 +95,7 @@ def parse_document(
         body=body,
         encoding=encoding,
         base=base,
+        title=read_title(elements["title"]),
         selector=Selector(root=root, type="html"),
         elements=elements,
         blocks=walk.blocks,

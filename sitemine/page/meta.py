@@ -28,8 +28,8 @@ def read_meta_tags(metas: Iterable[_Element]) -> list[tuple[str, str]]:
     return tags
 
 
-def read_title(selector: Selector) -> str:
-    for element in selector.root.iter("title"):
+def read_title(titles: Iterable[_Element]) -> str:
+    for element in titles:
         if next(element.iterancestors("svg"), None) is None:
             return one_line(element.text or "")
     return ""

@@ -22,7 +22,7 @@ class MetaTagsPipeline:
 def _describe(item: PageItem, document: Document) -> None:
     item.meta_tags = meta.read_meta_tags(document.elements["meta"])
     tags = {name: content for name, content in reversed(item.meta_tags) if content}
-    item.title = meta.read_title(document.selector) or tags.get("og:title")
+    item.title = document.title or tags.get("og:title")
     item.description = tags.get("description") or tags.get("og:description")
     item.keywords = meta.split_keywords(
         ",".join(content for name, content in item.meta_tags if name == "keywords")

@@ -11,7 +11,6 @@ from sitemine.crawling.reasons import Reason
 from sitemine.errors import UsageError
 from sitemine.items import PageItem
 from sitemine.page.decoding import decode_html, one_line
-from sitemine.page.meta import read_title
 from sitemine.page.urls import normalise
 from sitemine.search.provider import RESULTS, Hit
 from sitemine.store import lists
@@ -45,7 +44,7 @@ class Source:
         return cls(
             url=item.url,
             html=decode_html(document.body, item.reading.fetched.header("content-type"))[0],
-            title=read_title(document.selector),
+            title=document.title,
             text=main_text(document.blocks, Template().find(document.blocks)),
         )
 

@@ -29,7 +29,7 @@ _OF_FILE = {"db": "text", "timezone": "text", "jobs": "a table"}
 _OF_ANY_JOB = {"cron": "text", "out": "text", "timeout_minutes": "a number", "settings": "a table"}
 # Each is the command's option of the same name.
 _CRAWL_OPTIONS = {
-    **dict.fromkeys(("urls", "profile", "pins"), "text"),
+    **dict.fromkeys(("urls", "profile", "pins", "scheduler"), "text"),
     **dict.fromkeys(("include", "exclude"), _TEXTS),
     **dict.fromkeys(("max_pages", "depth_limit", "concurrency"), "a whole number"),
     "delay": "a number",

@@ -91,6 +91,9 @@ class SnapshotWriter:
         )
         self._rows += 1
 
+    def forget_ids(self) -> None:
+        self._url_ids.clear()
+
     def flush_if_due(self) -> None:
         waited = time.monotonic() - self._flushed_at
         if self._rows + len(self._entries) >= _BATCH_ROWS or waited >= _BATCH_SECONDS:
@@ -104,13 +107,13 @@ class SnapshotWriter:
                     self._write(connection)
             except BaseException:
                 # Some of the ids may belong to rows that were rolled back.
-                self._url_ids.clear()
+                self.forget_ids()
                 raise
         self._fetches, self._entries, self._rows = [], {}, 0
         self._settled.clear()
         self._traps.clear()
         if len(self._url_ids) > _MOST_IDS_KEPT:
-            self._url_ids.clear()
+            self.forget_ids()
         self._flushed_at = time.monotonic()
 
     def _write(self, connection: Connection) -> None:

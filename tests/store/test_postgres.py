@@ -6,8 +6,8 @@ import re
 import pytest
 
 import sitemine
+from tests.support.daemons import free_port
 from tests.support.lists import TREE_PAGE
-from tests.support.postgres import free_port
 from tests.support.server import Server, page, redirect
 from tests.support.workspace import Workspace
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -12,11 +11,7 @@ from pathlib import Path
 import psycopg
 
 from tests.support import needs
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+from tests.support.daemons import free_port
 
 
 @contextmanager

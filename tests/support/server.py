@@ -69,6 +69,31 @@ class Server(ThreadingHTTPServer):
             super().handle_error(request, client_address)
 
 
+class Gate:
+    """Serves a site slowly. The seed waits for all the workers, so that none comes too late."""
+
+    def __init__(self, server, routes, workers, seconds):
+        self.open = self.most_open = 0
+        self.by_worker = {}
+        self._routes, self._seconds, self._workers = routes, seconds, workers
+        self._lock = threading.Lock()
+        server.fallback = self
+
+    def __call__(self, handler):
+        with self._lock:
+            self.by_worker.setdefault(handler.headers["User-Agent"], []).append(handler.path)
+            self.open += 1
+            self.most_open = max(self.open, self.most_open)
+        for _ in range(3000):
+            if handler.path != "/" or len(self.by_worker) >= self._workers:
+                break
+            time.sleep(0.02)
+        time.sleep(self._seconds)
+        with self._lock:
+            self.open -= 1
+        return self._routes.get(handler.path, Reply("Not here", 404))
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True

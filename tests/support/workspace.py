@@ -35,10 +35,11 @@ class Workspace:
         # Outside the checkout there is no scrapy.cfg to name the settings.
         settings = {} if self.folder == ROOT else {"SCRAPY_SETTINGS_MODULE": "sitemine.settings"}
         settings |= {"SITEMINE_DB": self.db} if self.postgres_url else {}
+        variables = environment(**settings) | (env or {})
         return subprocess.Popen(
             [BIN / program, *map(str, args)],
             cwd=self.folder,
-            env=environment(**settings) | (env or {}),
+            env={name: value for name, value in variables.items() if value is not None},
             text=True,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
         )

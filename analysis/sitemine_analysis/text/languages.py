@@ -50,6 +50,10 @@ class Language:
         except KeyError:
             self._stemmer = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A stemmer cannot be pickled."""
+        return _language, (self.code,)
+
     def term(self, word: str) -> str | None:
         """What all forms of a lower-case word share; None if it says nothing about a topic."""
         if self.code in ("fr", "it", "ca") and "'" in word:

@@ -4,11 +4,14 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.pages import Page
+from sitemine_analysis.shards import by_shard
 from sitemine_analysis.text.fields import PROSE, SIGNIFICANCE, Field, field_texts, stock_texts
 from sitemine_analysis.text.languages import Language, language_of
 from sitemine_analysis.text.words import split_words
@@ -49,6 +52,19 @@ class Vocabulary:
             self._uses.update(words)
         return counts
 
+    def absorb(self, later: Self) -> list[int]:
+        """Become what counting the later pages here would have made. Gives their terms' numbers."""
+        for stem, term in later._numbers.items():
+            for word in later._spellings[term]:
+                self._number(stem, word)
+        numbers = [self._numbers[stem] for stem in later._numbers]
+        for code, known in later._of_word.items():
+            self._of_word[code] |= {
+                word: term if term == _NO_TERM else numbers[term] for word, term in known.items()
+            }
+        self._uses.update(later._uses)
+        return numbers
+
     def spelling(self, term: int, seen_in: Iterable[str] = ()) -> str:
         """The term's commonest form; if `seen_in` has any of its forms, one of those."""
         preferred = {word.lower() for word in seen_in}
@@ -76,8 +92,9 @@ class Vocabulary:
 
     def _add(self, word: str, language: Language) -> int:
         stem = language.term(word.lower())
-        if stem is None:
-            return _NO_TERM
+        return _NO_TERM if stem is None else self._number(stem, word)
+
+    def _number(self, stem: str, word: str) -> int:
         term = self._numbers.setdefault(stem, len(self._numbers))
         if term == len(self._spellings):
             self._spellings.append([])
@@ -99,6 +116,13 @@ class CountMatrix:
         self._counts.extend(counts.values())
         self._starts.append(len(self._terms))
 
+    def extend(self, other: Self, numbers: Sequence[int]) -> None:
+        """`numbers` has the number here of each of the other's terms."""
+        offset = len(self._terms)
+        self._terms.extend(map(numbers.__getitem__, other._terms))
+        self._counts.extend(other._counts)
+        self._starts.extend(offset + start for start in other._starts[1:])
+
     def build(self, terms: int) -> csr_array:
         parts = (np.array(self._counts), np.array(self._terms), np.array(self._starts, np.int32))
         matrix = csr_array(parts, shape=(len(self._starts) - 1, max(terms, 1)))
@@ -115,22 +139,43 @@ class TermCounts:
     stock: frozenset[str]
 
 
+class _Shard(NamedTuple):
+    vocabulary: Vocabulary
+    rows: CountMatrix
+    languages: list[Language]
+
+
 def count_terms(
     pages: Sequence[Page], titles: Sequence[str], weights: Mapping[Field, int] = SIGNIFICANCE
 ) -> TermCounts:
     """Count the fields that `weights` names, each word as often as its field's weight."""
-    vocabulary, rows, languages = Vocabulary(), CountMatrix(), []
     stock = stock_texts(pages)
-    for page, title in zip(pages, titles, strict=True):
-        words: dict[Field, list[str]] = {field: [] for field in Field}
-        for field, text in field_texts(page, title, weights.keys(), stock):
-            words[field] += split_words(text)
-        language = language_of(page.lang, max(words.values(), key=len))
-        row: dict[int, int] = {}
-        for field, weight in weights.items():
-            vocabulary.count(words[field], language, row, weight, in_prose=field in PROSE)
-        rows.add(row)
-        languages.append(language)
+    texts = (
+        (page.lang, list(field_texts(page, title, weights.keys(), stock)))
+        for page, title in zip(pages, titles, strict=True)
+    )
+    shards = iter(by_shard(partial(_count_shard, dict(weights)), texts))
+    vocabulary, rows, languages = next(shards, None) or _count_shard(weights, ())
+    for shard in shards:
+        rows.extend(shard.rows, vocabulary.absorb(shard.vocabulary))
+        languages += shard.languages
     return TermCounts(
         counts=rows.build(len(vocabulary)), vocabulary=vocabulary, languages=languages, stock=stock
     )
+
+
+def _count_shard(
+    weights: Mapping[Field, int], pages: Iterable[tuple[str, list[tuple[Field, str]]]]
+) -> _Shard:
+    shard = _Shard(Vocabulary(), CountMatrix(), [])
+    for declared_language, texts in pages:
+        words: dict[Field, list[str]] = {field: [] for field in Field}
+        for field, text in texts:
+            words[field] += split_words(text)
+        language = language_of(declared_language, max(words.values(), key=len))
+        row: dict[int, int] = {}
+        for field, weight in weights.items():
+            shard.vocabulary.count(words[field], language, row, weight, in_prose=field in PROSE)
+        shard.rows.add(row)
+        shard.languages.append(language)
+    return shard

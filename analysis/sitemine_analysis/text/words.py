@@ -12,6 +12,7 @@ _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:['_]+[A-Za-z0-9]+)*")
 _LETTERS = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 _WORD = re.compile(rf"{_LETTERS}(?:['_]+{_LETTERS})*|[{_KATAKANA}]+|([{_HAN}]+)")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_SPACE_OR_X = b"".join(b" " if bytes([byte]).isspace() else b"x" for byte in range(256))
 _OTHER_LETTER = re.compile(r"[^\W\x00-\x7f]")
 
 
@@ -34,8 +35,10 @@ def is_unspaced(word: str) -> bool:
 
 def count_words(text: str) -> int:
     """Words between spaces; in Chinese and Japanese, characters."""
-    if text.isascii() or not _may_be_unspaced(text.encode(errors="replace")):
-        return len(text.split())
+    utf8 = text.encode(errors="replace")
+    if text.isascii() or not _may_be_unspaced(utf8):
+        # Counts where words begin, in half the time that making a string of each would take.
+        return (b" " + utf8.replace(b"\xc2\xa0", b" ").translate(_SPACE_OR_X)).count(b" x")
     spaced, characters = _UNSPACED_CHARACTER.subn(" ", text)
     return len(spaced.split()) + characters
 

@@ -23,7 +23,7 @@ _FORWARD = re.compile(
     r"\.(?=\w)){2,300}))"
 )
 _BACKWARD = re.compile(r",? (?:and|or) other (?:[\w-]+ )??(\w+s|people)\b")
-_CUES = ("such ", "including ", "especially ", " like ", " other ")
+_CUE = re.compile("such |including |especially |like |other ")
 _SEPARATOR = re.compile(r",\s*(?:and |or )?| and | or ")
 _QUALIFIER = re.compile(r"\s*(?:[(:,|]|\s[-–—]\s).*")
 _ENDS_A_NAME = (
@@ -52,8 +52,12 @@ def instance_share(names: Sequence[str], instances: Collection[str]) -> float:
 
 def pairs_in_text(text: str) -> Iterator[tuple[str, str]]:
     """From "X such as Y", "X including Y" and "Y and other X"."""
-    if not any(cue in text for cue in _CUES):
-        return
+    # No pattern crosses a line, and few lines have a cue.
+    for line in filter(_CUE.search, text.split("\n")):
+        yield from _pairs_in_line(line)
+
+
+def _pairs_in_line(text: str) -> Iterator[tuple[str, str]]:
     for match in _FORWARD.finditer(text):
         if is_plural(concept := match[1] or match[2]):
             for part in _SEPARATOR.split(match[3]):

@@ -63,6 +63,9 @@ class Traps:
         """A page with something to say links to these."""
         self._evidence.trust(urls)
 
+    def forget_pages(self) -> None:
+        self._first_to_say.clear()
+
     async def investigate(self, probe: Probe) -> None:
         while self._evidence.suspicions:
             await self._evidence.suspicions.pop()(probe)

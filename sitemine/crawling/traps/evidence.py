@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from sitemine.crawling.shapes import signature
 from sitemine.items import PageItem
-from sitemine.page.meta import read_title
 from sitemine_analysis.template import Template
 
 PAGES_BEFORE_PROBE = 20
@@ -69,4 +68,4 @@ def signature_of(item: PageItem) -> bytes:
     document = item.reading.document
     assert document
     text = item.text or Template().main_text(document.blocks)
-    return signature(item.url, read_title(document.selector), text)
+    return signature(item.url, document.title, text)
