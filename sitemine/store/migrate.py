@@ -8,6 +8,7 @@ from sitemine.store.migrations.versions import format_1
 
 FORMAT = 1
 VERSION_TABLE = "sitemine_format"
+_SCRIPTS = Path(__file__).with_name("migrations")
 
 
 def stored_format(connection: Connection) -> int | None:
@@ -36,6 +37,5 @@ def _run_alembic(connection: Connection) -> None:
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
-    folder = Path(__file__).with_name("migrations")
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -17,7 +17,7 @@ class Occurrence(NamedTuple):
     url: str
     phrase: int
     """The phrase's number in its page."""
-    position: int
+    word: int
     """Where the edge's first word stands in the phrase."""
 
 

@@ -1,4 +1,4 @@
-"""Format 1."""
+"""Format 1, the base that later migrations start from. It never changes."""
 
 from typing import Any
 
@@ -26,14 +26,8 @@ _ID = BigInteger().with_variant(Integer, "sqlite")
 _URL = Text().with_variant(Text(collation="C"), "postgresql")
 
 
-def upgrade() -> None:
-    from alembic import op
-
-    create(op.get_bind())
-
-
 def create(connection: Connection) -> None:
-    """Needs no Alembic, which takes as long to import as a small site takes to crawl."""
+    """In place of `upgrade`, since Alembic takes as long to import as a small site to crawl."""
     dialect, metadata = connection.dialect.name, MetaData()
     _define_crawl_tables(metadata, dialect)
     _define_page_tables(metadata)
