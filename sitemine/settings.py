@@ -60,8 +60,7 @@ AUTOTHROTTLE_START_DELAY = 0.5
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 8
 
-# Errors and redirects are rows too, and a redirect's target must pass the scope like any link.
-HTTPERROR_ALLOW_ALL = True
+# A redirect is a row too, and its target must pass the scope like any link.
 REDIRECT_ENABLED = False
 METAREFRESH_ENABLED = False
 

@@ -196,7 +196,9 @@ def export(
         str | None, Option(metavar="DB", help="Copy the site to this database instead.")
     ] = None,
 ) -> None:
-    """Write each page's main text, without the site's boilerplate.
+    """Write each page's main text, or copy a site to another database.
+
+    The text comes without the site's boilerplate.
 
     \b
     Examples:

@@ -12,8 +12,8 @@ from sitemine.crawling.scope import Scope
 from sitemine.crawling.traps import Traps
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched, PageItem
-from sitemine.store import crawls, earlier, queue
-from sitemine.store.crawls import Source, Tally
+from sitemine.store import Connection, crawls, earlier, queue
+from sitemine.store.crawls import Crawl, Source, Tally
 from sitemine.store.database import Database
 from sitemine.store.earlier import Copy
 from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
@@ -64,6 +64,7 @@ class Frontier:
         self.transient_failures = 0
         self.failures_in_a_row = 0
         self.has_real_404 = False
+        self.has_company = False
         self.on_settled: Callable[[], None] = lambda: None
         self._database = database
         self._source = source
@@ -93,13 +94,19 @@ class Frontier:
         if self._source != Source.SEARCH:
             lock_site(self._database, site, shared=self._source == Source.CRAWL)
         with self._database.write() as connection:
-            found = (
-                crawls.resume(connection, site, options) if self._source == Source.CRAWL else None
-            )
+            found = crawls.unfinished(connection, site) if self._source == Source.CRAWL else None
             self.resumed = found is not None
-            self.crawl = found or crawls.begin(connection, site, self._source, options)
+            self.crawl = (
+                crawls.resume(connection, found, options)
+                if found
+                else crawls.begin(connection, site, self._source, options)
+            )
+            self._admit(connection, found)
         self._database.wait_for_writers()
         self._join()
+
+    def _admit(self, connection: Connection, found: Crawl | None) -> None:
+        """The last chance to refuse. `found` is the crawl as it was before it was resumed."""
 
     def _join(self) -> None:
         self._load()

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from sitemine.answers import Answer
 from sitemine.crawling.reasons import Reason
 from sitemine.errors import SitemineError
 from sitemine.items import Note
 from sitemine.page.urls import origin
 from sitemine.store.crawls import Tally
 from sitemine.terminal import counted, say
+
+if TYPE_CHECKING:
+    from sitemine.answers import Answer
 
 _TRAPS_NAMED = 5
 
@@ -22,7 +25,7 @@ class Outcome:
     """Each of these makes the run a failure."""
     first_site: str | None = None
     """The site of the first seed."""
-    answer: Answer | None = None
+    answer: "Answer | None" = None
     """Of a search."""
 
     def raise_problems(self) -> None:

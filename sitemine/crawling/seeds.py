@@ -13,7 +13,7 @@ from sitemine.crawling.downloads import as_fetched, page_request
 from sitemine.crawling.failures import explain
 from sitemine.crawling.options import page_limits
 from sitemine.crawling.reasons import Reason
-from sitemine.errors import UsageError
+from sitemine.errors import DatabaseError, UsageError
 from sitemine.items import PageItem, read_response
 from sitemine.page.urls import host_key, is_loopback, normalise
 
@@ -136,6 +136,8 @@ async def follow(
         try:
             response = await crawler.engine.download_async(page_request(url))
             items.append(read_response(as_fetched(url, response), page_limits(crawler.settings)))
+        except DatabaseError:
+            raise
         except Exception as error:
             return Landing(url=url, items=items, failure=explain(error))
         if not (target := normalise(items[-1].redirect_to or "")):

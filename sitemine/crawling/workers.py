@@ -1,6 +1,8 @@
 """Several processes on one crawl, through a PostgreSQL database."""
 
 import asyncio
+import json
+import math
 import time
 from collections import defaultdict
 from typing import Any, Self
@@ -15,15 +17,18 @@ from sitemine.crawling.frontier import Frontier
 from sitemine.crawling.reasons import PASSING_STATUSES, TRANSIENT
 from sitemine.crawling.retry_after import CLOSED_FOR
 from sitemine.crawling.throttle import LEAST_DELAY
+from sitemine.errors import SitemineError
 from sitemine.page.urls import host_key
-from sitemine.store import crawls, leases, queue
-from sitemine.store.crawls import State, Tally
+from sitemine.store import Connection, crawls, leases, queue
+from sitemine.store.crawls import Crawl, State, Tally
 from sitemine.store.database import Database
+from sitemine.terminal import say
 
 _LEASED_AT_ONCE = 32
 _MOST_URLS_REMEMBERED = 300_000
 _SEAT = "sitemine_seat"
 _POLL_SECONDS = 0.02
+_SILENT_SECONDS = 10
 
 
 class SharedFrontier(Frontier):
@@ -34,11 +39,22 @@ class SharedFrontier(Frontier):
         self._lease_seconds = lease_seconds
         self._renewed_at = time.monotonic()
         self._leads = False
+        self._tell_wait_at = time.monotonic() + _SILENT_SECONDS
         super().__init__(*arguments)
         self._cutoffs = {
             "max_pages": self._limits.max_pages,
             "depth_limit": self._limits.depth_limit,
         }
+
+    def _admit(self, connection: Connection, found: Crawl | None) -> None:
+        self.has_company = not leases.join(connection, self.crawl.id)
+        if found and self.has_company and found.options != self.crawl.options:
+            theirs, ours = json.loads(found.options), json.loads(self.crawl.options)
+            differing = {name: value for name, value in theirs.items() if ours.get(name) != value}
+            raise SitemineError(
+                f"Other workers are crawling {found.site} with {json.dumps(differing)}. "
+                "Give this one the same options, or stop them all first."
+            )
 
     def _join(self) -> None:
         """The one that leads tries the failures again, so one that joins has nothing to load."""
@@ -47,9 +63,18 @@ class SharedFrontier(Frontier):
 
     @property
     def has_work_elsewhere(self) -> bool:
+        if time.monotonic() > self._tell_wait_at:
+            self._tell_wait_at = math.inf
+            say(
+                "Waiting for the URLs that other workers hold. Those of one that has died are "
+                f"free after {self._lease_seconds:g} seconds."
+            )
+        self.flush()
         with self._database.read() as connection:
-            if self._leads:
+            # Its own count has pages that were stored before, as the seed is when it joins.
+            if self._leads or self._limits.max_pages:
                 self.fetched = queue.count_fetched(connection, self.crawl.id)
+            if self._leads:
                 self.transient_failures = queue.count_failures(
                     connection, self.crawl.id, TRANSIENT, PASSING_STATUSES
                 )
@@ -98,6 +123,8 @@ class SharedFrontier(Frontier):
                 self._seen[entry.url] = entry.depth
                 self._ready.append(entry.url)
         self.queued = len(self._ready)
+        if (entries or self._in_flight) and self._tell_wait_at < math.inf:
+            self._tell_wait_at = time.monotonic() + _SILENT_SECONDS
 
 
 class SharedPoliteness:

@@ -38,7 +38,7 @@ def run_spider(
     """Crawl, and print the summary."""
     # Parsing makes many short-lived objects and few cycles, so collect far less often.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 20)
+    gc.set_threshold(50_000, 10, 20)
     # Scrapy makes two records for each page, only for its handler to drop them.
     logging.disable(logging.getLevelNamesMapping()[crawler.settings["LOG_LEVEL"]] - 1)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitemine.crawling.finish import site_template
 from sitemine.crawling.frontier import lock_site
 from sitemine.errors import SitemineError
-from sitemine.operations.sites import choose_crawls
+from sitemine.operations.sites import ALL, choose_crawls
 from sitemine.report.corpus import ExportedPage
 from sitemine.store import crawls, snapshot
 from sitemine.store.copy import copy_site
@@ -26,10 +26,13 @@ def copy_sites(database: Database, site: str | None, location: str) -> None:
     with Database(location, create=True) as other:
         for crawl in chosen:
             with other.read() as connection:
-                if crawls.of_site(connection, crawl.site):
-                    raise SitemineError(
-                        f"{other.name} already holds {crawl.site}. Name another database."
-                    )
+                is_held = bool(crawls.of_site(connection, crawl.site))
+            if is_held:
+                held = f"{other.name} already holds {crawl.site}"
+                if site != ALL:
+                    raise SitemineError(f"{held}. Name another database.")
+                say(f"{held}, so it was not copied.")
+                continue
             lock_site(other, crawl.site)
             with database.read() as source, other.write() as target:
                 copied = copy_site(source, target, crawl.site)

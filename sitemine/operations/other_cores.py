@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing.process import BaseProcess
 
 from sitemine.errors import SitemineError
 from sitemine.operations.analyses import Analyses
@@ -38,9 +39,18 @@ def on_other_cores(analyses: Analyses) -> Iterator[Callable[[], None]]:
         stack.callback(wait)
         for process in processes:
             analyses.database.wait_for_writers()
-            process.start()
+            _start_deaf(process)
             stack.callback(process.terminate)
         yield wait
+
+
+def _start_deaf(process: BaseProcess) -> None:
+    """It inherits that Ctrl-C is ignored, and so cannot print a traceback as it starts."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        process.start()
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _shares(analyses: Analyses) -> list[list[str]]:
@@ -57,7 +67,6 @@ def _shares(analyses: Analyses) -> list[list[str]]:
 
 def _run(location: str, crawl: Crawl, names: Sequence[str]) -> None:
     """Whatever fails here is still missing afterwards, so the parent runs it and says why."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000, 20, 20)
     with suppress(SitemineError), Database(location, create=True) as database:
         database.wait_for_writers()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from weakref import WeakSet
 
 from sitemine.errors import DatabaseError, SitemineError, UsageError
 from sitemine.page.urls import folder, normalise, without_twin_parts
@@ -13,6 +14,7 @@ from sitemine_analysis.text.fields import Field
 
 ALL = "all"
 _SITES_LISTED = 8
+_told_unwritable: WeakSet[Database] = WeakSet()
 
 
 def choose_crawl(database: Database, site: str | None) -> Crawl:
@@ -69,7 +71,9 @@ def try_saving(database: Database, save: Callable[[Connection], None]) -> None:
         with database.write() as connection:
             save(connection)
     except DatabaseError as error:
-        say(f"The result was not saved: {error}")
+        if database not in _told_unwritable:
+            _told_unwritable.add(database)
+            say(f"The result was not saved: {error}")
 
 
 def _chosen(

@@ -1,6 +1,7 @@
 """A page parsed once, for the spider and every pipeline to read."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, islice
@@ -82,7 +83,9 @@ def parse_document(
     html, encoding = decode_html(body, content_type)
     if _has_more_links(html, limits.links):
         raise too_many_links(limits.links)
-    root = _parse_tree(html.replace("\0", "").encode("utf-8", "replace"), limits.nesting)
+    is_as_sent = encoding == "utf-8" and "\ufffd" not in html and not body.startswith(BOM_UTF8)
+    utf8 = body if is_as_sent else html.encode("utf-8", "replace")
+    root = _parse_tree(utf8.replace(b"\0", b""), limits.nesting)
     elements: dict[str, list[etree._Element]] = {tag: [] for tag in _TELLING}
     for element in root.iter(*_TELLING):
         elements[element.tag].append(element)

@@ -143,7 +143,9 @@ class SiteSpider(StoringSpider):
             return None
         self.frontiers[scope.site] = frontier
         self.outcome.first_site = next(iter(self.frontiers))
-        if frontier.resumed:
+        if frontier.has_company:
+            say(f"Joining the other workers on {scope.site}.")
+        elif frontier.resumed:
             say(f"Resuming {scope.site}, with {counted(frontier.fetched, 'URL')} already fetched.")
         for landing in start.failures:
             say(landing.problem)

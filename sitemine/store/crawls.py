@@ -75,14 +75,19 @@ def begin(
     return _select(connection, crawls.c.id == crawl_id)[0]
 
 
-def resume(connection: Connection, site: str, options: Mapping[str, object]) -> Crawl | None:
+def unfinished(connection: Connection, site: str) -> Crawl | None:
     """The site's unfinished crawl, unless a later snapshot has overtaken it."""
     found = _select(connection, (crawls.c.site == site) & (crawls.c.state != State.FAILED))
-    if not found or found[-1].state != State.UNFINISHED:
-        return None
-    this = (crawls.c.id == found[-1].id) & (crawls.c.source == Source.CRAWL)
-    updated = connection.execute(crawls.update().where(this).values(options=as_json(options)))
-    return replace(found[-1], options=as_json(options)) if updated.rowcount else None
+    is_open = found and (found[-1].state, found[-1].source) == (State.UNFINISHED, Source.CRAWL)
+    return found[-1] if is_open else None
+
+
+def resume(connection: Connection, crawl: Crawl, options: Mapping[str, object]) -> Crawl:
+    resumed = replace(crawl, options=as_json(options))
+    connection.execute(
+        crawls.update().where(crawls.c.id == crawl.id).values(options=resumed.options)
+    )
+    return resumed
 
 
 def end(connection: Connection, crawl: Crawl, *, error: str | None = None) -> None:

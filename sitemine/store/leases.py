@@ -5,7 +5,7 @@ Times are the server's, so the workers' clocks need not agree.
 
 from typing import Any
 
-from sqlalchemy import Connection, Float, Select, cast, exists, extract, func, select
+from sqlalchemy import Connection, Float, Integer, Select, cast, exists, extract, func, select
 
 from sitemine.store.queue import IS_QUEUED, Entry, count_fetched
 from sitemine.store.rows import upsert
@@ -13,6 +13,14 @@ from sitemine.store.schema import frontier, hosts, leases, urls
 
 _NOW = cast(extract("epoch", func.clock_timestamp()), Float)
 _SAME_URL = (leases.c.crawl_id == frontier.c.crawl_id) & (leases.c.url_id == frontier.c.url_id)
+
+
+def join(connection: Connection, crawl_id: int) -> bool:
+    """Count as one of the crawl's workers until the connection ends. False if there are others."""
+    key = (func.hashtext("sitemine workers"), cast(crawl_id, Integer))
+    is_alone = connection.scalar(select(func.pg_try_advisory_xact_lock(*key)))
+    connection.execute(select(func.pg_advisory_lock_shared(*key)))
+    return bool(is_alone)
 
 
 def take(

@@ -4,7 +4,7 @@ from hashlib import blake2b
 from typing import Any
 
 import psycopg
-from sqlalchemy import URL, Connection, create_engine, func, select
+from sqlalchemy import URL, Connection, create_engine, event, func, select
 from sqlalchemy.pool import StaticPool
 
 from sitemine.errors import DatabaseError
@@ -16,6 +16,7 @@ _SESSION = """
 SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
 SET synchronous_commit = off; SET jit = off
 """
+_LOST = "dropped the connection. What was saved is safe; run the same command again to go on"
 
 
 class PostgresServer:
@@ -32,6 +33,13 @@ class PostgresServer:
             paramstyle="format",
             connect_args={"connect_timeout": _SECONDS_TO_CONNECT, "client_encoding": "utf8"},
         )
+        self._has_connected = False
+        event.listen(self.engine, "do_connect", self._connect_only_once)
+
+    def _connect_only_once(self, *_: object) -> None:
+        """A new connection would go on without the locks that the old one held."""
+        if self._has_connected:
+            raise DatabaseError(f"{self.name} {_LOST}.")
 
     def close(self) -> None:
         self.engine.dispose()
@@ -47,13 +55,16 @@ class PostgresServer:
         cause = str(error).strip().partition("\n")[0].rpartition("failed: ")[2].rstrip(".")
         if isinstance(error, psycopg.errors.DiskFull):
             return "cannot grow: the server's disk is full. Free some space and run this again"
-        if isinstance(error, psycopg.OperationalError):
+        if self._has_connected and _ends_connection(error):
+            return _LOST
+        if isinstance(error, psycopg.OperationalError) and not self._has_connected:
             cure = "Check the server, the password and that the database exists"
             return f"cannot be reached: {cause}. {cure}"
         return f"failed: {cause}"
 
     def prepare(self, *, create: bool, old_format: int | None) -> None:
         with self.engine.connect() as connection:
+            self._has_connected = True
             connection.exec_driver_sql(_SESSION)
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
         if encoding != "UTF8":
@@ -91,6 +102,13 @@ class PostgresServer:
 
     def shrink(self) -> None:
         """The server's own vacuuming reuses the space."""
+
+
+def _ends_connection(error: BaseException) -> bool:
+    """Codes from 08 are for connections, and from 57P for shutdowns. With none, nobody answered."""
+    return isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(
+        ("08", "57P")
+    )
 
 
 def lock_key(name: str) -> int:

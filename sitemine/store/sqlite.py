@@ -63,6 +63,8 @@ class SqliteFile:
             # With a write-ahead log, this can lose the last commits to a power cut, never the file.
             driver.execute("PRAGMA synchronous = NORMAL")
             driver.execute("PRAGMA cache_size = -16000")
+            # Each batch rewrites much the same index pages, so copy the log back only every 40 MB.
+            driver.execute("PRAGMA wal_autocheckpoint = 10000")
             if old_format:
                 with closing(sqlite3.connect(f"{self.path}.format-{old_format}.backup")) as backup:
                     driver.backup(backup)

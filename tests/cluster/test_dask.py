@@ -50,13 +50,15 @@ def dask_cluster(work, workers, env=None):
     address, here = f"tcp://127.0.0.1:{port}", ("--host", "127.0.0.1", "--no-dashboard")
     quiet = ("--dashboard-address", "127.0.0.1:0")
     with ExitStack() as stack:
-        stack.enter_context(daemon(work, "dask", "scheduler", "--port", port, *here, *quiet))
+        process = stack.enter_context(
+            daemon(work, "dask", "scheduler", "--port", port, *here, *quiet)
+        )
         until(lambda: is_listening(port))
         for _ in range(workers):
             options = ("--nthreads", 1, "--no-nanny", *here, *quiet)
             stack.enter_context(daemon(work, "dask", "worker", address, *options, env=env))
         until(lambda: len(tasks_done(work, address)) == workers)
-        yield address
+        yield address, process
 
 
 def tasks_done(work, address):
@@ -74,7 +76,7 @@ def stored(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def scheduler(stored):
-    with dask_cluster(stored, 2) as address:
+    with dask_cluster(stored, 2) as (address, _):
         yield address
 
 
@@ -115,17 +117,27 @@ def test_sites_give_the_same_reports_and_rows(stored, scheduler, postgres_work):
 def test_a_worker_of_another_version_is_refused(stored, work):
     work.write("old/sitemine/__init__.py", "")
     work.write("old/sitemine/version.py", "__version__ = '0.0.1'")
-    with dask_cluster(work, 1, {"PYTHONPATH": str(work.folder / "old")}) as address:
+    with dask_cluster(work, 1, {"PYTHONPATH": str(work.folder / "old")}) as (address, _):
         done = stored.sitemine("overlap", "--site", "all", "--scheduler", address, status=1)
     assert "has sitemine 0.0.1" in done.stderr
 
 
+def test_a_scheduler_that_dies_is_one_line(stored, work):
+    with (
+        dask_cluster(work, 0) as (address, process),
+        stored.start("sitemine", "overlap", "--site", "all", "--scheduler", address) as waiting,
+    ):
+        assert waiting.stderr.readline().startswith("Waiting up to")
+        process.kill()
+        (message,) = waiting.stderr.readlines()
+    assert (waiting.returncode, "went away" in message) == (1, True)
+
+
 @pytest.mark.parametrize(
-    ("address", "status", "words"),
-    [("tcp://127.0.0.1:{}", 1, "No Dask scheduler"), ("http://127.0.0.1:{}", 2, "is like tcp://")],
+    ("scheme", "status", "words"), [("tcp", 1, "No Dask scheduler"), ("http", 2, "is like tcp://")]
 )
-def test_a_wrong_address(stored, address, status, words):
-    options = ("--site", "all", "--scheduler", address.format(free_port()))
-    done = stored.sitemine("overlap", *options, status=status)
-    assert words in done.stderr
-    assert done.stderr.count("\n") == 1
+def test_the_address_of_a_web_server_is_refused(stored, serve, scheme, status, words):
+    address = serve().url.replace("http", scheme)
+    done = stored.sitemine("overlap", "--site", "all", "--scheduler", address, status=status)
+    (message,) = done.stderr.splitlines()
+    assert words in message

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support.daemons import until
 from tests.support.kills import tangled_site
 from tests.support.server import Gate, Reply, page
 from tests.support.workspace import Workspace
@@ -87,3 +88,30 @@ def test_the_delay_holds_across_workers(serve, start):
     times = [seen.at for seen in server.seen if seen.path[1:].isdecimal()]
     assert min(map(len, gate.by_worker.values())) > 10
     assert times[-1] - times[0] > 0.095 * 69
+
+
+def test_a_worker_with_other_limits_is_refused_only_while_others_work(postgres_work, serve, start):
+    server = serve(flat_site(30))
+    (first,) = start(server.url, 1, "-s", "DOWNLOAD_DELAY=1")
+    until(lambda: len(server.seen) > 2)
+    refused = postgres_work.scrapy(server.url, "-a", "max_pages=5", status=1)
+    assert '{"max_pages": null}' in refused.stderr
+    assert '"max_pages":null' in postgres_work.column("SELECT options FROM crawls")[0]
+    first.terminate()
+    first.wait()
+    assert "Resuming" in postgres_work.scrapy(server.url, "-a", "max_pages=25").stderr
+    assert len(postgres_work.pages) == 25
+
+
+def test_a_worker_that_loses_the_database_says_so_once_and_can_resume(postgres_work, serve, start):
+    server = serve(flat_site(60))
+    (worker,) = start(server.url, 1, "-s", "DOWNLOAD_DELAY=0.1")
+    until(lambda: len(server.seen) > 10)
+    postgres_work.rows(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    )
+    (message,) = worker.communicate(timeout=60)[1].splitlines()
+    assert (worker.returncode, "dropped the connection" in message) == (1, True)
+    postgres_work.scrapy(server.url)
+    assert (len(postgres_work.pages), postgres_work.skipped) == (61, {})

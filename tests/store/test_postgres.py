@@ -99,6 +99,17 @@ def test_a_site_is_copied_there_and_back(both, postgres_work):
     assert "already holds" in both[0].sitemine("export", "--to", postgres_work.db, status=1).stderr
 
 
+def test_copying_every_site_passes_over_those_that_are_there(work):
+    for name in "abc":
+        work.store({"/": page(name)}, f"https://{name}.test")
+    work.sitemine("export", "--site", "b.test", "--to", "copy.db")
+    done = work.sitemine("export", "--site", "all", "--to", "copy.db")
+    assert "already holds https://b.test/" in done.stderr
+    assert sorted(row["title"] for row in sitemine.open(work.folder / "copy.db").pages()) == [
+        *"abc"
+    ]
+
+
 def test_a_server_that_is_not_there_is_named_without_its_password(work):
     done = work.sitemine(
         "map", "--db", f"postgresql://me:hunter2@127.0.0.1:{free_port()}/x", status=1

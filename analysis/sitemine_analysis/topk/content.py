@@ -13,6 +13,8 @@ from sitemine_analysis.topk.model import Item
 _PAIR = re.compile(r"([^\W\d][^:：.!?]{1,28})[:：]\s*(.*)")
 _PAIR_BREAK = re.compile(r"\s[|•·]\s")
 _NAME_END = re.compile(r"\s[-–—]\s|:\s|—")
+# A "#" is a permalink, but for the one in "C#".
+_NAME_TAIL = re.compile(r"(?:[ :,;–—¶-]|(?<!\b[A-G])#)+$")
 _BULLET = re.compile(r"^[^\w\"“‘'$£€(\[¿¡#@«「.]+")
 _YEAR_AFTER = re.compile(r"(.+?)\s*\(((?:18|19|20)\d\d)\)")
 _LONGEST_NAME = 120
@@ -64,7 +66,7 @@ def _split_name(line: Line, label: str, *, bold: bool, linked: bool) -> tuple[st
     """The name, and the rest of its line."""
     name = label
     if line.level == 7:
-        lead = line.bold if bold and len(line.bold) > 2 else line.link if linked else ""
+        lead = line.bold if bold and _is_name(line.bold, label) else line.link if linked else ""
         if lead and lead in label:
             name = label[: label.index(lead) + len(lead)]
         elif (end := _NAME_END.search(label, 2, 70)) and len(label) > 50:
@@ -72,7 +74,13 @@ def _split_name(line: Line, label: str, *, bold: bool, linked: bool) -> tuple[st
     if len(name) > _LONGEST_NAME and line.level == 7:
         name = split_sentences(name)[0]
         name = name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rsplit(" ", 1)[0]
-    return name.rstrip(" :,;–—-#¶") or label, label[len(name) :].lstrip(" :,;.–—-")
+    return _NAME_TAIL.sub("", name) or label, label[len(name) :].lstrip(" :,;.–—-")
+
+
+def _is_name(bold: str, label: str) -> bool:
+    """True of "K2" and "R", and false of a number or a drop capital."""
+    is_word = label.startswith(bold) and not label[len(bold) :][:1].isalnum()
+    return len(bold) > 2 or (is_word and bold[:1].isalpha() and bold not in ("A", "I"))
 
 
 def _attributes(line: Line, rest: str, body: Sequence[Line], url: str | None) -> dict[str, str]:

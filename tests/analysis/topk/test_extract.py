@@ -57,6 +57,12 @@ def test_each_layout_gives_the_same_list(layout):
     assert found.note is None
 
 
+def test_a_bold_name_may_be_one_or_two_letters():
+    tools = ["Rust", "Go", "R", "Julia", "C#"]
+    entries = "".join(f"<li><b>{name}</b> is a language that we like.</li>" for name in tools)
+    assert names(extract_list(article("The 5 best languages", f"<ol>{entries}</ol>"))) == tools
+
+
 def test_a_list_that_only_json_ld_holds():
     items = [{"position": n, "item": {"name": name}} for n, name in enumerate(TREES, 1)][::-1]
     data = json.dumps({"@type": "ItemList", "itemListElement": items})
