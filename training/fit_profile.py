@@ -41,17 +41,17 @@ _FOR = """
     trail.continues trail.missing trail.names trail.names_root up.missing up.names up.names_root
     """.split()
 _AGAINST = """
-    aid.named
-    contents.nests_elsewhere folder.archive folder.deeper folder.names_other guess.grandparent
-    guess.reversed link.no_nearer_home link.to_whole_site list.alphabetical list.gathers_others
-    list.has_deeper list.is_mutual list.is_reversed list.of_passages list.repeats_childs
-    list.share_of_site list.skips_level list.skips_levels menu.nests_elsewhere
-    number.names_other number.not_above number.only_parent order.after trail.names_other
-    up.names_other
+    aid.named contents.nests_elsewhere folder.archive folder.deeper folder.names_other
+    folder.uproots guess.grandparent guess.reversed link.no_nearer_home link.to_whole_site
+    list.alphabetical list.gathers_others list.has_deeper list.is_mutual list.is_reversed
+    list.of_passages list.repeats_childs list.share_of_site list.skips_level list.skips_levels
+    menu.nests_elsewhere number.names_other number.not_above number.only_parent order.after
+    trail.names_other up.names_other
     """.split()
 
 # An author's Up link or breadcrumb should win even where the fit has seen nothing like it.
-_DECLARED = {"up.names": 3.0, "trail.names": 4.0}
+# Uprooting a folder is too rare to learn, and moves all its pages at once.
+_CORRECTION = {"up.names": 3.0, "trail.names": 4.0, "folder.uproots": -2.5}
 
 
 def fit(examples: Sequence[Example]) -> Profile:
@@ -75,7 +75,7 @@ def fit(examples: Sequence[Example]) -> Profile:
     features |= table([agreement(e.survey, e.pairs, e.features, first_guess) for e in examples])
     trees = _fit_trees(features, is_true, importance)
     together = fit_together([example.linked for example in real])
-    return Profile(first_guess=first_guess, trees=trees, together=together, correction=_DECLARED)
+    return Profile(first_guess=first_guess, trees=trees, together=together, correction=_CORRECTION)
 
 
 def _signs(features: Features) -> dict[str, int]:

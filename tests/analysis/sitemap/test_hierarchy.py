@@ -3,10 +3,13 @@ import random
 
 import pytest
 
+from sitemine_analysis.sitemap.auto import described_candidates
 from sitemine_analysis.sitemap.build import build_site_map
 from sitemine_analysis.sitemap.classic import arrange
 from sitemine_analysis.sitemap.describe import describe
 from sitemine_analysis.sitemap.model import DEEPEST, Method, Ranking
+from sitemine_analysis.sitemap.parents.survey import Survey
+from sitemine_analysis.sitemap.profile import default_profile
 from sitemine_analysis.sitemap.site import Site
 from tests.support.corpus import SITE, made_up_words, pages_of, shape
 from tests.support.server import page
@@ -236,3 +239,21 @@ def test_the_posts_of_a_small_blog_stay_together():
     ]
     sections = root.top_sections()
     assert len({sections[SITE + url].title for url, *_ in posts}) == 1
+
+
+def test_a_page_that_recommends_other_manuals_does_not_adopt_them():
+    manuals = ["/tutorial/", "/library/", "/reference/", "/install/"]
+    html = {"/": page("Docs", body="".join(f'<p><a href="{m}">Read</a>' for m in manuals))}
+    for manual in manuals:
+        chapters = [f"{manual}{name}" for name in ("first", "second", "last")]
+        html[manual] = page(manual, *chapters)
+        html |= {chapter: page(chapter) for chapter in chapters}
+    html["/tutorial/last"] = page("What next?", *manuals[1:])
+    site = Site(pages_of(html), f"{SITE}/")
+    pairs, features = described_candidates(Survey(site), default_profile())
+    marked = features["folder.uproots"] > 0
+    assert {site.pages[child].url for child in pairs.child[marked]} == {
+        SITE + m for m in manuals[1:]
+    }
+    assert {site.pages[parent].title for parent in pairs.parent[marked]} == {"What next?"}
+    assert {section.url for section in mapped(html).children} == {SITE + m for m in manuals}

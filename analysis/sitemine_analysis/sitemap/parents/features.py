@@ -183,12 +183,20 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
     from_folder = values_at(survey.listed_of_folder, folder[child], parent)
     same = folder[child] == folder[parent]
     is_archive = np.array([pointers.is_archive(steps) for steps in routes])
-    above = [
-        routes[c][: len(routes[p])] == routes[p]
-        for c, p in zip(child.tolist(), parent.tolist(), strict=True)
-    ]
+    above = np.array(
+        [
+            routes[c][: len(routes[p])] == routes[p]
+            for c, p in zip(child.tolist(), parent.tolist(), strict=True)
+        ],
+        bool,
+    )
+    clicks = survey.clicks()
+    leads_folder = survey.padded(bool(index_folder(page.url)) for page in survey.site.pages) > 0
+    is_outsider = ~above & (depths[parent] >= depths[child])
     return {
-        "folder.above": np.array(above) * (parent != survey.home),
+        # A "What next?" page lists the other manuals, which were reached before it.
+        "folder.uproots": leads_folder[child] & is_outsider & (clicks[parent] > clicks[child]),
+        "folder.above": above * (parent != survey.home),
         "folder.same": same * telling,
         "folder.deeper": depths[parent] > depths[child],
         "folder.listed": telling * from_folder / in_folder,
