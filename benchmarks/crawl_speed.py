@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from benchmarks.costs import Cost, cost_of, crawl
 from training.real_sites import served
 
-SITES = ("postgresql", "python", "openjdk")
+# The shorter a run, the more its time varies.
+ROUNDS = {"postgresql": 9, "python": 3, "openjdk": 3}
 PEERS = ("scrapy", "crawlee", "floor")
 MOST_PAGES = 3000
-ROUNDS = 3
 
 
 def one_round(url: str, folder: Path, *, is_cut: bool) -> Iterator[tuple[str, int, Cost]]:
@@ -35,7 +35,7 @@ def measure(site: str) -> float:
     """Print the median rates and the highest memory, and return the ratio to plain Scrapy."""
     runs: defaultdict[str, list[tuple[int, Cost]]] = defaultdict(list)
     with served(site) as url:
-        for _ in range(ROUNDS):
+        for _ in range(ROUNDS[site]):
             with TemporaryDirectory() as folder:
                 for name, pages, cost in one_round(url, Path(folder), is_cut=site == "openjdk"):
                     runs[name].append((pages, cost))
@@ -54,7 +54,7 @@ def main() -> None:
     # An installed package has its bytecode, as the peers do. A checkout may not.
     for package in ("sitemine", "analysis"):
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
-    ratios = [measure(site) for site in sys.argv[1:] or SITES]
+    ratios = [measure(site) for site in sys.argv[1:] or ROUNDS]
     print(f"Geometric mean against plain Scrapy: {geometric_mean(ratios):.2f}×")
 
 
