@@ -4,14 +4,14 @@ All three come out the same whatever order the pages were fetched in.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sitemine.crawling.reasons import Reason
 from sitemine.crawling.soft_404 import likeness
 from sitemine.items import Note
 from sitemine.store import Connection, crawls, snapshot
 from sitemine.store.crawls import Crawl, Tally
-from sitemine.store.snapshot import Visit
+from sitemine.store.snapshot import Content, Visit
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.template import Template, learn_template, sample
 
@@ -32,11 +32,7 @@ def finish_snapshot(
     pages = [visit for visit in visits if visit.is_page]
     distinct = [page for page in pages if page.url_id not in originals]
     if last is None or not _has_same_pages(connection, last, pages):
-        template = site_template(connection, distinct)
-        # In the order of their rows, in which the full-text index grows most quickly.
-        contents = snapshot.contents(connection, sorted(pages, key=lambda p: p.document_id or 0))
-        texts = ((page, template.main_text(c.blocks)) for page, c in contents)
-        snapshot.settle_texts(connection, texts)
+        snapshot.settle_texts(connection, _main_texts(connection, pages, distinct))
     crawls.end(connection, crawl, error=None if pages else "No HTML page was found.")
     return crawls.tally(connection, crawl)
 
@@ -81,9 +77,25 @@ def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Visit])
     return before == {page.document_id for page in pages}
 
 
+def _main_texts(
+    connection: Connection, pages: Sequence[Visit], originals: Sequence[Visit]
+) -> Iterator[tuple[Visit, str]]:
+    """In the order of their rows, in which the full-text index grows most quickly."""
+    sampled = dict(snapshot.contents(connection, sample(originals)))
+    template = _learned(sampled.values())
+    ordered = sorted(pages, key=lambda page: page.document_id or 0)
+    others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
+    for page in ordered:
+        content = sampled.pop(page, None) or next(others)[1]
+        yield page, template.main_text(content.blocks)
+
+
 def site_template(connection: Connection, originals: Sequence[Visit]) -> Template:
-    contents = snapshot.contents(connection, sample(originals))
-    return learn_template([(content.title, content.blocks) for _, content in contents])
+    return _learned(content for _, content in snapshot.contents(connection, sample(originals)))
+
+
+def _learned(contents: Iterable[Content]) -> Template:
+    return learn_template([(content.title, content.blocks) for content in contents])
 
 
 def forwards(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, int]:

@@ -1,6 +1,8 @@
 """The compressed columns of `bodies`."""
 
 import json
+import struct
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count, repeat
 
@@ -21,25 +23,27 @@ def unpack(blob: bytes) -> bytes:
 
 
 def pack_blocks(blocks: Sequence[Block]) -> bytes:
-    """A line of JSON, and each block's text, with a NUL before it. No text has a NUL of its own.
+    """The count of blocks, each one's shape, and each one's link size, as 32-bit numbers. Then the
+    distinct shapes (every other field but the text) as JSON, and each text with a NUL before it.
 
-    The JSON has the distinct shapes (every field but text and link size), the number of each
-    block's shape, and each block's link size.
+    No text has a NUL of its own.
     """
     columns = zip(*blocks, strict=True) if blocks else repeat((), len(Block._fields))
     texts, kinds, zones, places, levels, link_chars, quotable = columns
-    shapes = list(zip(kinds, zones, places, levels, quotable, strict=True))
-    numbers = dict(zip(dict.fromkeys(shapes), count()))
-    head = as_json([list(numbers), list(map(numbers.__getitem__, shapes)), link_chars])
-    return pack("\0".join((head, *texts)).encode())
+    distinct: defaultdict[tuple[object, ...], int] = defaultdict(count().__next__)
+    shapes = map(distinct.__getitem__, zip(kinds, zones, places, levels, quotable, strict=True))
+    numbers = struct.pack(f"<{1 + 2 * len(blocks)}I", len(blocks), *shapes, *link_chars)
+    return pack(numbers + "\0".join((as_json(list(distinct)), *texts)).encode())
 
 
 def unpack_blocks(blob: bytes) -> tuple[Block, ...]:
-    head, *texts = unpack(blob).decode().split("\0")
-    if not texts:
+    data = unpack(blob)
+    if not (size := int.from_bytes(data[:4], "little")):
         return ()
-    shapes, numbers, link_chars = json.loads(head)
-    kinds, zones, places, levels, quotable = zip(*map(shapes.__getitem__, numbers), strict=True)
-    rows = zip(texts, kinds, zones, places, levels, link_chars, quotable, strict=True)
+    numbers = struct.unpack_from(f"<{2 * size}I", data, 4)
+    head, *texts = data[4 + 8 * size :].decode().split("\0")
+    shapes = map(json.loads(head).__getitem__, numbers[:size])
+    kinds, zones, places, levels, quotable = zip(*shapes, strict=True)
+    rows = zip(texts, kinds, zones, places, levels, numbers[size:], quotable, strict=True)
     # Calling `Block` would run Python code for each of millions.
     return tuple(map(tuple.__new__, repeat(Block), rows))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Insert, Table, select
@@ -34,7 +34,15 @@ def insert_rows(
         statement = into.insert() if isinstance(into, Table) else into
         names = [column.name for column in statement.table.columns if column.name != "id"]
         compiled = statement.inline().compile(dialect=connection.dialect, column_keys=names)
-        connection.exec_driver_sql(str(compiled), rows)
+        sql, at_once = str(compiled), _CHUNK // len(names)
+        if isinstance(into, Table) and (whole := len(rows) - len(rows) % at_once):
+            # Many rows in a statement take a sixth less time again.
+            marks = f", {sql.rpartition(' VALUES ')[2]}" * (at_once - 1)
+            groups = [tuple(chain.from_iterable(part)) for part in chunks(rows[:whole], at_once)]
+            connection.exec_driver_sql(sql + marks, groups)
+            rows = rows[whole:]
+        if rows:
+            connection.exec_driver_sql(sql, rows)
 
 
 def insert_new(connection: Connection, table: Table) -> Insert:
