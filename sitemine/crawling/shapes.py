@@ -7,10 +7,11 @@ from urllib.parse import unquote
 
 from sitemine.page.urls import origin
 
-TOKEN = re.compile(
-    r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{8,}(?:-[0-9a-f]{4,12}){0,4}"
-)
 _SHORTEST_TOKEN = 8
+TOKEN = re.compile(
+    r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])"
+    rf"[A-Za-z0-9]{{{_SHORTEST_TOKEN},}}(?:-[0-9a-f]{{4,12}}){{0,4}}"
+)
 _NUMBER = re.compile(r"\d+")
 _LAST_NUMBER = re.compile(r"(?<![%\d])(?<!%\w)\d{1,15}(?=\D*$)")
 _MONTH = re.compile(

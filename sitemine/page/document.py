@@ -104,7 +104,7 @@ def parse_document(
         blocks=walk.blocks,
         links=walk.links,
         redirect=walk.refresh if is_notice else None,
-        needs_scripts=not is_notice and _is_shell(root, walk),
+        needs_scripts=not is_notice and _is_shell(elements, walk),
     )
 
 
@@ -113,12 +113,12 @@ def _has_more_links(html: str, limit: int) -> bool:
     return may_have and next(islice(_LINK_TAG.finditer(html), limit, None), None) is not None
 
 
-def _is_shell(root: etree._Element, walk: Walk) -> bool:
+def _is_shell(elements: Mapping[str, list[etree._Element]], walk: Walk) -> bool:
     shown = (block for block in walk.blocks if block.zone != Zone.HIDDEN)
     if len(walk.blocks) > 10 or sum(len(block.text) for block in shown) > _LONGEST_SHELL_TEXT:
         return False
-    runs_code = any("json" not in script.get("type", "") for script in root.iter("script"))
-    has_more = any(link.block is not None for link in walk.links) or root.find(".//img") is not None
+    runs_code = any("json" not in script.get("type", "") for script in elements["script"])
+    has_more = any(link.block is not None for link in walk.links) or bool(elements["img"])
     return runs_code and not has_more
 
 

@@ -16,7 +16,7 @@ from sitemine.search.provider import RESULTS, Hit
 from sitemine.store import lists
 from sitemine.store.database import Database
 from sitemine.terminal import counted
-from sitemine_analysis.template import Template, main_text
+from sitemine_analysis.template import Template
 from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.extract import continue_list, cut_to, extract_list
 from sitemine_analysis.topk.model import TopList
@@ -45,7 +45,7 @@ class Source:
             url=item.url,
             html=decode_html(document.body, item.reading.fetched.header("content-type"))[0],
             title=document.title,
-            text=main_text(document.blocks, Template().find(document.blocks)),
+            text=Template().main_text(document.blocks),
         )
 
 

@@ -13,8 +13,7 @@ from sitemine_analysis.topk.model import Item
 _PAIR = re.compile(r"([^\W\d][^:：.!?]{1,28})[:：]\s*(.*)")
 _PAIR_BREAK = re.compile(r"\s[|•·]\s")
 _NAME_END = re.compile(r"\s[-–—]\s|:\s|—")
-# A "#" is a permalink, but for the one in "C#".
-_NAME_TAIL = re.compile(r"(?:[ :,;–—¶-]|(?<!\b[A-G])#)+$")
+_SHARP = re.compile(r"\b[A-G]#$")
 _BULLET = re.compile(r"^[^\w\"“‘'$£€(\[¿¡#@«「.]+")
 _YEAR_AFTER = re.compile(r"(.+?)\s*\(((?:18|19|20)\d\d)\)")
 _LONGEST_NAME = 120
@@ -74,7 +73,13 @@ def _split_name(line: Line, label: str, *, bold: bool, linked: bool) -> tuple[st
     if len(name) > _LONGEST_NAME and line.level == 7:
         name = split_sentences(name)[0]
         name = name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rsplit(" ", 1)[0]
-    return _NAME_TAIL.sub("", name) or label, label[len(name) :].lstrip(" :,;.–—-")
+    return _trimmed(name) or label, label[len(name) :].lstrip(" :,;.–—-")
+
+
+def _trimmed(name: str) -> str:
+    """A final "#" is a permalink, but for the one in "C#"."""
+    end = len(name.rstrip(" :,;–—-#¶"))
+    return name[: end + 1] if _SHARP.search(name[: end + 1]) else name[:end]
 
 
 def _is_name(bold: str, label: str) -> bool:

@@ -10,7 +10,6 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.parents import pointers
 from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
@@ -126,7 +125,6 @@ def _nesting(survey: Survey, pairs: Candidates) -> Features:
     menu *= np.minimum(1, 3 * nestings / np.maximum(1, nestings + in_menus * survey.size))[
         pairs.child
     ]
-    is_index = survey.padded(bool(index_folder(page.url)) for page in survey.site.pages)
     first = share(survey.under_label)
     return {
         "menu.nests": menu,
@@ -137,7 +135,7 @@ def _nesting(survey: Survey, pairs: Candidates) -> Features:
         "menu.has": pairs.at(survey.in_menu) * (1 - in_menus[pairs.child]),
         "menu.has_both_ways": pairs.at(survey.in_menu.multiply(survey.in_menu.T)),
         "menu.first_under_label": first,
-        "menu.index_under_label": first * is_index[pairs.parent],
+        "menu.index_under_label": first * survey.is_index[pairs.parent],
         "contents.nests": text,
         "contents.nests_often": np.log1p(pairs.at(survey.nested_in_text)),
         "contents.nests_elsewhere": pairs.most(text) * (text == 0),
@@ -150,7 +148,7 @@ def _links(survey: Survey, pairs: Candidates) -> Features:
     inlinks = survey.linked.sum(axis=1)
     rarity = (1 - survey.back.sum(axis=0)[parent] / survey.size) * (parent != survey.home)
     back = pairs.at(survey.back)
-    clicks = survey.clicks()
+    clicks = survey.clicks
     unlisted = 1 - np.minimum(1, 1.5 * pairs.at(survey.run_of_titles))
     at_top = pairs.at(survey.back_at_top)
     mutual = survey.back.multiply(survey.linked)
@@ -190,12 +188,11 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
         ],
         bool,
     )
-    clicks = survey.clicks()
-    leads_folder = survey.padded(bool(index_folder(page.url)) for page in survey.site.pages) > 0
+    clicks = survey.clicks
     is_outsider = ~above & (depths[parent] >= depths[child])
     return {
         # A "What next?" page lists the other manuals, which were reached before it.
-        "folder.uproots": leads_folder[child] & is_outsider & (clicks[parent] > clicks[child]),
+        "folder.uproots": survey.is_index[child] & is_outsider & (clicks[parent] > clicks[child]),
         "folder.above": above * (parent != survey.home),
         "folder.same": same * telling,
         "folder.deeper": depths[parent] > depths[child],

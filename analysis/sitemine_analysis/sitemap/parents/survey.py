@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from sitemine_analysis.addresses import folders
+from sitemine_analysis.addresses import folders, index_folder
 from sitemine_analysis.sitemap.lists import listings
 from sitemine_analysis.sitemap.paging import first_pages
 from sitemine_analysis.sitemap.parents import pointers
@@ -48,6 +48,7 @@ class Survey:
         self.links = links._replace(source=first[links.source])
         self.entries = entries._replace(source=first[entries.source])
         self.folder = _numbered(folders(page.url) for page in site.pages)
+        self.is_index = self.padded(bool(index_folder(page.url)) for page in site.pages) > 0
         self._read_pointers()
         self._read_links()
         self._read_lists()
@@ -128,6 +129,7 @@ class Survey:
         members = csr_array((np.ones(self.size + 1), (self.folder, np.arange(self.size + 1))))
         return members @ self.listed_whole
 
+    @cached_property
     def clicks(self) -> np.ndarray:
         """How far each page is from the home page."""
         far: np.ndarray = dijkstra(
