@@ -51,7 +51,7 @@ class Fetched:
 
 
 @dataclass(slots=True, kw_only=True)
-class Reading:
+class ParsedResponse:
     """What the pipelines share about a response, and feeds do not export."""
 
     fetched: Fetched
@@ -91,10 +91,10 @@ class PageItem:
     links: list[str] = field(default_factory=list)
     duplicate_of: str | None = None
 
-    source: InitVar[Reading]
+    source: InitVar[ParsedResponse]
 
-    def __post_init__(self, source: Reading) -> None:
-        self.reading = source
+    def __post_init__(self, source: ParsedResponse) -> None:
+        self.parsed = source
 
 
 def timestamp(moment: datetime) -> str:
@@ -120,7 +120,7 @@ def read_response(fetched: Fetched, limits: PageLimits | None = None) -> PageIte
         fetched_at=timestamp(fetched.fetched_at),
         redirect_to=redirect,
         note=_note(fetched, document),
-        source=Reading(
+        source=ParsedResponse(
             fetched=fetched, document=document, links=document.links if document else []
         ),
     )

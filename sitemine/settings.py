@@ -37,12 +37,12 @@ ITEM_PIPELINES = {
 }
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "sitemine.crawling.addresses.AddressGuard": 90,
-    "sitemine.crawling.robots.RobotsMiddleware": 100,
-    "sitemine.crawling.render.RenderMiddleware": 500,
-    "sitemine.crawling.retry_after.RetryAfterMiddleware": 560,
+    "sitemine.middlewares.private_addresses.AddressGuard": 90,
+    "sitemine.middlewares.robots.RobotsMiddleware": 100,
+    "sitemine.middlewares.render.RenderMiddleware": 500,
+    "sitemine.middlewares.retry_after.RetryAfterMiddleware": 560,
     # Between Scrapy's retries and that: it hears of a wait, and frees its seat before a retry.
-    "sitemine.crawling.workers.SharedPoliteness": 555,
+    "sitemine.frontier.leases.SharedPoliteness": 555,
 }
 SPIDER_MIDDLEWARES = {
     # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.
@@ -50,8 +50,8 @@ SPIDER_MIDDLEWARES = {
 }
 EXTENSIONS = {
     "scrapy.extensions.throttle.AutoThrottle": None,
-    "sitemine.crawling.throttle.Throttle": 0,
-    "sitemine.crawling.downloads.HeadersOnlyForFiles": 0,
+    "sitemine.extensions.throttle.Throttle": 0,
+    "sitemine.downloads.requests.HeadersOnlyForFiles": 0,
 }
 
 ROBOTSTXT_OBEY = True

@@ -7,7 +7,7 @@ import typer
 
 from sitemine import settings
 from sitemine.cli import app
-from sitemine.crawling.reasons import Reason
+from sitemine.reasons import Reason
 from tests.support.workspace import ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from sitemine.items import Fetched, read_response
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
+from sitemine_analysis.content.template import Template
 from sitemine_analysis.pages import Page
-from sitemine_analysis.template import Template
 from sitemine_analysis.text.titles import short_titles
 from training import real_sites
 
@@ -43,7 +43,7 @@ def read_corpus(path: Path) -> Labelled:
         url = f"https://{name}.test/{row['id']}"
         fetched = Fetched(url=url, headers={"content-type": ["text/html"]}, body=html.encode())
         item = MetaTagsPipeline().process_item(read_response(fetched))
-        blocks = tuple(item.reading.document.blocks if item.reading.document else ())
+        blocks = tuple(item.parsed.document.blocks if item.parsed.document else ())
         page = Page(
             url=url, title=item.title or "", blocks=blocks, template=Template().find(blocks)
         )

@@ -9,7 +9,7 @@ from sitemine.cli.options import DEFAULT_DB, Db, Settings, read_settings
 from sitemine.cli.output import working
 
 if TYPE_CHECKING:
-    from sitemine.crawling.outcome import Outcome
+    from sitemine.snapshot.outcome import Outcome
 
 _PATTERN_HELP = "URLs that hold this text; * is any text and a final $ the end. Repeatable."
 

@@ -96,7 +96,7 @@ def schedule(
       sitemine schedule jobs.toml --once --job docs
     """
     from sitemine.operations.schedule import Runner
-    from sitemine.sources.jobs import read_jobs
+    from sitemine.user_files.jobs import read_jobs
 
     runner = Runner(read_jobs(file, names=job or (), db=db))
     if not once:

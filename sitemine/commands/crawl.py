@@ -3,7 +3,7 @@ import argparse
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
-from sitemine.crawling.options import check_logging
+from sitemine.config import check_logging
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.crawl import run_spider
 from sitemine.terminal import say

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from http.client import responses
 
-from sitemine.crawling.finish import forwards
-from sitemine.crawling.reasons import UNCHECKED, Reason
 from sitemine.items import Note
 from sitemine.operations.sites import save_result
+from sitemine.reasons import UNCHECKED, Reason
 from sitemine.report.audit import AuditReport
+from sitemine.snapshot.finish import forwards
 from sitemine.store import Connection, links, schema, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from sitemine.crawling.finish import site_template
-from sitemine.crawling.reasons import PASSING_STATUSES, UNREACHED, Reason
 from sitemine.errors import UsageError
 from sitemine.items import Note
 from sitemine.operations.site_map import whole_map
+from sitemine.reasons import PASSING_STATUSES, UNREACHED, Reason
 from sitemine.report.changes import Change, ChangeReport
+from sitemine.snapshot.finish import site_template
 from sitemine.store import Connection, crawls, earlier, snapshot
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.addresses import route
 from sitemine_analysis.changes import find_moves, text_diff
-from sitemine_analysis.template import Template, main_text
+from sitemine_analysis.content.template import Template, main_text
 
 _GONE = (404, 410)
 

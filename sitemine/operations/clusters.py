@@ -35,7 +35,7 @@ def cluster_site(database: Database, site: str | None, options: Options) -> Clus
 
     chosen = choose_crawls(database, site)
     with database.read() as connection, checked_arguments():
-        check_size(sum(crawls.tally(connection, crawl).pages for crawl in chosen), options)
+        check_size(sum(crawls.count_snapshot(connection, crawl).pages for crawl in chosen), options)
     corpus = load_corpora(database, chosen)
     with checked_arguments(SitemineError):
         found = find_clusters(corpus.pages, options)

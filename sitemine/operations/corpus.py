@@ -8,12 +8,12 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sitemine.crawling.finish import forwards, site_template
 from sitemine.errors import SitemineError, UsageError
 from sitemine.page import urls
 from sitemine.page.directives import snippet_limit
 from sitemine.page.meta import breadcrumb_trail
 from sitemine.page.urls import normalise, without_twin_parts
+from sitemine.snapshot.finish import forwards, site_template
 from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database

@@ -9,8 +9,8 @@ from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
-from sitemine.crawling.options import check_logging
-from sitemine.crawling.outcome import Outcome, summary
+from sitemine.config import check_logging
+from sitemine.snapshot.outcome import Outcome, summary
 from sitemine.terminal import printable, say
 
 
@@ -56,8 +56,8 @@ def run_spider(
     if not task.done() and not outcome.problems:
         outcome.problems.append("The crawl was cut off. Run the same command to resume.")
     rendered = crawler.settings.getbool("SITEMINE_RENDER")
-    for site, tally in sorted(outcome.finished.items()):
-        for line in summary("Crawled", site, tally, rendered=rendered):
+    for site, counts in sorted(outcome.finished.items()):
+        for line in summary("Crawled", site, counts, rendered=rendered):
             say(line)
             log(logging.INFO, line)
     for problem in outcome.problems:

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from sitemine.crawling.finish import site_template
-from sitemine.crawling.frontier import lock_site
 from sitemine.errors import SitemineError
+from sitemine.frontier.queue import lock_site
 from sitemine.operations.sites import ALL, choose_crawls
 from sitemine.report.corpus import ExportedPage
+from sitemine.snapshot.finish import site_template
 from sitemine.store import crawls, snapshot
 from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
-from sitemine.crawling.frontier import UNLINKED, Frontier, Limits
-from sitemine.crawling.options import check_settings, page_limits
-from sitemine.crawling.outcome import Outcome, summary
-from sitemine.crawling.reasons import Reason
-from sitemine.crawling.scope import Scope, UrlRules
-from sitemine.crawling.seeds import read_seed
+from sitemine.config import check_settings, page_limits
 from sitemine.errors import SitemineError
+from sitemine.frontier.queue import UNLINKED, Frontier, Limits
+from sitemine.frontier.scope import Scope, UrlRules
+from sitemine.frontier.seeds import read_seed
+from sitemine.importers.registry import read_pages
 from sitemine.items import Fetched, PageItem, read_response
 from sitemine.operations.crawl import project_settings
 from sitemine.page.limits import PageLimits, PastLimitError
@@ -20,7 +19,8 @@ from sitemine.page.urls import host_key, origin
 from sitemine.pipelines.dust import DustPipeline
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
 from sitemine.pipelines.store import StorePipeline
-from sitemine.sources.pages import read_pages
+from sitemine.reasons import Reason
+from sitemine.snapshot.outcome import Outcome, summary
 from sitemine.store.crawls import Source
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
@@ -120,7 +120,7 @@ def _of_hosts_with_pages(items: Iterable[PageItem]) -> Iterator[PageItem]:
     sites: set[str] = set()
     for item in items:
         host = host_key(item.url)
-        if host not in sites and item.reading.document and not item.redirect_to:
+        if host not in sites and item.parsed.document and not item.redirect_to:
             sites.add(host)
             yield item
             yield from held.pop(host, ())
@@ -140,8 +140,8 @@ def _as_folder(base_url: str) -> str:
 def _summarise(outcome: Outcome, repeats: int) -> None:
     if repeats:
         say(f"Skipped {counted(repeats, 'later record')} of a URL that was already read.")
-    for site, tally in list(outcome.finished.items())[:_SITES_LISTED]:
-        for line in summary("Imported", site, tally):
+    for site, counts in list(outcome.finished.items())[:_SITES_LISTED]:
+        for line in summary("Imported", site, counts):
             say(line)
     if len(outcome.finished) > _SITES_LISTED:
         say(f"And {counted(len(outcome.finished) - _SITES_LISTED, 'more site')}.")

@@ -5,8 +5,8 @@ from pathlib import Path
 from sitemine.errors import SitemineError
 from sitemine.operations.corpus import load_corpus
 from sitemine.operations.sites import checked_arguments, choose_crawls
-from sitemine.sources.map_files import read_examples
 from sitemine.store.database import Database
+from sitemine.user_files.map_files import read_examples
 from sitemine_analysis.sitemap.learn import Lesson, learn_profile
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from sitemine.crawling.link_check import LinkCheckSpider
-from sitemine.crawling.reasons import UNCHECKED
 from sitemine.operations.crawl import crawl as run_crawl
+from sitemine.reasons import UNCHECKED
+from sitemine.spiders.link_check import LinkCheckSpider
 from sitemine.store import links
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database

@@ -5,13 +5,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from sitemine.operations.sites import ALL, choose_crawls, try_saving
+from sitemine.providers.steps import MOST_FURTHER_PAGES
 from sitemine.report.lists import ListsReport, PageList
-from sitemine.search.steps import MOST_FURTHER_PAGES
-from sitemine.sources.taxonomy import read_pairs
 from sitemine.store import Connection, lists, results, stored_pages
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import say
+from sitemine.user_files.taxonomy import read_pairs
 from sitemine_analysis.addresses import natural_key
 from sitemine_analysis.shards import for_each
 from sitemine_analysis.topk.extract import continue_list, extract_list

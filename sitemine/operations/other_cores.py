@@ -39,12 +39,12 @@ def on_other_cores(analyses: Analyses) -> Iterator[Callable[[], None]]:
         stack.callback(wait)
         for process in processes:
             analyses.database.wait_for_writers()
-            _start_deaf(process)
+            _start_ignoring_interrupts(process)
             stack.callback(process.terminate)
         yield wait
 
 
-def _start_deaf(process: BaseProcess) -> None:
+def _start_ignoring_interrupts(process: BaseProcess) -> None:
     """It inherits that Ctrl-C is ignored, and so cannot print a traceback as it starts."""
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
@@ -59,7 +59,7 @@ def _shares(analyses: Analyses) -> list[list[str]]:
     if (cores or 1) < 2 or is_spreading() or not crawl.finished:
         return []
     with database.read() as connection:
-        if crawls.tally(connection, crawl).pages < _FEWEST_PAGES:
+        if crawls.count_snapshot(connection, crawl).pages < _FEWEST_PAGES:
             return []
     first, second = ([name for name in pair if not analyses.is_saved(name)] for pair in _PAIRS)
     return list(filter(None, [first + second] if cores == 2 else [first, second]))

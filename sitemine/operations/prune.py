@@ -1,8 +1,8 @@
 """Delete old snapshots."""
 
-from sitemine.crawling.frontier import lock_site
-from sitemine.crawling.reasons import PASSING_STATUSES, UNREACHED
+from sitemine.frontier.queue import lock_site
 from sitemine.operations.sites import ALL, choose_crawls
+from sitemine.reasons import PASSING_STATUSES, UNREACHED
 from sitemine.store import Connection, crawls, earlier
 from sitemine.store.database import Database
 from sitemine.store.prune import delete_crawls

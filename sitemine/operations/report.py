@@ -87,10 +87,10 @@ def _gather(
     begin("Writing the report")
     changes = find_changes(database, crawl)
     with database.read() as connection:
-        tally = crawls.tally(connection, crawl)
+        counts = crawls.count_snapshot(connection, crawl)
         return SiteReport(
             site_map=site_map,
-            tally=tally,
+            counts=counts,
             is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
             clustering=clustering,
             edges=edges,
@@ -100,5 +100,5 @@ def _gather(
             overlap=overlap,
             audit=audit,
             changes=changes,
-            texts=stored_pages.openings(connection, crawl.site, letters_per_page(tally.pages)),
+            texts=stored_pages.openings(connection, crawl.site, letters_per_page(counts.pages)),
         )

@@ -16,10 +16,10 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import timestamp
-from sitemine.sources.jobs import Job, Jobs
 from sitemine.store import job_runs
 from sitemine.store.database import Database
 from sitemine.terminal import say
+from sitemine.user_files.jobs import Job, Jobs
 
 _SECONDS_TO_STOP = 30
 _LONGEST_MESSAGE = 4000

@@ -9,11 +9,11 @@ from sitemine.errors import SitemineError
 from sitemine.operations.corpus import Corpus, load_corpus
 from sitemine.operations.sites import checked_arguments, choose_crawl, save_result
 from sitemine.report.site_map import SiteMap
-from sitemine.sources.map_files import read_pins, read_profile
 from sitemine.store import Connection, results, saved, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
+from sitemine.user_files.map_files import read_pins, read_profile
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
 from sitemine_analysis.sitemap.pins import Pins
 

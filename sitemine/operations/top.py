@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sitemine.answers import Answer, Result
-from sitemine.crawling.options import page_limits
+from sitemine.config import page_limits
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched, read_response
 from sitemine.operations.crawl import crawl, project_settings
 from sitemine.operations.sites import ALL, choose_crawls, try_saving
 from sitemine.page.limits import PastLimitError
-from sitemine.search.choice import provider_of
-from sitemine.search.provider import RESULTS, Hit
-from sitemine.search.steps import Read, Source, rank_hits, read_query, taxonomy_of, try_results
-from sitemine.sources.files import opened
+from sitemine.providers.choice import provider_of
+from sitemine.providers.provider import RESULTS, Hit
+from sitemine.providers.steps import Read, Source, rank_hits, read_query, taxonomy_of, try_results
 from sitemine.store import lists, search, stored_pages
 from sitemine.store.database import Database
+from sitemine.user_files.files import opened
 from sitemine_analysis.text.words import split_words
 from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.query import Query
@@ -46,7 +46,7 @@ def answer_from(text: str, place: str, settings: Mapping[str, object]) -> Answer
         item = read_response(fetched, page_limits(project_settings(settings)))
     except PastLimitError as error:
         raise SitemineError(f"Cannot read {path}: {error}. Raise that setting.") from None
-    if item.reading.document is None:
+    if item.parsed.document is None:
         raise SitemineError(f"{path} is not an HTML page. Save the page as HTML.")
     source = Source.of(item)
 

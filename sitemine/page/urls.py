@@ -46,6 +46,11 @@ def origin(url: str) -> str:
     return url[: url.index("/", len("https://"))]
 
 
+def path_of(url: str) -> str:
+    """The path of a normalised URL, with its query."""
+    return url[len(origin(url)) :]
+
+
 def folder(url: str) -> str:
     """A normalised URL up to the last slash of its path."""
     return url.partition("?")[0].rpartition("/")[0] + "/"

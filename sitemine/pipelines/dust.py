@@ -3,10 +3,10 @@ from typing import Self
 
 from scrapy.crawler import Crawler
 
-from sitemine.crawling.dust import DustRules
-from sitemine.crawling.soft_404 import says_not_found
 from sitemine.items import Note, PageItem
 from sitemine.page.document import EMBEDDED, Document
+from sitemine.page.dust import DustRules
+from sitemine.page.soft_404 import says_not_found
 
 _SHORTEST_TELLING_TEXT = 200
 
@@ -27,10 +27,10 @@ class DustPipeline:
 
     def process_item(self, item: PageItem) -> PageItem:
         self._clean_links(item)
-        if (document := item.reading.document) and not item.redirect_to:
+        if (document := item.parsed.document) and not item.redirect_to:
             # Marked, not dropped: links to it count for the original, and auditors want to know.
-            item.reading.fingerprint = _fingerprint(item, document)
-            first = self._first_with.setdefault((item.site, item.reading.fingerprint), item.url)
+            item.parsed.fingerprint = _fingerprint(item, document)
+            first = self._first_with.setdefault((item.site, item.parsed.fingerprint), item.url)
             item.duplicate_of = first if first != item.url else None
             if item.depth != 0 and says_not_found(
                 item.url, item.title or "", document.blocks, item.text or ""
@@ -39,7 +39,7 @@ class DustPipeline:
         return item
 
     def _clean_links(self, item: PageItem) -> None:
-        reading = item.reading
+        reading = item.parsed
         targets = dict.fromkeys(link.target for link in reading.links)
         cleaned = {url: clean for url in targets if (clean := self._rules.clean(url)) != url}
         if cleaned:

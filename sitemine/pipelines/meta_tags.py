@@ -2,19 +2,19 @@ from sitemine.items import PageItem
 from sitemine.page import meta
 from sitemine.page.directives import ROBOT_NAME, read_directives
 from sitemine.page.document import Document
+from sitemine_analysis.content.template import Template
 from sitemine_analysis.pages import Kind
-from sitemine_analysis.template import Template
 
 
 class MetaTagsPipeline:
     """Fill an item with what its page declares about itself."""
 
     def process_item(self, item: PageItem) -> PageItem:
-        if document := item.reading.document:
+        if document := item.parsed.document:
             _describe(item, document)
         item.robots = read_directives(
             tags=(content for name, content in item.meta_tags if name in ("robots", ROBOT_NAME)),
-            headers=item.reading.fetched.headers.get("x-robots-tag", ()),
+            headers=item.parsed.fetched.headers.get("x-robots-tag", ()),
         )
         return item
 
@@ -30,7 +30,7 @@ def _describe(item: PageItem, document: Document) -> None:
     item.lang = meta.read_language(
         document.selector,
         tags.get("content-language", ""),
-        item.reading.fetched.header("content-language"),
+        item.parsed.fetched.header("content-language"),
         tags.get("og:locale", ""),
     )
     item.canonical = next(

@@ -4,7 +4,7 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from sitemine.crawling.frontier import Frontier
+from sitemine.frontier.queue import Frontier
 from sitemine.items import PageItem
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitemine.report.escaping import csv_row, json_line, markdown_link, markdown_text
+from sitemine_analysis.content.template import main_text
 from sitemine_analysis.pages import Block, Kind
-from sitemine_analysis.template import main_text
 from sitemine_analysis.text.words import count_words
 
 _COLUMNS = (

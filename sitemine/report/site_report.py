@@ -16,7 +16,7 @@ from sitemine.report.lines import shortened
 from sitemine.report.lists import PageList
 from sitemine.report.overlap import HEADINGS
 from sitemine.report.site_map import SiteMap
-from sitemine.store.crawls import Tally
+from sitemine.store.crawls import SnapshotCounts
 from sitemine_analysis.clusters.model import Clustering
 from sitemine_analysis.dig.build import CountedEdge
 from sitemine_analysis.overlap import Group
@@ -37,7 +37,7 @@ def letters_per_page(pages: int) -> int:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SiteReport:
     site_map: SiteMap
-    tally: Tally
+    counts: SnapshotCounts
     is_outdated: bool
     """True if a later crawl is unfinished."""
     clustering: Clustering
@@ -65,7 +65,7 @@ class SiteReport:
             dendrogram=Markup(draw_dendrogram(tree)) if tree else None,
             dig=Markup(draw_dig(self.edges)) if self.edges else None,
             phrases=(phrases or self.phrases)[:_PHRASES_LISTED],
-            letters=letters_per_page(self.tally.pages),
+            letters=letters_per_page(self.counts.pages),
             data={"tree": _tree(root), "topics": self._topics(), "pages": self._pages()},
         )
 

@@ -5,15 +5,15 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from twisted.python.failure import Failure
 
-from sitemine.crawling.components import drop_unused
-from sitemine.crawling.frontier import Frontier
-from sitemine.crawling.identity import set_user_agent
-from sitemine.crawling.options import check_settings
-from sitemine.crawling.outcome import Outcome
-from sitemine.crawling.reasons import Reason
-from sitemine.crawling.scope import UrlRules
+from sitemine.config import check_settings
 from sitemine.errors import SitemineError, UsageError
+from sitemine.frontier.queue import Frontier
+from sitemine.frontier.scope import UrlRules
 from sitemine.items import PageItem
+from sitemine.reasons import Reason
+from sitemine.snapshot.outcome import Outcome
+from sitemine.spiders.components import drop_unused
+from sitemine.spiders.identity import set_user_agent
 from sitemine.store.database import Database
 
 

@@ -7,17 +7,16 @@ from scrapy import Request
 from scrapy.settings import Settings
 
 from sitemine.answers import Answer
-from sitemine.crawling.downloads import as_fetched
-from sitemine.crawling.failures import explain
-from sitemine.crawling.frontier import Frontier, Limits
-from sitemine.crawling.reasons import Reason
-from sitemine.crawling.scope import Scope
-from sitemine.crawling.seeds import Landing, follow, read_seed
+from sitemine.downloads.failures import explain
+from sitemine.downloads.requests import as_fetched
 from sitemine.errors import SitemineError, UsageError
+from sitemine.frontier.queue import Frontier, Limits
+from sitemine.frontier.scope import Scope
+from sitemine.frontier.seeds import RedirectChain, follow, read_seed
 from sitemine.items import Fetched, PageItem
-from sitemine.search.choice import choose_provider, provider_of
-from sitemine.search.provider import Hit, Provider, SearchBrokenError, SearchRefusedError
-from sitemine.search.steps import (
+from sitemine.providers.choice import choose_provider, provider_of
+from sitemine.providers.provider import Hit, Provider, SearchBrokenError, SearchRefusedError
+from sitemine.providers.steps import (
     Source,
     dust_reason,
     rank_hits,
@@ -25,10 +24,11 @@ from sitemine.search.steps import (
     taxonomy_of,
     try_results,
 )
-from sitemine.sources.files import opened
+from sitemine.reasons import Reason
 from sitemine.spiders.base import StoringSpider
 from sitemine.store import crawls, lists
 from sitemine.terminal import say
+from sitemine.user_files.files import opened
 
 
 class SearchSpider(StoringSpider):
@@ -47,7 +47,7 @@ class SearchSpider(StoringSpider):
         self._query = read_query(query)
         self._provider_name = provider
         self._page = read_seed(url).url if url else None
-        self._landings: dict[str, asyncio.Task[Landing]] = {}
+        self._landings: dict[str, asyncio.Task[RedirectChain]] = {}
 
     def set_up(self, settings: Settings) -> None:
         super().set_up(settings)
@@ -130,7 +130,7 @@ class SearchSpider(StoringSpider):
             ) from None
         return provider.read(as_fetched(self._request.url, response))
 
-    def _fetch(self, url: str) -> asyncio.Task[Landing]:
+    def _fetch(self, url: str) -> asyncio.Task[RedirectChain]:
         def refusal(target: str) -> Reason | None:
             return None if target == self._page else dust_reason(self.rules.dust, target)
 
@@ -144,7 +144,7 @@ class SearchSpider(StoringSpider):
             return landing.failure[1]
         return Source.of(landing.items[-1])
 
-    def _open_snapshot(self, landings: list[Landing]) -> Frontier:
+    def _open_snapshot(self, landings: list[RedirectChain]) -> Frontier:
         scope = Scope([], self.rules, name=f"search:{self._query.text}")
         frontier = Frontier(self.database, scope, crawls.Source.SEARCH, Limits())
         self.frontiers[scope.site] = frontier

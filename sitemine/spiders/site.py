@@ -10,27 +10,27 @@ from scrapy.http import Response
 from scrapy.settings import Settings
 from twisted.python.failure import Failure
 
-from sitemine.crawling.downloads import as_fetched, page_request
-from sitemine.crawling.failures import explain
-from sitemine.crawling.frontier import Frontier, Limits
-from sitemine.crawling.options import page_limits, text_list, whole_number
-from sitemine.crawling.progress import show_progress
-from sitemine.crawling.reasons import Reason
-from sitemine.crawling.recheck import NOT_MODIFIED, conditions
-from sitemine.crawling.render import set_up_browser
-from sitemine.crawling.scope import Scope
-from sitemine.crawling.seeds import Seed, Start, land, read_seed
-from sitemine.crawling.site_crawl import SiteCrawl
-from sitemine.crawling.workers import SharedFrontier
+from sitemine.config import page_limits, text_list, whole_number
+from sitemine.downloads.failures import explain
+from sitemine.downloads.requests import as_fetched, page_request
 from sitemine.errors import SitemineError, UsageError
+from sitemine.extensions.progress import show_progress
+from sitemine.frontier.leases import SharedFrontier
+from sitemine.frontier.queue import Frontier, Limits
+from sitemine.frontier.rechecks import NOT_MODIFIED, conditions
+from sitemine.frontier.scope import Scope
+from sitemine.frontier.seeds import Seed, Start, land, read_seed
 from sitemine.items import PageItem, read_response
+from sitemine.middlewares.render import set_up_browser
 from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key
+from sitemine.reasons import Reason
 from sitemine.settings import ITEM_PIPELINES
-from sitemine.sources.url_list import read_url_list
 from sitemine.spiders.base import StoringSpider
+from sitemine.spiders.site_crawl import SiteCrawl
 from sitemine.store import crawls, failed
 from sitemine.terminal import counted, say
+from sitemine.user_files.url_list import read_url_list
 
 
 class SiteSpider(StoringSpider):
@@ -143,7 +143,7 @@ class SiteSpider(StoringSpider):
             return None
         self.frontiers[scope.site] = frontier
         self.outcome.first_site = next(iter(self.frontiers))
-        if frontier.has_company:
+        if frontier.has_other_workers:
             say(f"Joining the other workers on {scope.site}.")
         elif frontier.resumed:
             say(f"Resuming {scope.site}, with {counted(frontier.fetched, 'URL')} already fetched.")
@@ -169,12 +169,12 @@ class SiteSpider(StoringSpider):
 
     async def _run_site(self, crawl: SiteCrawl) -> None:
         try:
-            tally = await crawl.run()
+            counts = await crawl.run()
         except SitemineError as error:
             self.report(error)
         else:
-            if tally.pages:
-                self.outcome.finished[crawl.site] = tally
+            if counts.pages:
+                self.outcome.finished[crawl.site] = counts
             else:
                 self.outcome.problems.append(
                     f"No page of {crawl.site} was stored. See the errors above."

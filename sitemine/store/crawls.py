@@ -41,7 +41,7 @@ class Crawl:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Tally:
+class SnapshotCounts:
     """What a snapshot holds. Each fetched URL counts in one of the first five."""
 
     pages: int
@@ -132,7 +132,7 @@ def finished_before(connection: Connection, crawl: Crawl) -> list[Crawl]:
     return [c for c in reversed(of_site(connection, crawl.site)) if c.finished and c.id < crawl.id]
 
 
-def tally(connection: Connection, crawl: Crawl) -> Tally:
+def count_snapshot(connection: Connection, crawl: Crawl) -> SnapshotCounts:
     kind = case(
         (fetches.c.redirect_id.is_not(None), "redirects"),
         ((fetches.c.status >= 300) | (fetches.c.note == Note.SOFT_404.value), "errors"),
@@ -156,7 +156,7 @@ def tally(connection: Connection, crawl: Crawl) -> Tally:
         ("trap-endless", "trap-path")
     )
     traps = select(frontier.c.detail).distinct().where(trapped).order_by(frontier.c.detail)
-    return Tally(
+    return SnapshotCounts(
         **counts,
         skipped=dict(connection.execute(reasons).all()),
         notes=dict(connection.execute(notes).all()),

@@ -13,7 +13,7 @@ from sitemine.store.schema import bodies, document_links, documents, fetches, fr
 from sitemine.store.snapshot import Visit
 
 
-class Copy(NamedTuple):
+class StoredCopy(NamedTuple):
     """A page as the last snapshot has it."""
 
     status: int
@@ -28,7 +28,7 @@ class Copy(NamedTuple):
 
 
 _COPY = (
-    select(*fetches.c[Copy._fields[:-2]], bodies.c.digest, bodies.c.encoding)
+    select(*fetches.c[StoredCopy._fields[:-2]], bodies.c.digest, bodies.c.encoding)
     .join_from(urls, fetches, fetches.c.url_id == urls.c.id)
     .join(documents, documents.c.id == fetches.c.document_id)
     .join(bodies)
@@ -46,17 +46,17 @@ _TARGETS = select(urls.c.url, _DISTINCT_LINKS.c.rel).join_from(
 )
 
 
-def copy_of(connection: Connection, crawl_id: int, url: str) -> Copy | None:
+def copy_of(connection: Connection, crawl_id: int, url: str) -> StoredCopy | None:
     row = connection.execute(_COPY, {"url": url, "crawl": crawl_id}).first()
-    return None if row is None else Copy._make(row)
+    return None if row is None else StoredCopy._make(row)
 
 
-def links_in(connection: Connection, copy: Copy) -> Sequence[tuple[str, str]]:
+def links_in(connection: Connection, copy: StoredCopy) -> Sequence[tuple[str, str]]:
     """Each distinct pair of target and relations."""
     return connection.execute(_TARGETS, {"document": copy.document_id}).all()
 
 
-def body_of(connection: Connection, copy: Copy) -> bytes:
+def body_of(connection: Connection, copy: StoredCopy) -> bytes:
     return unpack(
         connection.scalars(select(bodies.c.html).where(bodies.c.digest == copy.body_digest)).one()
     )

@@ -12,7 +12,7 @@ from sitemine.page.document import Document
 from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.earlier import Copy
+from sitemine.store.earlier import StoredCopy
 from sitemine.store.rows import as_json, ids_of, insert_new, insert_rows, number_urls
 from sitemine.store.schema import bodies, document_links, document_tags, documents, fetches
 from sitemine.version import __version__
@@ -73,9 +73,9 @@ class SnapshotWriter:
     def add_page(self, item: PageItem) -> None:
         # Rows are made now, so that the batch does not keep each page's tree alive.
         self._fetches.append(_fetch_of(item))
-        self._rows += _ROWS_PER_PAGE + len(item.reading.links)
+        self._rows += _ROWS_PER_PAGE + len(item.parsed.links)
 
-    def add_unchanged(self, fetched: Fetched, copy: Copy, depth: int | None) -> None:
+    def add_unchanged(self, fetched: Fetched, copy: StoredCopy, depth: int | None) -> None:
         validators = (
             fetched.header("etag") or copy.etag,
             fetched.header("last-modified") or copy.last_modified,
@@ -198,7 +198,7 @@ class SnapshotWriter:
 
 
 def _fetch_of(item: PageItem) -> _Fetch:
-    fetched, document = item.reading.fetched, item.reading.document
+    fetched, document = item.parsed.fetched, item.parsed.document
     return _Fetch(
         url=item.url,
         status=item.status,
@@ -244,8 +244,8 @@ def _document_of(item: PageItem, document: Document) -> _Document:
             blobs.pack_blocks(document.blocks),
             blobs.pack(document.body),
         ),
-        columns=(item.reading.fingerprint, False, count_words(text), *declared, text),
-        links=item.reading.links,
+        columns=(item.parsed.fingerprint, False, count_words(text), *declared, text),
+        links=item.parsed.links,
         zones=[block.zone for block in document.blocks],
         tags=item.meta_tags,
     )

@@ -1,4 +1,4 @@
-from sitemine_analysis.template import main_text
+from sitemine_analysis.content.template import main_text
 from tests.support.corpus import pages_of
 
 TOPICS = ["apples", "bridges", "candles", "dolphins", "engines", "ferns", "glaciers", "harps"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sitemine.sources.map_files import read_examples
+from sitemine.user_files.map_files import read_examples
 from tests.support.corpus import SITE
 from tests.support.server import page
 

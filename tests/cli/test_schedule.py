@@ -8,8 +8,8 @@ from apscheduler.triggers.interval import IntervalTrigger
 
 from sitemine.errors import UsageError
 from sitemine.operations.schedule import Runner
-from sitemine.sources.cron import cron_trigger
-from sitemine.sources.jobs import read_jobs
+from sitemine.user_files.cron import cron_trigger
+from sitemine.user_files.jobs import read_jobs
 from tests.support.lists import TREE_PAGE
 from tests.support.server import page
 

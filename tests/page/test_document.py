@@ -64,7 +64,7 @@ def test_a_refresh_does_not_replace_a_page_with_text_or_one_for_scripts():
 def test_what_follows_the_closing_tag_is_body():
     item = item_of('<html><body><p>One</p></body></html><p>Two <a href="/x">x</a></p>')
     assert item.text == "One\nTwo x"
-    assert [link.anchor for link in item.reading.links] == ["x"]
+    assert [link.anchor for link in item.parsed.links] == ["x"]
 
 
 def test_a_page_with_no_body_tag_keeps_its_text():

@@ -1,6 +1,6 @@
 import pytest
 
-from sitemine.crawling.dust import DustRules
+from sitemine.page.dust import DustRules
 from sitemine.pipelines.dust import DustPipeline
 from tests.support.corpus import SITE, item_of
 

@@ -17,14 +17,14 @@ import typer
 import sitemine
 from sitemine import settings
 from sitemine.cli import app
-from sitemine.crawling.reasons import Reason
 from sitemine.items import Note, PageItem
-from sitemine.search.choice import _PROVIDERS
-from sitemine.sources import jobs
+from sitemine.providers.choice import _PROVIDERS
+from sitemine.reasons import Reason
 from sitemine.spiders.search import SearchSpider
 from sitemine.spiders.site import SiteSpider
 from sitemine.store import public
 from sitemine.store.migrate import FORMAT
+from sitemine.user_files import jobs
 from sitemine_analysis.audit import Problem
 from sitemine_analysis.text.fields import Field
 from tests.support.lists import TREE_PAGE

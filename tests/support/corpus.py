@@ -3,8 +3,8 @@
 from sitemine.items import Fetched, read_response
 from sitemine.page.meta import breadcrumb_trail
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
+from sitemine_analysis.content.template import learn_template
 from sitemine_analysis.pages import Page
-from sitemine_analysis.template import learn_template
 
 SITE = "https://site.test"
 
@@ -18,7 +18,7 @@ def item_of(html, url=f"{SITE}/", **headers):
 
 def pages_of(html_by_path):
     items = [item_of(html, SITE + path) for path, html in html_by_path.items()]
-    template = learn_template([(item.title or "", item.reading.document.blocks) for item in items])
+    template = learn_template([(item.title or "", item.parsed.document.blocks) for item in items])
     return [
         Page(
             url=item.url,
@@ -26,9 +26,9 @@ def pages_of(html_by_path):
             description=item.description or "",
             keywords=tuple(item.keywords),
             lang=item.lang or "",
-            blocks=tuple(item.reading.document.blocks),
-            template=template.find(item.reading.document.blocks),
-            links=tuple(item.reading.links),
+            blocks=tuple(item.parsed.document.blocks),
+            template=template.find(item.parsed.document.blocks),
+            links=tuple(item.parsed.links),
             trail=tuple(breadcrumb_trail(item.json_ld, item.url)),
         )
         for item in items

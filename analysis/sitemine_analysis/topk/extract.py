@@ -8,7 +8,7 @@ from sitemine_analysis.topk.promised import ListPage, Promise, Taxonomy, count_n
 from sitemine_analysis.topk.query import Query, title_answers
 from sitemine_analysis.topk.tables import answer_from_tables
 from sitemine_analysis.topk.taxonomy import instance_share
-from sitemine_analysis.topk.titles import Reading
+from sitemine_analysis.topk.titles import TitleParse
 
 _VOUCHING_SHARE = 0.4
 
@@ -35,7 +35,7 @@ def extract_list(
     if not certain and titles:
         # "The best tents" gives no k, but its list is as good an answer.
         asked = Title(k=query.k, concept=query.concept, head=query.head)
-        wanted = [*wanted, Promise(titles[0], Reading(asked, False))]
+        wanted = [*wanted, Promise(titles[0], TitleParse(asked, False))]
     about = " | ".join(titles)
     if not title_answers(query, about, vouched=bool(instances)):
         return table
@@ -53,7 +53,7 @@ def extract_list(
 def continue_list(start: TopList, html: str, url: str) -> TopList:
     """Add the items of the list's next page. If it has no new ones, the list ends where it was."""
     assert start.promise
-    promise = Promise(start.title, Reading(start.promise, True))
+    promise = Promise(start.title, TitleParse(start.promise, True))
     more = ListPage(parse_html(html), url, is_part=True).best([promise])
     names = {item.name for item in start.items}
     new = [item for item in more.items if item.name not in names] if more else []

@@ -14,7 +14,7 @@ from sitemine_analysis.topk.markup import Entry, next_page, structured_lists
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.ranker import Ranker, default_weights
 from sitemine_analysis.topk.tables import table_of_size
-from sitemine_analysis.topk.titles import Reading, read_title
+from sitemine_analysis.topk.titles import TitleParse, read_title
 
 Taxonomy = Callable[[str], Collection[str]]
 """Gives the known instances of a concept, as `taxonomy.instance_key` spells them."""
@@ -26,7 +26,7 @@ _PART_BONUS = 5.0
 
 class Promise(NamedTuple):
     text: str
-    reading: Reading
+    reading: TitleParse
 
 
 def promises(titles: Sequence[str]) -> list[Promise]:
@@ -50,7 +50,7 @@ class ListPage:
         self._next = next_page(page, url) if url else None
         self.lines: list[Line] = read_lines(page.root)
 
-    def ranker(self, reading: Reading) -> Ranker:
+    def ranker(self, reading: TitleParse) -> Ranker:
         names = {entry.name.lower() for entries in self._structured for entry in entries}
         return Ranker(self.lines, reading, names)
 

@@ -17,7 +17,7 @@ from typing import TypeVar
 from sitemine_analysis.topk.candidates import GENERIC, Candidate, body_end, traits_of
 from sitemine_analysis.topk.lines import Line
 from sitemine_analysis.topk.taxonomy import instance_share
-from sitemine_analysis.topk.titles import Reading
+from sitemine_analysis.topk.titles import TitleParse
 
 _T = TypeVar("_T")
 
@@ -34,7 +34,7 @@ def default_weights() -> Mapping[str, float]:
 
 class Ranker:
     def __init__(
-        self, lines: Sequence[Line], reading: Reading, structured: Collection[str]
+        self, lines: Sequence[Line], reading: TitleParse, structured: Collection[str]
     ) -> None:
         """`structured` holds the names in the page's JSON-LD lists, in lower case."""
         self._lines = lines

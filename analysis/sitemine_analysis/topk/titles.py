@@ -43,7 +43,7 @@ _PLACE = re.compile(
 _OWNER = re.compile(r"\b(\w+(?:ica|ia|ope|land|ain|ada|ina|pan|ance|any|aly))'s\b")
 
 
-class Reading(NamedTuple):
+class TitleParse(NamedTuple):
     title: Title
     certain: bool
     """False if only the page's body can tell whether this is a list."""
@@ -54,7 +54,7 @@ def parse_title(text: str) -> Title | None:
     return next((found.title for found in read_title(text) if found.certain), None)
 
 
-def read_title(text: str) -> list[Reading]:
+def read_title(text: str) -> list[TitleParse]:
     """Each number that may be a list's size, the likeliest first."""
     # In "2. Defining functions", the number is the section's.
     text = re.sub(r"^\d+(?:\.\d+)*\.\s+", "", plain(text[:_LONGEST_TITLE]))
@@ -68,7 +68,7 @@ def read_title(text: str) -> list[Reading]:
     for match in _COUNTED_IN_CJK.finditer(text):
         if (k := int(match[1] or match[2])) > 1:
             readings.append(
-                Reading(Title(k=k, concept=None, head=None, time=find_time(text)), True)
+                TitleParse(Title(k=k, concept=None, head=None, time=find_time(text)), True)
             )
     return sorted(readings, key=lambda found: (not found.certain, found.title.head is None))
 
@@ -354,7 +354,7 @@ _FOREIGN_WORDS = (_ARTICLES - {"die", "os", "as", "den", "los", "las"}) | frozen
 )
 
 
-def _reading(text: str, words: list[str], end: int, k: int, *, certain: bool) -> Reading:
+def _reading(text: str, words: list[str], end: int, k: int, *, certain: bool) -> TitleParse:
     first, last = noun_phrase(words, end)
     phrase = [word for word in words[first:last] if not _TIME.fullmatch(word)]
     criterion, concept = split_criterion(phrase)
@@ -373,4 +373,4 @@ def _reading(text: str, words: list[str], end: int, k: int, *, certain: bool) ->
         time=find_time(text),
         location=find_location(text),
     )
-    return Reading(title, certain)
+    return TitleParse(title, certain)

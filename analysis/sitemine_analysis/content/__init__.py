@@ -1,0 +1,1 @@
+"""Tell a page's main text from the rest."""

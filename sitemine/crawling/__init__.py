@@ -1,1 +1,0 @@
-"""The parts of a crawl: seeds, scope, frontier, robots, politeness and finishing."""

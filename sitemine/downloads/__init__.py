@@ -1,0 +1,1 @@
+"""Requests, responses and failures, between Scrapy's types and ours."""

@@ -1,0 +1,58 @@
+"""Put a failed download into words."""
+
+import zlib
+from gzip import BadGzipFile
+
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    DownloadCancelledError,
+    DownloadConnectionRefusedError,
+    DownloadTimeoutError,
+    IgnoreRequest,
+    ResponseDataLossError,
+)
+
+from sitemine.page.limits import PastLimitError
+from sitemine.reasons import Reason
+
+_CAUSES: dict[type[BaseException], str] = {
+    CannotResolveHostError: "the host name was not found",
+    DownloadConnectionRefusedError: "the connection was refused",
+    ResponseDataLossError: "the connection closed in the middle of the response",
+}
+
+
+class RefusedError(IgnoreRequest):
+    """A request that must not be sent."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+
+
+def explain(error: BaseException) -> tuple[Reason, str]:
+    """The reason to record, and a clause that gives the cause."""
+    text = str(error)
+    if isinstance(error, RefusedError):
+        return error.reason, text
+    if isinstance(error, PastLimitError):
+        return Reason(error.reason), text
+    if isinstance(error, DownloadTimeoutError):
+        return Reason.TOO_SLOW, "the server did not answer in time (DOWNLOAD_TIMEOUT)"
+    if isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in text:
+        return Reason.TOO_LARGE, "the response is larger than DOWNLOAD_MAXSIZE"
+    if isinstance(error, IgnoreRequest):
+        return Reason.DROPPED, text or "a middleware dropped the request"
+    if isinstance(error, BadGzipFile | zlib.error):
+        return Reason.ERROR, "its compressed body is damaged"
+    for kind, cause in _CAUSES.items():
+        if isinstance(error, kind):
+            return Reason.UNREACHABLE, cause
+    # Twisted wraps these in layers of failures, and only their text survives.
+    if "certificate" in text.lower() or "VerificationError" in text:
+        return Reason.UNREACHABLE, "its TLS certificate is not valid"
+    if "SSL" in text:
+        return Reason.UNREACHABLE, "the TLS handshake failed"
+    if "ConnectionDone" in text or "ConnectionLost" in text:
+        return Reason.UNREACHABLE, "the server closed the connection"
+    return Reason.UNREACHABLE, f"the download failed ({text[:200] or type(error).__name__})"

@@ -1,0 +1,327 @@
+"""What one site's crawl has seen, what it fetches next, and what became of each URL."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+
+from sitemine.errors import SitemineError
+from sitemine.frontier.rechecks import Recheck
+from sitemine.frontier.scope import Scope
+from sitemine.frontier.traps import Traps
+from sitemine.items import Fetched, PageItem
+from sitemine.reasons import BY_RULE, PASSING_STATUSES, TRANSIENT, Reason
+from sitemine.snapshot.finish import finish_snapshot
+from sitemine.store import Connection, crawls, earlier, queue
+from sitemine.store.crawls import Crawl, SnapshotCounts, Source
+from sitemine.store.database import Database
+from sitemine.store.earlier import StoredCopy
+from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
+from sitemine.store.rows import number_urls
+from sitemine.store.writer import SnapshotWriter
+
+UNLINKED = 1_000_000
+"""The depth of a URL that no link has led to yet, such as one from a sitemap."""
+
+# Marks that stand in for a depth.
+_FETCHED = -2
+_REFUSED = -1
+_OPEN_TO_LINKS = sys.maxsize - 1
+_UNSEEN = sys.maxsize
+_READ_AHEAD = 500
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    max_pages: int | None = None
+    depth_limit: int | None = None
+    trap_pages: int = 0
+
+
+def lock_site(database: Database, site: str, *, shared: bool = False) -> None:
+    if not database.lock(f"site {site}", shared=shared):
+        raise SitemineError(
+            f"Another process is already crawling {site} into {database.name}. "
+            "Wait for it to end, or stop it."
+        )
+
+
+class Frontier:
+    """The queue is in the database, so a crawl that dies resumes from its last batch."""
+
+    def __init__(
+        self,
+        database: Database,
+        scope: Scope,
+        source: Source,
+        limits: Limits,
+        reading: Mapping[str, object] | None = None,
+    ) -> None:
+        """`reading` names the settings that bear on what is stored of a response."""
+        self.scope = scope
+        self.fetched = 0
+        self.queued = 0
+        self.transient_failures = 0
+        self.failures_in_a_row = 0
+        self.has_real_404 = False
+        self.has_other_workers = False
+        self.on_settled: Callable[[], None] = lambda: None
+        self._database = database
+        self._source = source
+        self._limits = limits
+        # The depth of each URL that is still open to a shorter path, or a mark.
+        self._seen: dict[str, int] = {}
+        self._ready: deque[str] = deque()
+        self._in_flight: dict[str, int] = {}
+        self._open(reading)
+        self._writer = SnapshotWriter(database, self.crawl)
+        self.recheck = Recheck(database, self.crawl)
+        self.traps = Traps(
+            limits.trap_pages,
+            site=scope.site,
+            is_new=lambda url: self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS,
+            on_empty=self._writer.note_trap,
+            known_empty=self.recheck.trap_pages(),
+        )
+
+    def _open(self, reading: Mapping[str, object] | None) -> None:
+        site, rules = self.scope.site, self.scope.rules
+        options = asdict(self._limits) | {
+            "include": rules.include.patterns,
+            "exclude": rules.exclude.patterns,
+            "reading": reading,
+        }
+        if self._source != Source.SEARCH:
+            lock_site(self._database, site, shared=self._source == Source.CRAWL)
+        with self._database.write() as connection:
+            found = crawls.unfinished(connection, site) if self._source == Source.CRAWL else None
+            self.resumed = found is not None
+            self.crawl = (
+                crawls.resume(connection, found, options)
+                if found
+                else crawls.begin(connection, site, self._source, options)
+            )
+            self._admit(connection, found)
+        self._database.wait_for_writers()
+        self._join()
+
+    def _admit(self, connection: Connection, found: Crawl | None) -> None:
+        """The last chance to refuse. `found` is the crawl as it was before it was resumed."""
+
+    def _join(self) -> None:
+        self._load()
+
+    @property
+    def has_work_elsewhere(self) -> bool:
+        """Whether other workers hold URLs that may yet lead to more."""
+        return False
+
+    def take_lead(self) -> bool:
+        """Whether it falls to this process to read the sitemaps and to finish the snapshot."""
+        return True
+
+    def counts_if_ended(self) -> SnapshotCounts | None:
+        """What the snapshot holds, if another worker has finished it."""
+        return None
+
+    def close(self) -> None:
+        self.flush()
+
+    def retry_failures(self) -> None:
+        """Queue again what failed for a reason that may have passed."""
+        self.flush()
+        self._load()
+
+    def _load(self) -> None:
+        self.fetched = self.queued = self.transient_failures = self.failures_in_a_row = 0
+        with self._database.write() as connection:
+            queue.requeue(connection, self.crawl.id, TRANSIENT, PASSING_STATUSES)
+            changed = []
+            for stored in queue.load(connection, self.crawl.id):
+                entry = self._under_present_rules(stored)
+                changed += [entry] if entry != stored else []
+                self._seen[entry.url] = _mark(entry)
+                self.queued += entry.state == QUEUED
+                self.fetched += entry.state == DONE
+            ids = number_urls(connection, [entry.url for entry in changed])
+            queue.save(connection, self.crawl.id, changed, ids)
+
+    def _under_present_rules(self, entry: Entry) -> Entry:
+        """The user may have stopped the crawl in order to change them."""
+        if entry.depth == 0 or not (entry.state == QUEUED or entry.reason in BY_RULE):
+            return entry
+        reason = self.scope.refusal(entry.url)
+        return Entry(entry.url, entry.depth, SKIPPED if reason else QUEUED, reason)
+
+    @property
+    def in_flight(self) -> int:
+        return len(self._in_flight)
+
+    @property
+    def room(self) -> int:
+        """How many more URLs may be fetched."""
+        return (self._limits.max_pages or sys.maxsize) - self.fetched - self.in_flight
+
+    def add(self, url: str, depth: int, *, follow: bool = True) -> None:
+        """Note a URL that a link, a redirect or a sitemap gives."""
+        known = self._seen.get(url, _UNSEEN)
+        if known <= (depth if follow else _OPEN_TO_LINKS):
+            return
+        if known == _UNSEEN and (reason := self.scope.refusal(url)):
+            self._save(Entry(url, depth, SKIPPED, reason))
+        elif follow and (trap := self.traps.cut(url)):
+            if known == _UNSEEN:
+                self._save(Entry(url, depth, SKIPPED, *trap))
+        elif follow:
+            self.queued += known >= _OPEN_TO_LINKS
+            self._save(Entry(url, depth))
+        else:
+            self._save(Entry(url, depth, SKIPPED, Reason.NOFOLLOW))
+
+    def add_seed(self, url: str) -> None:
+        """Queue a URL whatever the rules say, since the user named it."""
+        self._seen.setdefault(url, _OPEN_TO_LINKS)
+        self.add(url, 0)
+
+    def claim(self, url: str, depth: int) -> bool:
+        """Put in flight a URL whose response is at hand. False if it was fetched before."""
+        known = self._seen.get(url, _UNSEEN)
+        if known == _FETCHED:
+            return False
+        self.queued -= 0 <= known < _OPEN_TO_LINKS
+        self._seen[url] = _FETCHED
+        self._in_flight[url] = depth if known == _REFUSED else min(depth, known)
+        return True
+
+    def take(self) -> str | None:
+        """The next URL to fetch. None if there is none, at least until one in flight settles."""
+        if self.room <= 0:
+            return None
+        if not self._ready:
+            self._read_queue()
+        while self._ready:
+            url = self._ready.popleft()
+            if 0 <= self._seen[url] < _OPEN_TO_LINKS and self.claim(url, _UNSEEN):
+                if (trap := self.traps.refusal(url)) is None:
+                    return url
+                self._settle(url, SKIPPED, *trap)
+                if not self._ready:
+                    self._read_queue()
+        return None
+
+    def depth_of(self, url: str) -> int | None:
+        depth = self._in_flight[url]
+        return depth if depth < UNLINKED else None
+
+    def record(self, item: PageItem) -> None:
+        """Store a page that is in flight, and queue what it leads to."""
+        self._writer.add_page(item)
+        self.traps.observe(item)
+        depth = self._in_flight[item.url]
+        if item.redirect_to:
+            self.add(item.redirect_to, depth)
+        page_follows = "nofollow" not in item.robots
+        seen = self._seen
+        for link in item.parsed.links:
+            # Nearly every link has been seen before, so spare it the call.
+            if seen.get(link.target, _UNSEEN) > depth + 1:
+                self.add(link.target, depth + 1, follow=page_follows and "nofollow" not in link.rel)
+        for url, clean in item.parsed.cleaned.items():
+            if url not in seen and url != item.redirect_to:
+                self._save(Entry(url, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
+        self.fetched += 1
+        self.has_real_404 |= item.status == 404
+        self._count(failed=item.status in PASSING_STATUSES)
+        self._settle(item.url, DONE)
+
+    def keep(self, fetched: Fetched, copy: StoredCopy) -> None:
+        """As `record`, for a page that the last snapshot holds just as it is."""
+        self._writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
+        depth, links = self._in_flight[fetched.url], self.recheck.links_in(copy)
+        self.traps.trust(target for target, _ in links)
+        for target, rel in links:
+            self.add(target, depth + 1, follow="nofollow" not in copy.robots + rel)
+        self.fetched += 1
+        self._count(failed=False)
+        self._settle(fetched.url, DONE)
+
+    def _count(self, *, failed: bool) -> None:
+        self.transient_failures += failed
+        self.failures_in_a_row = self.failures_in_a_row + 1 if failed else 0
+
+    def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:
+        """Give up on a URL that is in flight."""
+        if url in self._in_flight:
+            if reason in TRANSIENT:
+                self._count(failed=True)
+            self._settle(url, SKIPPED, reason, detail)
+
+    def note_unread(self, url: str, reason: Reason, detail: str) -> None:
+        """Give a row to a file that is no page, such as a sitemap."""
+        if url not in self._seen:
+            self._save(Entry(url, UNLINKED, SKIPPED, reason, detail))
+
+    def flush(self) -> None:
+        self._writer.flush()
+
+    def flush_if_due(self) -> None:
+        """For whoever drives the crawl to call, since it is they who must stop if it fails."""
+        self._writer.flush_if_due()
+
+    def finish(self, not_found: bytes | None = None) -> SnapshotCounts:
+        """Close the snapshot, which makes it the one that readers see.
+
+        `not_found` is the likeness of what the site answers, with 200, for an unknown address.
+        """
+        self.flush()
+        # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
+        self._seen.clear()
+        self._writer.forget_ids()
+        self.traps.forget_pages()
+        leftover = Reason.NOT_IMPORTED if self._source == Source.IMPORT else Reason.MAX_PAGES
+        with self._database.write() as connection:
+            if (limit := self._limits.depth_limit) is not None:
+                queue.skip_queued(
+                    connection, self.crawl.id, Reason.DEPTH_LIMIT, from_depth=limit + 1
+                )
+            queue.skip_queued(connection, self.crawl.id, leftover)
+            last = self.recheck.last if self.recheck.reads_alike else None
+            if last:
+                earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
+            return finish_snapshot(connection, self.crawl, not_found, last)
+
+    def _read_queue(self) -> None:
+        limits = self._limits
+        # Under a limit, go level by level: which pages make the cut must not depend on timing.
+        by_level = limits.max_pages is not None or limits.depth_limit is not None
+        if not self.queued or (by_level and self._in_flight):
+            return
+        self.flush()
+        with self._database.read() as connection:
+            if by_level:
+                entries = sorted(queue.next_level(connection, self.crawl.id), key=_shortest_first)
+            else:
+                entries = queue.shallowest(connection, self.crawl.id, _READ_AHEAD + self.in_flight)
+        deepest = _UNSEEN if limits.depth_limit is None else limits.depth_limit
+        self._ready.extend(entry.url for entry in entries if entry.depth <= deepest)
+
+    def _settle(
+        self, url: str, state: str, reason: Reason | None = None, detail: str | None = None
+    ) -> None:
+        self._save(Entry(url, self._in_flight.pop(url), state, reason, detail), is_settled=True)
+        self.on_settled()
+
+    def _save(self, entry: Entry, *, is_settled: bool = False) -> None:
+        self._seen[entry.url] = _mark(entry)
+        self._writer.add_entry(entry, is_settled=is_settled)
+
+
+def _mark(entry: Entry) -> int:
+    if entry.state == SKIPPED:
+        return _OPEN_TO_LINKS if entry.reason in queue.OPEN_TO_LINKS else _REFUSED
+    return entry.depth if entry.state == QUEUED else _FETCHED
+
+
+def _shortest_first(entry: Entry) -> tuple[int, int, str]:
+    """Short addresses tend to be overviews, which a partial crawl needs most."""
+    return entry.url.rstrip("/").count("/"), len(entry.url), entry.url

@@ -1,0 +1,1 @@
+"""Readers that take pages from files in place of the network."""

@@ -1,0 +1,53 @@
+"""A folder of HTML files, such as a built site or a mirror."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import quote
+
+from sitemine.items import Fetched
+from sitemine.page.document import is_html
+from sitemine.page.urls import resolve
+from sitemine.user_files.files import Warn
+
+HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+# What mirroring tools leave: pages named after their address.
+_MAYBE_HTML_SUFFIXES = ("", ".php", ".asp", ".aspx", ".jsp")
+
+
+def read_folder(folder: Path, base: str, *, warn: Warn, largest: int) -> Iterator[Fetched]:
+    def unreadable(error: OSError) -> None:
+        warn(f"Skipped {error.filename}: {error.strerror}.")
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        for path in (Path(parent, name) for name in sorted(names) if not _is_hidden(name)):
+            if path.suffix.lower() in HTML_SUFFIXES + _MAYBE_HTML_SUFFIXES and path.is_file():
+                try:
+                    yield from read_file(path, folder, base, largest=largest)
+                except OSError as error:
+                    unreadable(error)
+
+
+def read_file(path: Path, folder: Path, base: str, *, largest: int) -> Iterator[Fetched]:
+    status = path.stat()
+    with path.open("rb") as file:
+        opening = file.read(1024)
+        if path.suffix.lower() not in HTML_SUFFIXES and not is_html("", opening):
+            return
+        too_large = status.st_size > largest
+        body = b"" if too_large else opening + file.read()
+    # Escaped no more than a browser would escape a link to it, so that the two agree.
+    name = quote(os.fsencode(path.relative_to(folder).as_posix()), safe="/!$&'()*+,;=:@[]|")
+    yield Fetched(
+        url=resolve(base, f"./{name}") or base,
+        headers={"content-type": ["text/html"]},
+        body=body,
+        too_large=too_large,
+        fetched_at=datetime.fromtimestamp(status.st_mtime, UTC),
+    )
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"

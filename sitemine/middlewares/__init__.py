@@ -1,0 +1,1 @@
+"""Scrapy's downloader and spider middlewares."""

@@ -1,0 +1,141 @@
+"""From hits to an answer: mark dust, order by distance, and try each page in turn."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Self
+
+from sitemine.answers import Answer, Fallback, Result
+from sitemine.errors import UsageError
+from sitemine.items import PageItem
+from sitemine.page.decoding import decode_html, one_line
+from sitemine.page.dust import DustRules
+from sitemine.page.urls import normalise
+from sitemine.providers.provider import RESULTS, Hit
+from sitemine.reasons import Reason
+from sitemine.store import lists
+from sitemine.store.database import Database
+from sitemine.terminal import counted
+from sitemine_analysis.content.template import Template
+from sitemine_analysis.topk.distance import title_distance
+from sitemine_analysis.topk.extract import continue_list, cut_to, extract_list
+from sitemine_analysis.topk.model import TopList
+from sitemine_analysis.topk.promised import Taxonomy
+from sitemine_analysis.topk.query import Query, parse_query
+
+MOST_FURTHER_PAGES = 25
+_LONGEST_TITLE = 500
+_LONGEST_QUERY = 400
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source:
+    """A page to look for a list in."""
+
+    url: str
+    html: str
+    title: str
+    text: str
+
+    @classmethod
+    def of(cls, item: PageItem) -> Self:
+        document = item.parsed.document
+        assert document
+        return cls(
+            url=item.url,
+            html=decode_html(document.body, item.parsed.fetched.header("content-type"))[0],
+            title=document.title,
+            text=Template().main_text(document.blocks),
+        )
+
+
+Read = Callable[[str], Awaitable[Source | str]]
+"""Gives the page at a URL, or says why there is none."""
+
+
+def read_query(text: str) -> Query:
+    text = one_line(text)
+    if not any(map(str.isalpha, text)) or len(text) > _LONGEST_QUERY:
+        raise UsageError(
+            f'Give a query of at most {_LONGEST_QUERY} characters, like "top 10 tallest mountains".'
+        )
+    return parse_query(text)
+
+
+def taxonomy_of(database: Database) -> Taxonomy:
+    @cache
+    def instances(concept: str) -> frozenset[str]:
+        with database.read() as connection:
+            return lists.instances(connection, concept)
+
+    return instances
+
+
+def dust_reason(rules: DustRules, url: str) -> Reason | None:
+    return (
+        Reason.DUST_HOST
+        if rules.is_dust_host(url)
+        else Reason.DUST_MEDIA
+        if rules.is_media(url)
+        else None
+    )
+
+
+def rank_hits(query: str, hits: Iterable[Hit], rules: DustRules | None) -> tuple[Result, ...]:
+    """The first ten distinct results, the closest to the query first."""
+    titles: dict[str, str] = {}
+    for hit in hits:
+        if (url := normalise(hit.url)) and len(titles) < RESULTS:
+            titles.setdefault(
+                rules.clean(url) if rules else url, one_line(hit.title)[:_LONGEST_TITLE]
+            )
+    results = (
+        Result(
+            position=position,
+            url=url,
+            title=title,
+            dust=dust_reason(rules, url) if rules else None,
+            distance=title_distance(query, title),
+        )
+        for position, (url, title) in enumerate(titles.items(), 1)
+    )
+    return tuple(sorted(results, key=lambda result: (result.distance, result.position)))
+
+
+async def try_results(
+    query: Query, provider: str, results: tuple[Result, ...], read: Read, taxonomy: Taxonomy
+) -> Answer:
+    answer = Answer(query=query, provider=provider)
+    tried = []
+    for result in results:
+        verdict = None
+        if not result.dust and not answer.found:
+            source = await read(result.url)
+            if isinstance(source, str):
+                verdict = f"not read: {source}"
+            elif found := extract_list(source.html, url=source.url, query=query, taxonomy=taxonomy):
+                found = cut_to(await _whole(found, query.k, read), query.k)
+                verdict = f"answers, with {counted(len(found.items), 'item')}"
+                answer = replace(answer, source=source.url, found=found, fallback=None)
+            else:
+                verdict = "has no list that answers the query"
+                shown = Fallback(url=source.url, title=source.title, text=source.text)
+                answer = replace(answer, fallback=answer.fallback or shown)
+        tried.append(replace(result, verdict=verdict))
+    return replace(answer, results=tuple(tried))
+
+
+async def _whole(found: TopList, k: int, read: Read) -> TopList:
+    """Follow a list over its further pages, until it has its first k ranks."""
+    for _ in range(MOST_FURTHER_PAGES):
+        if (
+            not found.next_url
+            or not found.promise
+            or (len(found.items) >= k and found.items[0].rank == 1)
+        ):
+            break
+        source = await read(found.next_url)
+        if isinstance(source, str):
+            break
+        found = continue_list(found, source.html, source.url)
+    return found

@@ -1,0 +1,1 @@
+"""What is settled when a crawl ends, because it depends on all the pages."""

@@ -1,0 +1,1 @@
+"""Readers for the files with which users steer sitemine."""

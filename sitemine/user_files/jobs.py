@@ -1,0 +1,145 @@
+"""The jobs file of `sitemine schedule`."""
+
+import json
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scrapy.settings import Settings
+
+from sitemine.config import check_settings
+from sitemine.errors import UsageError
+from sitemine.frontier.seeds import read_seed
+from sitemine.user_files.cron import cron_trigger
+from sitemine.user_files.toml import check_keys, read_toml
+
+_TEXTS = "text, or a list of texts"
+_KINDS: dict[str, tuple[type, ...]] = {
+    "text": (str,),
+    _TEXTS: (str, list),
+    "a whole number": (int,),
+    "a number": (int, float),
+    "true or false": (bool,),
+    "a table": (dict,),
+}
+_OF_FILE = {"db": "text", "timezone": "text", "jobs": "a table"}
+_OF_ANY_JOB = {"cron": "text", "out": "text", "timeout_minutes": "a number", "settings": "a table"}
+# Each is the command's option of the same name.
+_CRAWL_OPTIONS = {
+    **dict.fromkeys(("urls", "profile", "pins", "scheduler"), "text"),
+    **dict.fromkeys(("include", "exclude"), _TEXTS),
+    **dict.fromkeys(("max_pages", "depth_limit", "concurrency"), "a whole number"),
+    "delay": "a number",
+    "render": "true or false",
+}
+_QUERY_OPTIONS = {"provider": "text", "offline": "true or false", "allow_private": "true or false"}
+_OF_CRAWL = _OF_ANY_JOB | _CRAWL_OPTIONS | {"url": "text", "keep": "a whole number"}
+_OF_QUERY = _OF_ANY_JOB | _QUERY_OPTIONS | {"query": "text"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    name: str
+    trigger: Any
+    """None for a job that only `--once` runs."""
+    command: tuple[str, ...]
+    """The arguments of `sitemine`, to be run in the file's folder."""
+    timeout_seconds: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Jobs:
+    path: Path
+    db: str
+    jobs: tuple[Job, ...]
+
+
+def read_jobs(path: Path, *, names: Collection[str] = (), db: str | None = None) -> Jobs:
+    """Paths in the file start from its own folder, since cron starts a command anywhere."""
+    table = read_toml(path)
+    if isinstance(table.get("jobs"), list):
+        raise UsageError(f"In {path}, head each job with [jobs.NAME], not with [[jobs]].")
+    _check(table, _OF_FILE, str(path))
+    if not table.get("jobs"):
+        raise UsageError(f"{path} has no job. Head each with a line like [jobs.docs].")
+    check_keys(dict.fromkeys(names), table["jobs"], "--job")
+    named = table.get("db") or os.environ.get("SITEMINE_DB") or "sitemine.db"
+    location = _absolute(db, Path()) if db else _absolute(named, path.parent)
+    jobs = [
+        _job(name, keys, f"{path}, in [jobs.{name}],", table.get("timezone"))
+        for name, keys in table["jobs"].items()
+    ]
+    return Jobs(
+        path=path, db=location, jobs=tuple(job for job in jobs if job.name in (names or [job.name]))
+    )
+
+
+def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
+    if not isinstance(keys, dict):
+        raise UsageError(f"{where} has no table. Head each job with a line like [jobs.docs].")
+    check_keys(keys, _OF_CRAWL | _OF_QUERY, where)
+    if ("url" in keys) == ("query" in keys):
+        raise UsageError(f"{where} needs either url, for a crawl, or query, for a top-k list.")
+    _check(keys, _OF_CRAWL if "url" in keys else _OF_QUERY, where)
+    try:
+        trigger = cron_trigger(keys["cron"], timezone) if "cron" in keys else None
+    except ValueError as error:
+        raise UsageError(f"{where} has a cron that cannot be used: {error}.") from None
+    except (LookupError, OSError):
+        raise UsageError(f"{timezone!r} is no timezone. Name one like Europe/Paris.") from None
+    try:
+        check_settings(Settings(keys.get("settings", {})))
+        command = _command(name, keys)
+    except UsageError as error:
+        raise UsageError(f"{where} is wrong: {error}") from None
+    minutes = keys.get("timeout_minutes")
+    return Job(
+        name=name,
+        trigger=trigger,
+        command=command,
+        timeout_seconds=60 * minutes if minutes else None,
+    )
+
+
+def _command(name: str, keys: Mapping[str, Any]) -> tuple[str, ...]:
+    out = Path(keys.get("out", "reports/" + re.sub(r"[^\w-]", "-", name))).expanduser()
+    options = list(_options(keys))
+    if "query" in keys:
+        return "top", *options, f"--output={out / 'index.html'}", "--", keys["query"]
+    read_seed(keys["url"])
+    keep = [f"--keep={keys['keep']}"] if "keep" in keys else []
+    return "run", *options, f"--out={out}", *keep, "--", keys["url"]
+
+
+def _options(keys: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in keys.items():
+        if key in _CRAWL_OPTIONS or key in _QUERY_OPTIONS:
+            flag = f"--{key.replace('_', '-')}"
+            if isinstance(value, bool):
+                yield from [flag] * value
+            else:
+                yield from (
+                    f"{flag}={part}" for part in (value if isinstance(value, list) else [value])
+                )
+    for name, value in keys.get("settings", {}).items():
+        yield f"--set={name}={json.dumps(value) if isinstance(value, list | dict) else value}"
+
+
+def _check(table: dict[str, Any], kinds: Mapping[str, str], where: str) -> None:
+    check_keys(table, kinds, where)
+    for key, value in table.items():
+        if int in _KINDS[kinds[key]] and isinstance(value, str) and value.isdecimal():
+            value = table[key] = int(value)
+        is_negative = type(value) in (int, float) and not value >= (
+            key in ("keep", "max_pages", "concurrency")
+        )
+        if type(value) not in _KINDS[kinds[key]] or is_negative:
+            wanted = kinds[key] + " above that" * is_negative
+            raise UsageError(f"{where} has {key} = {value!r}, but it must be {wanted}.")
+
+
+def _absolute(db: str, folder: Path) -> str:
+    return db if "://" in db else str((folder / Path(db).expanduser()).absolute())

@@ -1,0 +1,125 @@
+"""Replies made up in the shape of the real ones, and the recordings themselves."""
+
+import json
+
+import pytest
+
+from sitemine.items import Fetched
+from sitemine.middlewares.private_addresses import is_private
+from sitemine.providers.brave import Brave
+from sitemine.providers.choice import choose_provider, provider_of
+from sitemine.providers.duckduckgo import DuckDuckGo
+from sitemine.providers.provider import SearchBrokenError, SearchRefusedError
+from sitemine.providers.searxng import Searxng
+from sitemine.providers.wikipedia import Wikipedia
+from tests.support import needs
+
+HIT = {"url": "https://site.test/a?b=%20", "title": "Trees"}
+DUCK = """<div class="result result--ad"><a class="result__a" href="//duckduckgo.com/y.js">Ad</a>
+</div>
+<div class="result web-result"><a class="result__a"
+href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fsite.test%2Fa%3Fb%3D%2520&rut=1"><b>Tre</b>es</a></div>"""
+
+
+def outcome(provider, body, status=200):
+    data = (
+        body
+        if isinstance(body, bytes)
+        else (body if isinstance(body, str) else json.dumps(body)).encode()
+    )
+    try:
+        return [hit._asdict() for hit in provider().read(Fetched(url="", status=status, body=data))]
+    except (SearchRefusedError, SearchBrokenError) as error:
+        return error.outcome
+
+
+@pytest.mark.parametrize(
+    ("provider", "body", "status", "expected"),
+    [
+        (
+            Wikipedia,
+            {"query": {"search": [{"title": "A & B?"}]}},
+            200,
+            [{"url": "https://en.wikipedia.org/wiki/A_%26_B%3F", "title": "A & B?"}],
+        ),
+        (Wikipedia, {"warnings": {}, "query": {"search": []}}, 200, []),
+        (Wikipedia, "", 429, "refused"),
+        (
+            Wikipedia,
+            {"error": {"code": "cirrussearch-too-busy-error", "info": "Busy"}},
+            200,
+            "broken",
+        ),
+        (
+            Searxng,
+            {"results": [HIT, {"url": None}], "unresponsive_engines": [["a", "timeout"]]},
+            200,
+            [HIT],
+        ),
+        (Searxng, {"results": [], "unresponsive_engines": []}, 200, []),
+        (Searxng, "Forbidden", 403, "refused"),
+        (Searxng, "", 302, "refused"),
+        (Searxng, {"results": [], "unresponsive_engines": [["a", "timeout"]]}, 200, "broken"),
+        (Searxng, "<html>", 200, "broken"),
+        (Brave, {"type": "search", "web": {"results": [HIT]}}, 200, [HIT]),
+        (Brave, {"type": "search"}, 200, []),
+        (Brave, {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422, "refused"),
+        (Brave, {"errors": [{"code": "QUOTA_LIMITED"}]}, 429, "refused"),
+        (Brave, "", 500, "broken"),
+        (DuckDuckGo, DUCK, 200, [HIT]),
+        (DuckDuckGo, '<div class="web-result result--no-result"><div class="no-results">', 200, []),
+        (DuckDuckGo, '<form id="challenge-form">', 200, "refused"),
+        (DuckDuckGo, "<p>Something new", 200, "broken"),
+    ],
+)
+def test_the_four_outcomes_stay_apart(provider, body, status, expected):
+    assert outcome(provider, body, status) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("duckduckgo/results-direct-links.html", 10),
+        ("duckduckgo/results-with-ad.html", 10),
+        ("duckduckgo/results-redirect-links.html", 10),
+        ("duckduckgo/challenge.html", "refused"),
+        ("mediawiki/results.json", 2),
+        ("mediawiki/empty.json", 0),
+        ("searxng/results.json", 6),
+        ("searx-1.1/engine-failed.json", "broken"),
+        ("brave/results.json", 1),
+    ],
+)
+def test_recorded_replies_are_recognised_and_read(name, expected):
+    body = (needs.shared_data() / "data" / "search" / name).read_bytes()
+    found = outcome(type(provider_of(Fetched(url="", body=body), "")), body)
+    assert (found if isinstance(found, str) else len(found)) == expected
+    assert "duckduckgo.com" not in str(found)
+
+
+def test_the_default_is_whatever_is_set_up(monkeypatch):
+    monkeypatch.delenv("BRAVE_API_KEY", raising=False)
+    assert choose_provider(None, "").name == "wikipedia"
+    assert (
+        choose_provider(None, "https://search.test/").url("!a b")
+        == "https://search.test/search?q=a+b&format=json"
+    )
+    monkeypatch.setenv("BRAVE_API_KEY", "key")
+    assert choose_provider(None, "").name == "brave"
+
+
+def test_private_addresses_are_known_in_every_spelling():
+    private = [
+        "127.0.0.1",
+        "10.1.2.3",
+        "192.168.0.1",
+        "169.254.0.1",
+        "100.64.0.1",
+        "0.0.0.0",
+        "::1",
+        "fe80::1%eth0",
+        "::ffff:10.0.0.1",
+        "64:ff9b::a00:1",
+    ]
+    assert all(map(is_private, private))
+    assert not any(map(is_private, ["93.184.216.34", "2001:4860::1"]))
