@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import download_file
 from sitemine.middlewares.robots import RobotsMiddleware
-from sitemine.page.decoding import decode_text
+from sitemine.page.decoding import decode_html
 from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
 from sitemine.reasons import Reason
@@ -45,7 +45,7 @@ class Unread:
 
 def parse_sitemap(url: str, body: bytes) -> Sitemap:
     """Read XML, RSS, Atom or plain text, whatever the file is called."""
-    text = _COMMENT.sub("", decode_text(body))
+    text = _COMMENT.sub("", decode_html(body)[0])
     root = _ROOT.search(text, 0, 4096)
     if root is None:
         lines = [] if text.lstrip().startswith("<") else text.splitlines()

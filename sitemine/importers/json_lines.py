@@ -7,16 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
-from typing import Any
-
-from w3lib.encoding import read_bom
+from typing import Any, BinaryIO, cast
 
 from sitemine.items import Fetched
-from sitemine.page.decoding import decode_text
+from sitemine.page.decoding import file_encoding
 from sitemine.page.urls import is_web, normalise, resolve
 from sitemine.user_files.files import Warn, name_lines, opened
 
 _LAST_COMMA = re.compile(r",\s*}$")
+_SAMPLE_BYTES = 4 << 20
 
 
 class _BadRecordError(Exception):
@@ -70,15 +69,11 @@ def _spread_records(lines: list[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
 
 
 def _lines(file: io.BufferedIOBase) -> Iterator[str]:
-    opening = file.read(4)
+    # A whole number of lines, so that no character is cut in two.
+    encoding = file_encoding(file.read(_SAMPLE_BYTES) + file.readline())
     file.seek(0)
-    encoding = read_bom(opening)[0] or ("utf-16-le" if opening[1:2] == b"\0" else "utf-8")
-    if encoding != "utf-8":
-        lines: Iterator[str] = iter(file.read().decode(encoding, "replace").split("\n"))
-    else:
-        # Line by line, because files that were joined together may mix encodings.
-        lines = (decode_text(part) for line in file for part in line.splitlines())
-    return (line.strip("\ufeff\x1a\x1e \t\r\n") for line in lines)
+    with io.TextIOWrapper(cast(BinaryIO, file), encoding, "replace") as lines:
+        yield from (line.strip("\ufeff\x1a\x1e \t\r\n") for line in lines)
 
 
 def _parse(line: str) -> Any:

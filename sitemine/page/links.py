@@ -43,7 +43,8 @@ class Resolver:
     """Resolves one page's links. Most differ only in their fragment, so it keeps each answer."""
 
     def __init__(self, base: str, encoding: str) -> None:
-        self._encoding = "utf-8" if encoding.startswith("utf") else encoding
+        # Python has no codec for x-user-defined.
+        self._encoding = "utf-8" if encoding.startswith(("utf", "x-user")) else encoding
         self._base = base
         self._folder = folder(base) if is_web(base) else base
         self._targets: dict[str, str] = {}

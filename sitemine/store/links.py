@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from sitemine.page.decoding import decode_as
 from sitemine.store.blobs import unpack
 from sitemine.store.rows import chunks, insert_rows
 from sitemine.store.schema import (
@@ -63,7 +64,7 @@ def html_of(connection: Connection, document_id: int) -> str:
         .where(documents.c.id == document_id)
     )
     blob, encoding = connection.execute(query).one()
-    return unpack(blob).decode(encoding, "replace")
+    return decode_as(unpack(blob), encoding)
 
 
 def unfetched(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, text
 
 from sitemine.items import NO_CONTENT
+from sitemine.page.decoding import decode_as
 from sitemine.store.blobs import unpack
 
 ORIGINALS = (
@@ -32,7 +33,7 @@ def page_at(connection: Connection, url: str) -> StoredPage | None:
     row = connection.execute(query, {"url": url}).first()
     if row is None:
         return None
-    html = unpack(row.html).decode(row.encoding, "replace").removeprefix("\ufeff")
+    html = decode_as(unpack(row.html), row.encoding)
     return StoredPage(row.url, row.title or "", row.text, html)
 
 

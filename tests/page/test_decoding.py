@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemine.page.decoding import decode_html
+from sitemine.page.decoding import decode_as, decode_html, decode_text
+from tests.support.corpus import item_of
 
 TEXTS = {
     "cp1252": "Le café coûte 3 € près de l’hôtel, et la crème brûlée est déjà prête.",
@@ -17,38 +18,35 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("encoding", TEXTS)
-@pytest.mark.parametrize(
-    ("header", "meta"),
-    [
-        ("RIGHT", ""),
-        ("", "RIGHT"),
-        ("utf-8", "RIGHT"),
-        ("iso-8859-1", "RIGHT"),
-        ("", ""),
-        ("utf-8", ""),
-        ("iso-8859-1", ""),
-        ("nonsense", ""),
-    ],
-)
-def test_text_is_right_however_it_is_declared(encoding, header, meta):
-    label = encoding.replace("koi8_r", "koi8-r").replace("euc_", "euc-")
-    tag = f'<meta charset="{meta.replace("RIGHT", label)}">' if meta else ""
+@pytest.mark.parametrize(("header", "meta"), [("RIGHT", ""), ("", "RIGHT"), ("nonsense", "RIGHT")])
+def test_a_correct_label_gives_the_right_text(encoding, header, meta):
+    label = encoding.replace("_r", "-r").replace("euc_", "euc-")
+    tag = f'<meta charset="{label}">' if meta else ""
     html = f"<html><head>{tag}</head><body><p>{TEXTS[encoding]}</p>"
     content_type = f"text/html; charset={header.replace('RIGHT', label)}" if header else "text/html"
     assert decode_html(html.encode(encoding), content_type)[0] == html
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"),
+    ("label", "encoding", "text"),
     [
-        ("cp1250", "Proszę podać hasło, żeby się zalogować."),
-        ("iso8859_2", "Příliš mnoho lidí čeká na vlak, který má zpoždění."),
-        ("cp1254", "Bugün hava çok güzel, dışarı çıkalım mı?"),
-        ("cp1252", "Naïve — a “résumé” costs £5."),
+        ("windows-1252", "cp1252", "Add ½ cup, ¼ spoon and ¾ of the rest."),
+        ("iso-8859-1", "cp1252", "“Tea” costs £5 a m³."),
+        ("windows-1252", "cp1252", "Mojibake looks like Ã© in an article about it."),
+        ("iso-8859-2", "iso8859_2", "Š"),
+        ("windows-1257", "cp1257", "Æ"),
     ],
 )
-def test_an_undeclared_latin_code_page(encoding, text):
-    assert decode_html(f"<p>{text}".encode(encoding))[0] == f"<p>{text}"
+def test_a_correct_label_is_never_overruled_by_a_likelier_reading(label, encoding, text):
+    html = f'<meta charset="{label}"><p>{text}'
+    assert item_of(html.encode(encoding)).text == text
+    assert item_of(text.encode(encoding), content_type=f"text/html; charset={label}").text == text
+
+
+@pytest.mark.parametrize("encoding", TEXTS)
+def test_a_page_with_no_label_is_recognised(encoding):
+    html = f"<p>{TEXTS[encoding]}"
+    assert decode_html(html.encode(encoding), "text/html")[0] == html
 
 
 @given(st.text(), st.sampled_from(["utf-8", "utf-16-le", "utf-16-be"]))
@@ -57,26 +55,22 @@ def test_a_byte_order_mark_beats_the_header(text, encoding):
     assert decode_html(f"\ufeff{html}".encode(encoding), "text/html; charset=koi8-r")[0] == html
 
 
-def test_one_bad_byte_does_not_spoil_a_utf8_page():
+def test_one_bad_byte_does_not_spoil_a_labelled_page():
     body = "<p>Crème brûlée à côté".encode() + b" \xff"
-    assert decode_html(body, "text/html; charset=iso-8859-1")[0] == "<p>Crème brûlée à côté \ufffd"
+    assert decode_html(body, "text/html; charset=utf-8")[0] == "<p>Crème brûlée à côté \ufffd"
 
 
-@given(st.binary(max_size=200))
-def test_any_bytes_decode_in_the_encoding_that_is_reported(body):
-    text, encoding = decode_html(b"<p>" + body)
-    assert (b"<p>" + body).decode(encoding, "replace") == text
+@given(
+    st.binary(max_size=200),
+    st.sampled_from(["", "x-user-defined", "iso-2022-kr", "utf-16", "shift_jis"]),
+)
+def test_any_page_reads_the_same_again_from_its_stored_encoding(data, label):
+    body = b'<p><a href="?q=\xe9">' + data
+    document = item_of(body, content_type=f"text/html; charset={label}").parsed.document
+    assert decode_as(body, document.encoding) == decode_html(body, f"text/html; charset={label}")[0]
 
 
-def test_one_cut_character_does_not_refute_a_label():
-    body = TEXTS["gbk"].encode("gbk")
-    assert decode_html(body + body[:1] + b"<p>", "text/html; charset=gbk")[0].startswith(
-        TEXTS["gbk"]
-    )
-
-
-def test_a_wrong_latin_label_gives_way():
-    russian = f'<meta charset="windows-1251">{TEXTS["cp1251"]}'
-    assert decode_html(russian.encode("cp1251"), "text/html; charset=iso-8859-2")[0] == russian
-    polish = "Świeża herbata jest gorąca, więc proszę uważać i pić ją powoli."
-    assert decode_html(polish.encode("iso8859_2"), "text/html; charset=iso-8859-1")[0] == polish
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_markup_in_a_users_file_is_no_label(encoding):
+    text = '{"html": "<meta charset=koi8-r><p>Add ½ cup of crème brûlée."}'
+    assert decode_text(text.encode(encoding)) == text

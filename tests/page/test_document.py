@@ -74,7 +74,7 @@ def test_a_page_with_no_body_tag_keeps_its_text():
 @pytest.mark.parametrize("tag", ["div", "font"])
 def test_unclosed_tags_keep_links_until_the_limit_and_then_say_so(tag):
     shallow = item_of(f"<{tag}>" * 300 + '<a href="/x">x</a>')
-    assert (len(shallow.reading.links), shallow.note) == (1, None)
+    assert (len(shallow.parsed.links), shallow.note) == (1, None)
     deep = (f"<{tag}>" * 3000 + '<p>Deep <a href="/x">x</a>').encode()
     with pytest.raises(PastLimitError, match="more than 2,048"):
         parse_document(f"{SITE}/", deep)
