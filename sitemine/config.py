@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from scrapy.settings import BaseSettings, default_settings
 
 from sitemine import settings as project
 from sitemine.errors import UsageError
+from sitemine.page.dust import DustRules
+from sitemine.page.extraction import as_xpaths
 from sitemine.page.limits import PageLimits
 
 _AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN", "SITEMINE_LEASE_SECONDS")
@@ -39,10 +42,43 @@ def page_limits(settings: BaseSettings) -> PageLimits:
     )
 
 
-def check_settings(settings: BaseSettings) -> None:
+def dust_rules(settings: BaseSettings) -> DustRules:
+    return DustRules(
+        extensions=text_list(settings, "SITEMINE_DUST_EXTENSIONS"),
+        hosts=text_list(settings, "SITEMINE_DUST_HOSTS"),
+        parameters=text_list(settings, "SITEMINE_DUST_PARAMETERS"),
+    )
+
+
+def extracted_fields(settings: BaseSettings) -> dict[str, str]:
+    """The XPath of each field in SITEMINE_EXTRACT: one NAME=SELECTOR, a list or a mapping."""
+    value = settings.get("SITEMINE_EXTRACT") or []
+    # Text is not split at commas, since selectors have commas of their own.
+    if isinstance(value, str):
+        try:
+            value = json.loads(value) if value.startswith(("[", "{")) else [value]
+        except ValueError:
+            value = [value]
+    pairs = value.items() if isinstance(value, Mapping) else map(_name_and_selector, value)
+    selectors: dict[str, str] = {}
+    for name, selector in pairs:
+        if selectors.setdefault(str(name), str(selector)) != str(selector):
+            raise UsageError(f"Two selectors are named {name}. Rename one, or join them: a, b")
+    return as_xpaths(selectors)
+
+
+def _name_and_selector(pair: object) -> tuple[str, str]:
+    name, _, selector = str(pair).partition("=")
+    if not selector.strip():
+        raise UsageError(f"A field is extracted as NAME=SELECTOR, like price=.price, not {pair!r}.")
+    return name.strip(), selector
+
+
+def check_settings(settings: BaseSettings, *, only_ours: bool = False) -> None:
     """Check each setting that the user changed against the type of its default."""
-    defaults = {**vars(default_settings), **vars(project)}
-    ours = [name for name in defaults if name.startswith("SITEMINE_")]
+    extracted_fields(settings)
+    defaults = {} if only_ours else {**vars(default_settings), **vars(project)}
+    ours = list(project.DEFAULTS)
     for name, value in settings.items():
         name, default = str(name), defaults.get(str(name))
         if name.startswith("SITEMINE_") and name not in ours:

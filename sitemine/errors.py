@@ -18,5 +18,9 @@ class UsageError(SitemineError):
     exit_status = 2
 
 
+class ReportedError(SitemineError):
+    """A failure that has been printed already, so that only its exit status is left to give."""
+
+
 class DatabaseError(SitemineError):
     """The database cannot be opened, read or written."""

@@ -1,13 +1,18 @@
-"""The item that spiders and importers hand to the pipelines."""
+"""A response on its way to the pipelines: as fetched, as parsed, and as an item."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
-from sitemine.page.decoding import one_line
+from parsel import Selector
+
+from sitemine.page.decoding import decode_html, one_line
+from sitemine.page.directives import ROBOT_NAME, read_directives
 from sitemine.page.document import Document, is_html, media_type, parse_document
+from sitemine.page.dust import DustRules
 from sitemine.page.limits import PageLimits, PastLimitError
 from sitemine.page.urls import resolve
 from sitemine_analysis.pages import Link
@@ -50,20 +55,73 @@ class Fetched:
         return one_line(next(iter(self.headers.get(name, ())), ""))
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class ParsedResponse:
-    """What the pipelines share about a response, and feeds do not export."""
+    """A response, parsed once for the frontier and all the pipelines. Feeds do not export it."""
 
     fetched: Fetched
     document: Document | None
+    """None for an error, a redirect by status, or a file that is not HTML."""
+    redirect_to: str | None
     links: list[Link]
-    """The document's links; after the dust pipeline, without dust parameters."""
-    cleaned: dict[str, str] = field(default_factory=dict)
-    """The clean form of each URL that had dust parameters."""
-    fingerprint: bytes = b""
+    clean_urls: dict[str, str] | None = None
+    """The clean form of each link that had dust parameters. None until `remove_dust` has run."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        # A user's pipeline may copy its item, and a tree cannot be copied in that way.
+        return self
+
+    @property
+    def url(self) -> str:
+        return self.fetched.url
+
+    @property
+    def page(self) -> Document | None:
+        """The document, unless it is only the notice of a redirect."""
+        return None if self.redirect_to else self.document
+
+    @property
+    def content_type(self) -> str | None:
+        declared = media_type(self.fetched.header("content-type"))
+        return declared or ("text/html" if self.document else None)
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """Each URL that the page links to, once."""
+        return list(dict.fromkeys([link.target for link in self.links]))
+
+    @cached_property
+    def robots(self) -> list[str]:
+        tags = self.document.meta_tags if self.document else ()
+        return read_directives(
+            tags=(content for name, content in tags if name in ("robots", ROBOT_NAME)),
+            headers=self.fetched.headers.get("x-robots-tag", ()),
+        )
+
+    @cached_property
+    def selector(self) -> Selector:
+        body, content_type = self.fetched.body, self.fetched.header("content-type")
+        html = decode_html(body, content_type)[0] if is_html(content_type, body) else ""
+        return Selector(html, type="html", base_url=self.url)
+
+    def remove_dust(self, rules: DustRules) -> None:
+        """Take tracking and session parameters off the links and off a redirect's target."""
+        if self.clean_urls is not None:
+            return
+        clean_urls = {url: clean for url in self.targets if (clean := rules.clean(url)) != url}
+        if clean_urls:
+            self.links = [
+                link._replace(target=clean_urls[link.target]) if link.target in clean_urls else link
+                for link in self.links
+            ]
+            del self.targets
+        self.clean_urls = clean_urls
+        # A site that redirects only to add a session id must be followed there.
+        if self.redirect_to and (clean := rules.clean(self.redirect_to)) != self.url:
+            self.redirect_to = clean
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, repr=False)
 class PageItem:
     """One fetched URL. The fields are plain data, so that Scrapy's feeds can export them."""
 
@@ -90,11 +148,41 @@ class PageItem:
     text: str | None = None
     links: list[str] = field(default_factory=list)
     duplicate_of: str | None = None
+    extracted: dict[str, Any] = field(default_factory=dict)
+    """The user's own fields, each a value or a list of values, for the `extracted` view."""
 
-    source: InitVar[ParsedResponse]
+    if TYPE_CHECKING:
+        parsed: ParsedResponse
+    else:
+        # No field, so that feeds leave it out. The default lets `dataclasses.replace` carry it on.
+        parsed: InitVar[ParsedResponse] = None
 
-    def __post_init__(self, source: ParsedResponse) -> None:
-        self.parsed = source
+        def __post_init__(self, parsed: ParsedResponse) -> None:
+            self.parsed = parsed
+
+    def __repr__(self) -> str:
+        # Scrapy's debug log shows every item, and the whole text would drown it.
+        return f"PageItem(url={self.url!r}, status={self.status}, title={self.title!r})"
+
+    @classmethod
+    def from_parsed(cls, parsed: ParsedResponse, site: str = "", depth: int | None = None) -> Self:
+        """An item for the pipelines to fill."""
+        return cls(
+            url=parsed.url,
+            site=site,
+            status=parsed.fetched.status,
+            content_type=parsed.content_type,
+            fetched_at=timestamp(parsed.fetched.fetched_at),
+            depth=depth,
+            redirect_to=parsed.redirect_to,
+            note=_note(parsed),
+            parsed=parsed,
+        )
+
+    @property
+    def selector(self) -> Selector:
+        """The markup as it was served. It is empty if the response is not HTML."""
+        return self.parsed.selector
 
 
 def timestamp(moment: datetime) -> str:
@@ -102,8 +190,8 @@ def timestamp(moment: datetime) -> str:
     return f"{moment.astimezone(UTC).isoformat()[:19]}Z"
 
 
-def read_response(fetched: Fetched, limits: PageLimits | None = None) -> PageItem:
-    """Parse a response, if it is a page, into an item for the pipelines to fill."""
+def parse_response(fetched: Fetched, limits: PageLimits | None = None) -> ParsedResponse:
+    """Raises `PastLimitError` for a page that is too large, too deep or has too many links."""
     if fetched.too_large:
         raise PastLimitError("too-large", "it is larger than DOWNLOAD_MAXSIZE")
     content_type = fetched.header("content-type")
@@ -113,20 +201,11 @@ def read_response(fetched: Fetched, limits: PageLimits | None = None) -> PageIte
     elif fetched.status in _WITH_CONTENT and is_html(content_type, fetched.body):
         document = parse_document(fetched.url, fetched.body, content_type, limits)
         redirect = document.redirect
-    return PageItem(
-        url=fetched.url,
-        status=fetched.status,
-        content_type=media_type(content_type) or ("text/html" if document else None),
-        fetched_at=timestamp(fetched.fetched_at),
-        redirect_to=redirect,
-        note=_note(fetched, document),
-        source=ParsedResponse(
-            fetched=fetched, document=document, links=document.links if document else []
-        ),
-    )
+    links = document.links if document else []
+    return ParsedResponse(fetched=fetched, document=document, redirect_to=redirect, links=links)
 
 
-def _note(fetched: Fetched, document: Document | None) -> str | None:
-    if document and document.needs_scripts:
+def _note(parsed: ParsedResponse) -> str | None:
+    if parsed.document and parsed.document.needs_scripts:
         return Note.NEEDS_SCRIPTS.value
-    return Note.TRUNCATED.value if fetched.truncated else None
+    return Note.TRUNCATED.value if parsed.fetched.truncated else None

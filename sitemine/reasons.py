@@ -27,12 +27,17 @@ class Reason(StrEnum):
     TRAP_ENDLESS = "trap-endless"
     TRAP_PATH = "trap-path"
     DROPPED = "dropped"
+    FILTERED = "filtered"
     ERROR = "error"
     NOT_IMPORTED = "not-imported"
+    NOT_REQUESTED = "not-requested"
 
 
 TRANSIENT = frozenset({Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ROBOTS_UNAVAILABLE})
 """Reasons that a later attempt may cure."""
+
+DISCARDED = frozenset({Reason.DROPPED, Reason.ERROR})
+"""Reasons of URLs that were requested and not stored. They count against `--max-pages`."""
 
 UNREACHED = frozenset(Reason) - {
     *(Reason.OUT_OF_SCOPE, Reason.NOT_HTTP, Reason.MALFORMED),
@@ -43,8 +48,8 @@ UNREACHED = frozenset(Reason) - {
 UNCHECKED = frozenset({Reason.OUT_OF_SCOPE, Reason.DUST_MEDIA})
 """What `audit --external` asks for."""
 
-PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
-"""Statuses that say nothing about the page."""
+TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504, *range(520, 531)})
+"""Statuses that tell of the server's trouble, and say nothing about the page."""
 
 BY_RULE = frozenset(
     {Reason.OUT_OF_SCOPE, Reason.EXCLUDED, Reason.URL_TOO_LONG, Reason.DUST_MEDIA, Reason.DUST_HOST}

@@ -11,6 +11,7 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_SCOPE": "",
     "SITEMINE_INCLUDE": "",
     "SITEMINE_EXCLUDE": "",
+    "SITEMINE_EXTRACT": "",
     "SITEMINE_SITEMAPS": True,
     "SITEMINE_DUST_EXTENSIONS": "",
     "SITEMINE_DUST_HOSTS": "",
@@ -33,6 +34,7 @@ COMMANDS_MODULE = "sitemine.commands"
 ITEM_PIPELINES = {
     "sitemine.pipelines.meta_tags.MetaTagsPipeline": 100,
     "sitemine.pipelines.dust.DustPipeline": 200,
+    "sitemine.pipelines.extract.ExtractPipeline": 250,
     "sitemine.pipelines.store.StorePipeline": 900,
 }
 DOWNLOADER_MIDDLEWARES = {
@@ -40,18 +42,22 @@ DOWNLOADER_MIDDLEWARES = {
     "sitemine.middlewares.private_addresses.AddressGuard": 90,
     "sitemine.middlewares.robots.RobotsMiddleware": 100,
     "sitemine.middlewares.render.RenderMiddleware": 500,
+    # Between Scrapy's retries and the next: it hears of a wait, and frees its slot before a retry.
+    "sitemine.middlewares.shared_politeness.SharedPoliteness": 555,
     "sitemine.middlewares.retry_after.RetryAfterMiddleware": 560,
-    # Between Scrapy's retries and that: it hears of a wait, and frees its seat before a retry.
-    "sitemine.frontier.leases.SharedPoliteness": 555,
+    # Just after decompression, so that middlewares at the usual places see the stored page.
+    "sitemine.middlewares.unchanged.UnchangedPageMiddleware": 585,
 }
 SPIDER_MIDDLEWARES = {
+    "sitemine.middlewares.settle.SettleMiddleware": 0,
     # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
 }
 EXTENSIONS = {
     "scrapy.extensions.throttle.AutoThrottle": None,
     "sitemine.extensions.throttle.Throttle": 0,
-    "sitemine.downloads.requests.HeadersOnlyForFiles": 0,
+    "sitemine.extensions.headers_only.HeadersOnlyForFiles": 0,
+    "sitemine.extensions.progress.ProgressBar": 0,
 }
 
 ROBOTSTXT_OBEY = True
@@ -60,9 +66,8 @@ AUTOTHROTTLE_START_DELAY = 0.5
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 8
 
-# A redirect is a row too, and its target must pass the scope like any link.
-REDIRECT_ENABLED = False
-METAREFRESH_ENABLED = False
+# Which page first linked to a URL depends on timing, and a resumed crawl no longer knows it.
+REFERER_ENABLED = False
 
 # With cookies a page would depend on crawl order, and Scrapy would download a public suffix list.
 COOKIES_ENABLED = False

@@ -10,7 +10,7 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
-from sitemine.items import Fetched, read_response
+from sitemine.items import Fetched, PageItem, parse_response
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
 from sitemine_analysis.content.template import Template
 from sitemine_analysis.pages import Page
@@ -42,7 +42,7 @@ def read_corpus(path: Path) -> Labelled:
         )
         url = f"https://{name}.test/{row['id']}"
         fetched = Fetched(url=url, headers={"content-type": ["text/html"]}, body=html.encode())
-        item = MetaTagsPipeline().process_item(read_response(fetched))
+        item = MetaTagsPipeline().process_item(PageItem.from_parsed(parse_response(fetched)))
         blocks = tuple(item.parsed.document.blocks if item.parsed.document else ())
         page = Page(
             url=url, title=item.title or "", blocks=blocks, template=Template().find(blocks)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sitemine.cli import collect, explore, lists, site_map, snapshots, topics
-from sitemine.errors import SitemineError
+from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
 
@@ -65,7 +65,8 @@ def main() -> None:
     try:
         app(prog_name="sitemine")
     except SitemineError as error:
-        say(f"Error: {error}")
+        if not isinstance(error, ReportedError):
+            say(f"Error: {error}")
         sys.exit(error.exit_status)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.

@@ -32,6 +32,13 @@ Concurrency = Annotated[
     int | None, Option(min=1, metavar="N", help="Most requests at once to a host.  [default: 8]")
 ]
 Render = Annotated[bool, Option("--render", help="Run each page's scripts in Chromium.")]
+Extract = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME=SELECTOR",
+        help="Keep what this CSS or XPath selector matches on each page. Repeatable.",
+    ),
+]
 
 
 def crawl(
@@ -45,6 +52,7 @@ def crawl(
     delay: Delay = None,
     concurrency: Concurrency = None,
     render: Render = False,
+    extract: Extract = None,
     settings: Settings = None,
 ) -> None:
     """Crawl sites into the database.
@@ -55,10 +63,11 @@ def crawl(
     Examples:
       sitemine crawl https://example.org/docs/
       sitemine crawl example.org --exclude /tag/ --max-pages 500
+      sitemine crawl shop.example.org --extract price=.price --extract "sku=//*/@data-sku"
       sitemine crawl --urls sites.xlsx --db sites.db
     """
     overrides = crawl_settings(
-        db, depth_limit, include, exclude, delay, concurrency, render, settings
+        db, depth_limit, include, exclude, delay, concurrency, render, extract, settings
     )
     crawl_sites(url or [], urls, max_pages, overrides).raise_problems()
 
@@ -69,6 +78,7 @@ def import_(
     base_url: Annotated[
         str | None, Option(metavar="URL", help="The address that a folder is served at.")
     ] = None,
+    extract: Extract = None,
     settings: Settings = None,
 ) -> None:
     """Store a folder of HTML, WARC or JSON Lines.
@@ -83,8 +93,9 @@ def import_(
     """
     from sitemine.operations.import_pages import import_pages
 
+    overrides = {"SITEMINE_DB": db, **({"SITEMINE_EXTRACT": extract} if extract else {})}
     with working("Importing"):
-        import_pages(paths, base_url, {"SITEMINE_DB": db} | read_settings(settings))
+        import_pages(paths, base_url, overrides | read_settings(settings))
 
 
 def crawl_settings(
@@ -95,12 +106,14 @@ def crawl_settings(
     delay: float | None,
     concurrency: int | None,
     render: bool,
+    extract: list[str] | None,
     pairs: list[str] | None,
 ) -> dict[str, object]:
     """The options as the settings that `scrapy crawl` would be given."""
     settings: dict[str, object] = {
         "SITEMINE_DB": db,
         "SITEMINE_RENDER": render or None,
+        "SITEMINE_EXTRACT": extract or None,
         "DEPTH_LIMIT": depth_limit,
         "SITEMINE_INCLUDE": include or None,
         "SITEMINE_EXCLUDE": exclude or None,

@@ -206,7 +206,7 @@ def export(
       sitemine export --format markdown > site.md
       sitemine export --to postgresql://db.example.org/crawls
     """
-    from sitemine.operations.export import copy_sites, exported_pages
+    from sitemine.operations.export import copy_sites, exported_corpus
     from sitemine.report import corpus
     from sitemine.store.database import Database
 
@@ -217,4 +217,4 @@ def export(
         if to:
             copy_sites(database, site, to)
         else:
-            stream(write(exported_pages(database, site)), output)
+            stream(write(exported_corpus(database, site)), output)

@@ -134,6 +134,7 @@ def run(
     delay: collect.Delay = None,
     concurrency: collect.Concurrency = None,
     render: collect.Render = False,
+    extract: collect.Extract = None,
     settings: Settings = None,
     site: Site = None,
     min_pages: MinPages = 1,
@@ -165,7 +166,7 @@ def run(
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
     options = _options(limits, method, summaries, with_noindex, profile, pins)
     overrides = collect.crawl_settings(
-        db, depth_limit, include, exclude, delay, concurrency, render, settings
+        db, depth_limit, include, exclude, delay, concurrency, render, extract, settings
     )
     outcome = collect.crawl_sites([url], urls, max_pages, overrides)
     outcome.raise_problems()

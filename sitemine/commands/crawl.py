@@ -4,13 +4,13 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
 from sitemine.config import check_logging
-from sitemine.errors import SitemineError, UsageError
+from sitemine.errors import ReportedError, SitemineError, UsageError
 from sitemine.operations.crawl import run_spider
 from sitemine.terminal import say
 
 
 class Command(crawl.Command):
-    """`scrapy crawl` with a summary, one-line errors, and a failing status for a failed crawl."""
+    """`scrapy crawl` with one-line errors, and a failing status for a failed crawl."""
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
@@ -33,6 +33,7 @@ class Command(crawl.Command):
             if outcome.answer:
                 say(outcome.answer.verdict)
         except SitemineError as error:
-            say(f"Error: {error}")
+            if not isinstance(error, ReportedError):
+                say(f"Error: {error}")
             self.exitcode = error.exit_status
         return None

@@ -9,10 +9,8 @@ from scrapy.exceptions import NotConfigured
 from scrapy.extensions.throttle import AutoThrottle
 from scrapy.settings import SETTINGS_PRIORITIES
 
+from sitemine.downloads.meta import LEAST_DELAY
 from sitemine.page.urls import is_loopback
-
-LEAST_DELAY = "sitemine_least_delay"
-"""Request meta key for the host's Crawl-delay."""
 
 
 class Throttle:

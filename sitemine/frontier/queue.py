@@ -1,16 +1,19 @@
 """What one site's crawl has seen, what it fetches next, and what became of each URL."""
 
+import json
 import sys
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import asdict, dataclass
+
+from scrapy import Request
 
 from sitemine.errors import SitemineError
 from sitemine.frontier.rechecks import Recheck
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.traps import Traps
-from sitemine.items import Fetched, PageItem
-from sitemine.reasons import BY_RULE, PASSING_STATUSES, TRANSIENT, Reason
+from sitemine.items import Fetched, ParsedResponse
+from sitemine.reasons import BY_RULE, DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.finish import finish_snapshot
 from sitemine.store import Connection, crawls, earlier, queue
 from sitemine.store.crawls import Crawl, SnapshotCounts, Source
@@ -29,6 +32,7 @@ _REFUSED = -1
 _OPEN_TO_LINKS = sys.maxsize - 1
 _UNSEEN = sys.maxsize
 _READ_AHEAD = 500
+_LEFTOVER_REASONS = {Source.IMPORT: Reason.NOT_IMPORTED, Source.ADDON: Reason.NOT_REQUESTED}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,9 +59,14 @@ class Frontier:
         scope: Scope,
         source: Source,
         limits: Limits,
-        reading: Mapping[str, object] | None = None,
+        *,
+        parsing: Mapping[str, object] | None = None,
+        resume: bool = False,
     ) -> None:
-        """`reading` names the settings that bear on what is stored of a response."""
+        """`parsing` holds the settings that bear on what is stored of a response.
+
+        With `resume`, an unfinished snapshot of the site from the same source is continued.
+        """
         self.scope = scope
         self.fetched = 0
         self.queued = 0
@@ -65,6 +74,10 @@ class Frontier:
         self.failures_in_a_row = 0
         self.has_real_404 = False
         self.has_other_workers = False
+        self.has_user_requests = False
+        """True once the user's code has sent requests of its own, which may bring more links."""
+        self.custom_requests: dict[str, Request] = {}
+        """For queued URLs, the requests to which the user's code has given headers or data."""
         self.on_settled: Callable[[], None] = lambda: None
         self._database = database
         self._source = source
@@ -73,40 +86,44 @@ class Frontier:
         self._seen: dict[str, int] = {}
         self._ready: deque[str] = deque()
         self._in_flight: dict[str, int] = {}
-        self._open(reading)
-        self._writer = SnapshotWriter(database, self.crawl)
+        self._filtered: set[str] = set()
+        self._open(parsing or {}, resume=resume)
+        self.writer = SnapshotWriter(database, self.crawl)
         self.recheck = Recheck(database, self.crawl)
         self.traps = Traps(
             limits.trap_pages,
             site=scope.site,
             is_new=lambda url: self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS,
-            on_empty=self._writer.note_trap,
+            on_empty=self.writer.note_trap,
             known_empty=self.recheck.trap_pages(),
         )
 
-    def _open(self, reading: Mapping[str, object] | None) -> None:
+    def _open(self, parsing: Mapping[str, object], *, resume: bool) -> None:
         site, rules = self.scope.site, self.scope.rules
         options = asdict(self._limits) | {
             "include": rules.include.patterns,
             "exclude": rules.exclude.patterns,
-            "reading": reading,
+            "parsing": parsing,
         }
-        if self._source != Source.SEARCH:
+        if self._source in (Source.CRAWL, Source.IMPORT):
             lock_site(self._database, site, shared=self._source == Source.CRAWL)
         with self._database.write() as connection:
-            found = crawls.unfinished(connection, site) if self._source == Source.CRAWL else None
+            found = crawls.unfinished(connection, site, self._source) if resume else None
             self.resumed = found is not None
-            self.crawl = (
-                crawls.resume(connection, found, options)
-                if found
-                else crawls.begin(connection, site, self._source, options)
-            )
-            self._admit(connection, found)
+            if found:
+                before = json.loads(found.options)
+                if before.get("is_mixed") or before.get("parsing") != parsing:
+                    # Its pages were not all parsed alike, so the next crawl must parse them again.
+                    options["is_mixed"] = True
+                self.crawl = crawls.resume(connection, found, options)
+            else:
+                self.crawl = crawls.begin(connection, site, self._source, options)
+            self._check_options(connection, found)
         self._database.wait_for_writers()
         self._join()
 
-    def _admit(self, connection: Connection, found: Crawl | None) -> None:
-        """The last chance to refuse. `found` is the crawl as it was before it was resumed."""
+    def _check_options(self, connection: Connection, found: Crawl | None) -> None:
+        """May refuse to join. `found` is the crawl as it was before it was resumed."""
 
     def _join(self) -> None:
         self._load()
@@ -117,7 +134,7 @@ class Frontier:
         return False
 
     def take_lead(self) -> bool:
-        """Whether it falls to this process to read the sitemaps and to finish the snapshot."""
+        """Try to become the one worker that reads the sitemaps and finishes the snapshot."""
         return True
 
     def counts_if_ended(self) -> SnapshotCounts | None:
@@ -135,14 +152,14 @@ class Frontier:
     def _load(self) -> None:
         self.fetched = self.queued = self.transient_failures = self.failures_in_a_row = 0
         with self._database.write() as connection:
-            queue.requeue(connection, self.crawl.id, TRANSIENT, PASSING_STATUSES)
+            queue.requeue_failures(connection, self.crawl.id)
             changed = []
             for stored in queue.load(connection, self.crawl.id):
                 entry = self._under_present_rules(stored)
                 changed += [entry] if entry != stored else []
-                self._seen[entry.url] = _mark(entry)
+                self._remember(entry)
                 self.queued += entry.state == QUEUED
-                self.fetched += entry.state == DONE
+                self.fetched += entry.state == DONE or entry.reason in DISCARDED
             ids = number_urls(connection, [entry.url for entry in changed])
             queue.save(connection, self.crawl.id, changed, ids)
 
@@ -158,7 +175,7 @@ class Frontier:
         return len(self._in_flight)
 
     @property
-    def room(self) -> int:
+    def pages_left(self) -> int:
         """How many more URLs may be fetched."""
         return (self._limits.max_pages or sys.maxsize) - self.fetched - self.in_flight
 
@@ -178,6 +195,11 @@ class Frontier:
         else:
             self._save(Entry(url, depth, SKIPPED, Reason.NOFOLLOW))
 
+    def add_unlinked(self, url: str) -> None:
+        """Note a URL that a sitemap or an earlier snapshot gives."""
+        if url not in self._filtered:
+            self.add(url, UNLINKED)
+
     def add_seed(self, url: str) -> None:
         """Queue a URL whatever the rules say, since the user named it."""
         self._seen.setdefault(url, _OPEN_TO_LINKS)
@@ -195,13 +217,13 @@ class Frontier:
 
     def take(self) -> str | None:
         """The next URL to fetch. None if there is none, at least until one in flight settles."""
-        if self.room <= 0:
+        if self.pages_left <= 0:
             return None
         if not self._ready:
             self._read_queue()
         while self._ready:
             url = self._ready.popleft()
-            if 0 <= self._seen[url] < _OPEN_TO_LINKS and self.claim(url, _UNSEEN):
+            if self.is_queued(url) and self.claim(url, _UNSEEN):
                 if (trap := self.traps.refusal(url)) is None:
                     return url
                 self._settle(url, SKIPPED, *trap)
@@ -209,83 +231,118 @@ class Frontier:
                     self._read_queue()
         return None
 
+    def is_queued(self, url: str) -> bool:
+        return 0 <= self._seen.get(url, _UNSEEN) < _OPEN_TO_LINKS
+
     def depth_of(self, url: str) -> int | None:
+        """For a URL in flight. None if no link has led to it."""
         depth = self._in_flight[url]
         return depth if depth < UNLINKED else None
 
-    def record(self, item: PageItem) -> None:
-        """Store a page that is in flight, and queue what it leads to."""
-        self._writer.add_page(item)
-        self.traps.observe(item)
-        depth = self._in_flight[item.url]
-        if item.redirect_to:
-            self.add(item.redirect_to, depth)
-        page_follows = "nofollow" not in item.robots
-        seen = self._seen
-        for link in item.parsed.links:
-            # Nearly every link has been seen before, so spare it the call.
-            if seen.get(link.target, _UNSEEN) > depth + 1:
-                self.add(link.target, depth + 1, follow=page_follows and "nofollow" not in link.rel)
-        for url, clean in item.parsed.cleaned.items():
-            if url not in seen and url != item.redirect_to:
-                self._save(Entry(url, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
-        self.fetched += 1
-        self.has_real_404 |= item.status == 404
-        self._count(failed=item.status in PASSING_STATUSES)
-        self._settle(item.url, DONE)
+    def new_links(self, parsed: ParsedResponse) -> Iterator[str]:
+        """The URLs that `settle` would queue for the first time on account of this response."""
+        for url, follow in dict.fromkeys(self._links_of(parsed)):
+            is_new = self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
+            if follow and is_new and not self.scope.refusal(url):
+                yield url
 
-    def keep(self, fetched: Fetched, copy: StoredCopy) -> None:
-        """As `record`, for a page that the last snapshot holds just as it is."""
-        self._writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
+    def settle(
+        self,
+        parsed: ParsedResponse,
+        *,
+        filtered: Container[str] = (),
+        if_not_stored: tuple[Reason, str] = (Reason.DROPPED, "it did not reach the store"),
+    ) -> None:
+        """Mark a URL in flight as fetched, and queue its links, whether or not its page is stored.
+
+        `filtered` holds the links whose requests a spider middleware has dropped.
+        """
+        url, status = parsed.url, parsed.fetched.status
+        depth, seen = self._in_flight[url], self._seen
+        parsed.remove_dust(self.scope.rules.dust)
+        self.traps.observe(parsed, depth)
+        for target, follow in self._links_of(parsed):
+            # A redirect is no click.
+            clicks = depth + (target != parsed.redirect_to)
+            # Nearly every link has been seen before, so spare it the call.
+            if (known := seen.get(target, _UNSEEN)) <= clicks:
+                continue
+            if target not in filtered:
+                self.add(target, clicks, follow=follow)
+            elif known >= _OPEN_TO_LINKS:
+                self._save(Entry(target, clicks, SKIPPED, Reason.FILTERED))
+        for dusty, clean in (parsed.clean_urls or {}).items():
+            if dusty not in seen and dusty != parsed.redirect_to:
+                self._save(Entry(dusty, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
+        self.has_real_404 |= status == 404
+        self._count_attempt(failed=status in TRANSIENT_STATUSES)
+        self.fetched += 1
+        if self.writer.release_page(url):
+            self._settle(url, DONE)
+        else:
+            self._settle(url, SKIPPED, *if_not_stored)
+
+    def _links_of(self, parsed: ParsedResponse) -> list[tuple[str, bool]]:
+        """Each target, and whether robots rules let it be followed."""
+        parsed.remove_dust(self.scope.rules.dust)
+        page_follows = "nofollow" not in parsed.robots
+        links = [
+            (link.target, page_follows and "nofollow" not in link.rel) for link in parsed.links
+        ]
+        return [(parsed.redirect_to, True), *links] if parsed.redirect_to else links
+
+    def settle_unchanged(self, fetched: Fetched, copy: StoredCopy) -> None:
+        """As `settle`, for a page that the last snapshot holds just as it is."""
+        self.writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
         depth, links = self._in_flight[fetched.url], self.recheck.links_in(copy)
         self.traps.trust(target for target, _ in links)
         for target, rel in links:
             self.add(target, depth + 1, follow="nofollow" not in copy.robots + rel)
+        self._count_attempt(failed=False)
         self.fetched += 1
-        self._count(failed=False)
         self._settle(fetched.url, DONE)
 
-    def _count(self, *, failed: bool) -> None:
+    def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:
+        """Give up on a URL in flight that has no response to go by."""
+        if reason in TRANSIENT:
+            self._count_attempt(failed=True)
+        self.fetched += reason in DISCARDED
+        self._settle(url, SKIPPED, reason, detail)
+
+    def _count_attempt(self, *, failed: bool) -> None:
         self.transient_failures += failed
         self.failures_in_a_row = self.failures_in_a_row + 1 if failed else 0
 
-    def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:
-        """Give up on a URL that is in flight."""
-        if url in self._in_flight:
-            if reason in TRANSIENT:
-                self._count(failed=True)
-            self._settle(url, SKIPPED, reason, detail)
-
-    def note_unread(self, url: str, reason: Reason, detail: str) -> None:
-        """Give a row to a file that is no page, such as a sitemap."""
+    def skip_file(self, url: str, reason: Reason, detail: str) -> None:
+        """Record that a file which is no page, such as a sitemap, could not be read."""
         if url not in self._seen:
             self._save(Entry(url, UNLINKED, SKIPPED, reason, detail))
 
     def flush(self) -> None:
-        self._writer.flush()
+        self.writer.flush()
 
     def flush_if_due(self) -> None:
         """For whoever drives the crawl to call, since it is they who must stop if it fails."""
-        self._writer.flush_if_due()
+        self.writer.flush_if_due()
 
     def finish(self, not_found: bytes | None = None) -> SnapshotCounts:
         """Close the snapshot, which makes it the one that readers see.
 
-        `not_found` is the likeness of what the site answers, with 200, for an unknown address.
+        `not_found` is the signature of what the site answers, with 200, for an unknown address.
         """
         self.flush()
         # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
         self._seen.clear()
-        self._writer.forget_ids()
+        self.writer.forget_ids()
         self.traps.forget_pages()
-        leftover = Reason.NOT_IMPORTED if self._source == Source.IMPORT else Reason.MAX_PAGES
+        leftover = _LEFTOVER_REASONS.get(self._source, Reason.MAX_PAGES)
         with self._database.write() as connection:
             if (limit := self._limits.depth_limit) is not None:
                 queue.skip_queued(
                     connection, self.crawl.id, Reason.DEPTH_LIMIT, from_depth=limit + 1
                 )
             queue.skip_queued(connection, self.crawl.id, leftover)
-            last = self.recheck.last if self.recheck.reads_alike else None
+            last = self.recheck.last if self.recheck.parses_alike else None
             if last:
                 earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
             return finish_snapshot(connection, self.crawl, not_found, last)
@@ -312,8 +369,13 @@ class Frontier:
         self.on_settled()
 
     def _save(self, entry: Entry, *, is_settled: bool = False) -> None:
+        self._remember(entry)
+        self.writer.add_entry(entry, is_settled=is_settled)
+
+    def _remember(self, entry: Entry) -> None:
         self._seen[entry.url] = _mark(entry)
-        self._writer.add_entry(entry, is_settled=is_settled)
+        if entry.reason == Reason.FILTERED:
+            self._filtered.add(entry.url)
 
 
 def _mark(entry: Entry) -> int:

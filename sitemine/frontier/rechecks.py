@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+
+from scrapy.http import Headers, HtmlResponse, Response
 
 from sitemine.items import NO_CONTENT, Fetched, Note
-from sitemine.reasons import PASSING_STATUSES, UNREACHED
 from sitemine.store import crawls, earlier
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
@@ -16,23 +16,29 @@ NOT_MODIFIED = 304
 
 
 class Recheck:
+    """What a crawl can take over from the site's earlier snapshots."""
+
     def __init__(self, database: Database, crawl: Crawl) -> None:
         self._database = database
         with database.read() as connection:
             before = crawls.finished_before(connection, crawl)
         self._snapshots = [snapshot for snapshot in before if snapshot.source == Source.CRAWL]
         self.last = self._snapshots[0] if self._snapshots else None
-        now, then = (json.loads(c.options).get("reading") for c in (crawl, self.last or crawl))
-        self.reads_alike = self.last is not None and (self.last.version, then) == (
-            crawl.version,
-            now,
+        now, then = (json.loads(c.options) for c in (crawl, self.last or crawl))
+        # Another version may decode the same bytes otherwise, and a page that a browser filled in
+        # is not what the server sent.
+        self._has_copies = (
+            self.last is not None
+            and self.last.version == crawl.version
+            and not any(options["parsing"].get("render") for options in (now, then))
         )
-        """Whether the same bytes would be parsed into the same rows as last time."""
-        # A page that a browser filled in is not what the server sent.
-        self._comparable = not any(reading and reading["render"] for reading in (now, then))
+        self.parses_alike = (
+            self._has_copies and now["parsing"] == then["parsing"] and not then.get("is_mixed")
+        )
+        """Whether the same bytes would give the same rows as last time."""
 
     def copy_of(self, url: str) -> StoredCopy | None:
-        if self.last is None or not self._comparable:
+        if self.last is None or not self._has_copies:
             return None
         with self._database.read() as connection:
             return earlier.copy_of(connection, self.last.id, url)
@@ -40,7 +46,7 @@ class Recheck:
     def known_pages(self) -> list[str]:
         """To be fetched again even if no link leads to them any more."""
         with self._database.read() as connection:
-            seen = earlier.last_seen(connection, self._snapshots, PASSING_STATUSES, UNREACHED)
+            seen = earlier.last_seen(connection, self._snapshots)
             return [visit.url for _, visit in seen if visit.is_page and not visit.duplicate_of_id]
 
     def trap_pages(self) -> set[str]:
@@ -53,30 +59,43 @@ class Recheck:
         with self._database.read() as connection:
             return earlier.links_in(connection, copy)
 
-    def can_keep(self, fetched: Fetched, copy: StoredCopy) -> bool:
-        """Whether the stored rows can stand for this response without a parse."""
-        if not self.reads_alike or copy.note in NO_CONTENT or "x-robots-tag" in fetched.headers:
-            return False
-        return fetched.status == NOT_MODIFIED or (
-            (fetched.status, copy.robots) == (copy.status, "[]")
-            and digest_of_body(fetched.body, copy.encoding) == copy.body_digest
-        )
+    def can_reuse(self, copy: StoredCopy) -> bool:
+        """Whether the stored rows will do if the page turns out to be unchanged."""
+        return self.parses_alike and copy.note not in NO_CONTENT
 
-    def with_stored_body(self, fetched: Fetched, copy: StoredCopy) -> Fetched:
-        """A 304 as the response that it stands for."""
+    def stored_response(self, not_modified: Response, copy: StoredCopy) -> HtmlResponse:
+        """The response that a 304 stands for."""
         with self._database.read() as connection:
             body = earlier.body_of(connection, copy)
         stored = {
-            "x-robots-tag": ",".join(json.loads(copy.robots)),
-            "etag": copy.etag,
-            "last-modified": copy.last_modified,
+            "X-Robots-Tag": ",".join(json.loads(copy.robots)),
+            "ETag": copy.etag,
+            "Last-Modified": copy.last_modified,
         }
-        headers = {**{name: [value] for name, value in stored.items() if value}, **fetched.headers}
-        headers["content-type"] = [f"{copy.content_type}; charset={copy.encoding}"]
-        return replace(fetched, status=copy.status, headers=headers, body=body)
+        headers = Headers({name: value for name, value in stored.items() if value})
+        headers.update(not_modified.headers)
+        headers["Content-Type"] = f"{copy.content_type}; charset={copy.encoding}"
+        headers["Content-Length"] = str(len(body))
+        return not_modified.replace(
+            cls=HtmlResponse,
+            status=copy.status,
+            headers=headers,
+            body=body,
+            encoding=None,
+            flags=[*not_modified.flags, "unchanged"],
+        )
 
 
-def conditions(copy: StoredCopy | None) -> dict[str, str]:
+def is_unchanged(fetched: Fetched, copy: StoredCopy) -> bool:
+    if "x-robots-tag" in fetched.headers:
+        return False
+    return fetched.status == NOT_MODIFIED or (
+        (fetched.status, copy.robots) == (copy.status, "[]")
+        and digest_of_body(fetched.body, copy.encoding) == copy.body_digest
+    )
+
+
+def conditional_headers(copy: StoredCopy | None) -> dict[str, str]:
     """The headers that let a server answer 304."""
     asked = {"If-None-Match": copy.etag, "If-Modified-Since": copy.last_modified} if copy else {}
     return {name: value for name, value in asked.items() if value}

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from scrapy.settings import BaseSettings
 
-from sitemine.config import text_list
+from sitemine.config import dust_rules, text_list
 from sitemine.page.dust import DustRules
 from sitemine.page.urls import folder, is_web, normalise, origin, resolve, without_twin_parts
 from sitemine.reasons import Reason
@@ -51,7 +51,7 @@ class UrlRules:
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
         return cls(
-            dust=DustRules.from_settings(settings),
+            dust=dust_rules(settings),
             more_folders=tuple(text_list(settings, "SITEMINE_SCOPE")),
             include=Patterns(text_list(settings, "SITEMINE_INCLUDE")),
             exclude=Patterns(text_list(settings, "SITEMINE_EXCLUDE")),

@@ -4,14 +4,13 @@ import html
 import re
 import zlib
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 
 from scrapy.crawler import Crawler
 
 from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import download_file
-from sitemine.middlewares.robots import RobotsMiddleware
 from sitemine.page.decoding import decode_html
 from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
@@ -34,7 +33,7 @@ class Sitemap:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Unread:
+class UnreadSitemap:
     url: str
     reason: Reason
     cause: str
@@ -62,11 +61,14 @@ def parse_sitemap(url: str, body: bytes) -> Sitemap:
     )
 
 
-async def read_sitemaps(crawler: Crawler, site: str) -> AsyncIterator[Sitemap | Unread]:
+async def read_sitemaps(
+    crawler: Crawler, site: str, in_robots_txt: Iterable[str]
+) -> AsyncIterator[Sitemap | UnreadSitemap]:
     """Each sitemap that robots.txt names, or that lies in a usual place."""
     largest = crawler.settings.getint("SITEMINE_MAX_SITEMAP_BYTES")
     guesses = dict.fromkeys([f"{site}sitemap.xml", f"{origin(site)}/sitemap.xml"])
-    named = await _named_sitemaps(crawler, site)
+    resolved = (resolve(f"{origin(site)}/", line) for line in in_robots_txt)
+    named = [url for url in resolved if url and is_web(url) and _may_read(site, url)]
     waiting = deque(dict.fromkeys([*named, *guesses]))
     known = set(waiting)
     while waiting:
@@ -79,11 +81,13 @@ async def read_sitemaps(crawler: Crawler, site: str) -> AsyncIterator[Sitemap | 
             reason, cause = explain(error)
             if too_large := reason == Reason.TOO_LARGE:
                 cause = "it is larger than SITEMINE_MAX_SITEMAP_BYTES"
-            yield Unread(url=url, reason=reason, cause=cause, was_named=was_named or too_large)
+            yield UnreadSitemap(
+                url=url, reason=reason, cause=cause, was_named=was_named or too_large
+            )
             continue
         if fetched.status != 200:
             cause = f"the server answered {fetched.status}"
-            yield Unread(
+            yield UnreadSitemap(
                 url=url,
                 reason=Reason.ERROR,
                 cause=cause,
@@ -99,13 +103,6 @@ async def read_sitemaps(crawler: Crawler, site: str) -> AsyncIterator[Sitemap | 
             if nested not in known and len(known) < _MOST_SITEMAPS and _may_read(site, nested):
                 known.add(nested)
                 waiting.append(nested)
-
-
-async def _named_sitemaps(crawler: Crawler, site: str) -> list[str]:
-    middleware = crawler.get_downloader_middleware(RobotsMiddleware)
-    lines = (await middleware.robots_for(site)).rules.sitemaps if middleware else ()
-    resolved = (resolve(f"{origin(site)}/", line) for line in lines)
-    return [url for url in resolved if url and is_web(url) and _may_read(site, url)]
 
 
 def _may_read(site: str, sitemap: str) -> bool:

@@ -36,16 +36,18 @@ class AddressGuard:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         named = getattr(crawler.spider, "named_urls", None)
-        if named is None or crawler.settings.getbool("SITEMINE_ALLOW_PRIVATE"):
+        if not named or crawler.settings.getbool("SITEMINE_ALLOW_PRIVATE"):
             raise NotConfigured
         return cls(named)
 
     async def process_request(self, request: Request) -> None:
         host = _host(request.url)
+        if request.meta.get("is_start_request"):
+            self._named.add(host.removeprefix("www."))
         if host.removeprefix("www.") in self._named:
             return
         if host not in self._verdicts:
-            self._verdicts[host] = asyncio.create_task(_leads_inside(host))
+            self._verdicts[host] = asyncio.create_task(_resolves_to_private(host))
         if await asyncio.shield(self._verdicts[host]):
             raise RefusedError(Reason.PRIVATE_ADDRESS, f"{host} is a private or loopback address")
 
@@ -54,7 +56,7 @@ def _host(url: str) -> str:
     return urlsplit(url).hostname or ""
 
 
-async def _leads_inside(host: str) -> bool:
+async def _resolves_to_private(host: str) -> bool:
     try:
         return is_private(host)
     except ValueError:

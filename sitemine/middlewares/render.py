@@ -17,11 +17,12 @@ from typing import TYPE_CHECKING, Any, Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError, NotConfigured
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 
 from sitemine.downloads.failures import RefusedError
-from sitemine.downloads.requests import PAGES_ONLY, as_fetched
+from sitemine.downloads.meta import PAGES_ONLY
+from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.errors import UsageError
 from sitemine.page.decoding import decode_html
 from sitemine.page.document import is_html
@@ -113,13 +114,12 @@ class RenderMiddleware:
         if 0 < self._largest < len(body):
             raise RefusedError(Reason.TOO_LARGE, "its scripts make it larger than DOWNLOAD_MAXSIZE")
         response.headers["Content-Type"] = _HTML
-        return response.replace(body=body)
+        return response.replace(cls=HtmlResponse, body=body, encoding="utf-8")
 
     async def _render(self, tab: "_Tab") -> bytes:
         from scrapy_playwright.page import PageMethod
 
         meta = {
-            "verbatim_url": True,
             "playwright": True,
             "playwright_page_init_callback": tab.attach,
             "playwright_page_goto_kwargs": {"wait_until": "commit"},
@@ -131,7 +131,7 @@ class RenderMiddleware:
             "dont_retry": True,
         }
         download = asyncio.ensure_future(
-            self._crawler.engine.download_async(Request(tab.url, meta=meta, dont_filter=True))
+            self._crawler.engine.download_async(exact_request(tab.url, meta=meta))
         )
         download.add_done_callback(lambda done: done.cancelled() or done.exception())
         # The download itself waits for a load event, which a page that leaves early never fires.
@@ -153,9 +153,7 @@ class RenderMiddleware:
             return known
         target = url
         for _ in range(_MOST_REDIRECTS):
-            request = Request(
-                target, headers=headers, meta={"verbatim_url": True}, dont_filter=True
-            )
+            request = exact_request(target, headers=headers)
             response = await self._crawler.engine.download_async(request)
             target = resolve(target, as_fetched(target, response).header("location")) or ""
             if not (300 <= response.status < 400 and is_web(target)):

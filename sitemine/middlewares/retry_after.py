@@ -12,11 +12,9 @@ from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 
 from sitemine.downloads.failures import RefusedError
+from sitemine.downloads.meta import RETRY_AFTER
 from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
-
-CLOSED_FOR = "sitemine_closed_for"
-"""Request meta key for the wait that its response asked for."""
 
 _CHECK_SECONDS = 0.2
 
@@ -46,8 +44,8 @@ class RetryAfterMiddleware:
             if asked is None and response.status == 429:
                 asked = 2 ** request.meta.get("retry_times", 0)
             if asked:
-                request.meta[CLOSED_FOR] = min(asked, self._longest_wait)
-                self._close(request, time.monotonic() + request.meta[CLOSED_FOR])
+                request.meta[RETRY_AFTER] = min(asked, self._longest_wait)
+                self._close(request, time.monotonic() + request.meta[RETRY_AFTER])
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:

@@ -14,11 +14,11 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from sitemine.downloads.failures import RefusedError, explain
+from sitemine.downloads.meta import LEAST_DELAY
 from sitemine.downloads.requests import download_file
-from sitemine.extensions.throttle import LEAST_DELAY
 from sitemine.page.decoding import decode_text
 from sitemine.page.directives import ROBOT_NAME
-from sitemine.page.urls import origin
+from sitemine.page.urls import is_web, normalise, origin
 from sitemine.reasons import Reason
 
 _OUTAGES = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.PRIVATE_ADDRESS)
@@ -61,7 +61,7 @@ class RobotsMiddleware:
         return cls(crawler, name=name, obey=settings.getbool("ROBOTSTXT_OBEY"))
 
     async def process_request(self, request: Request) -> None:
-        if not self._obey or request.meta.get("dont_obey_robotstxt"):
+        if not self._obey or request.meta.get("dont_obey_robotstxt") or not is_web(request.url):
             return
         robots = await self.robots_for(request.url)
         if robots.outage:
@@ -72,7 +72,7 @@ class RobotsMiddleware:
             request.meta[LEAST_DELAY] = delay
 
     async def robots_for(self, url: str) -> Robots:
-        key = origin(url)
+        key = origin(normalise(url) or f"{url}/")
         if key not in self._origins:
             self._origins[key] = asyncio.create_task(self._download(f"{key}/robots.txt"))
         return await asyncio.shield(self._origins[key])

@@ -7,7 +7,7 @@ from sitemine.items import Note
 from sitemine.operations.sites import save_result
 from sitemine.reasons import UNCHECKED, Reason
 from sitemine.report.audit import AuditReport
-from sitemine.snapshot.finish import forwards
+from sitemine.snapshot.depths import forwards
 from sitemine.store import Connection, links, schema, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database

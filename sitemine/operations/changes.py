@@ -6,9 +6,9 @@ from functools import cached_property
 from sitemine.errors import UsageError
 from sitemine.items import Note
 from sitemine.operations.site_map import whole_map
-from sitemine.reasons import PASSING_STATUSES, UNREACHED, Reason
+from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.report.changes import Change, ChangeReport
-from sitemine.snapshot.finish import site_template
+from sitemine.snapshot.main_text import site_template
 from sitemine.store import Connection, crawls, earlier, snapshot
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
@@ -43,7 +43,7 @@ class _Comparison:
         self._connection = connection
         self._crawl = crawl
         self._last = before[0]
-        seen = earlier.last_seen(connection, before, PASSING_STATUSES, UNREACHED)
+        seen = earlier.last_seen(connection, before)
         self._old = {visit.url: visit for _, visit in seen}
         self._new = {visit.url: visit for visit in snapshot.visits(connection, crawl.id)}
         self._by_id = {visit.url_id: visit for visit in self._new.values()}
@@ -74,11 +74,11 @@ class _Comparison:
         has = {url for url, visit in new.items() if visit.is_page}
         kept = {old[url].fingerprint for url in had & has}
         # A page that the last crawl knew of and did not get to is not new. Nor is a copy.
-        unreached = earlier.unreached_urls(self._connection, self._last.id, PASSING_STATUSES)
+        unreached = earlier.unreached_urls(self._connection, self._last.id)
         came = {
             u for u in has - had if not new[u].duplicate_of_id and new[u].fingerprint not in kept
         }
-        came -= unreached - old.keys() if self._last.source == Source.CRAWL else set()
+        came -= unreached - old.keys() if self._last.source != Source.IMPORT else set()
         left = {url for url in had - has if not old[url].duplicate_of_id}
         moves = {url: to for url in left if (to := self._redirect_of(url))}
         went = {url for url in left - moves.keys() if self._is_gone(url)}
@@ -109,7 +109,7 @@ class _Comparison:
             if visit.redirect_id not in self._by_id:
                 return snapshot.url_of(self._connection, visit.redirect_id)
             visit, steps = self._by_id[visit.redirect_id], steps + 1
-        if not (visit and steps and (visit.is_page or visit.status in PASSING_STATUSES)):
+        if not (visit and steps and (visit.is_page or visit.status in TRANSIENT_STATUSES)):
             return None
         return None if visit.is_seed and visit.url in self._old else visit.url
 

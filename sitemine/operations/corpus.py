@@ -13,7 +13,8 @@ from sitemine.page import urls
 from sitemine.page.directives import snippet_limit
 from sitemine.page.meta import breadcrumb_trail
 from sitemine.page.urls import normalise, without_twin_parts
-from sitemine.snapshot.finish import forwards, site_template
+from sitemine.snapshot.depths import forwards
+from sitemine.snapshot.main_text import site_template
 from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database

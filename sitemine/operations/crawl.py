@@ -10,8 +10,9 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
 from sitemine.config import check_logging
-from sitemine.snapshot.outcome import Outcome, summary
-from sitemine.terminal import printable, say
+from sitemine.errors import SitemineError
+from sitemine.snapshot.outcome import Outcome
+from sitemine.terminal import printable
 
 
 def project_settings(overrides: Mapping[str, object]) -> Settings:
@@ -35,31 +36,20 @@ def crawl(
 def run_spider(
     process: AsyncCrawlerProcess, crawler: Crawler, arguments: Mapping[str, Any]
 ) -> Outcome:
-    """Crawl, and print the summary."""
+    """Crawl to the end. The spider prints its own summary."""
     # Parsing makes many short-lived objects and few cycles, so collect far less often.
     gc.freeze()
     gc.set_threshold(50_000, 10, 20)
     # Scrapy makes two records for each page, only for its handler to drop them.
     logging.disable(logging.getLevelNamesMapping()[crawler.settings["LOG_LEVEL"]] - 1)
 
-    def log(level: int, message: object) -> None:
-        # Scrapyd shows a job's log file, and not what the job printed.
-        if crawler.settings["LOG_FILE"]:
-            logging.getLogger("sitemine").log(level, printable(str(message)))
-
     task = process.crawl(crawler, **arguments)
     process.start()
     if task.done() and not task.cancelled() and (error := task.exception()):
-        log(logging.ERROR, error)
+        # Scrapyd shows a job's log file, and not what the job printed.
+        if crawler.settings["LOG_FILE"]:
+            logging.getLogger("sitemine").error(printable(str(error)))
         raise error
-    outcome: Outcome = getattr(crawler.spider, "outcome", Outcome())
-    if not task.done() and not outcome.problems:
-        outcome.problems.append("The crawl was cut off. Run the same command to resume.")
-    rendered = crawler.settings.getbool("SITEMINE_RENDER")
-    for site, counts in sorted(outcome.finished.items()):
-        for line in summary("Crawled", site, counts, rendered=rendered):
-            say(line)
-            log(logging.INFO, line)
-    for problem in outcome.problems:
-        log(logging.ERROR, problem)
-    return outcome
+    if not task.done():
+        raise SitemineError("The crawl was cut off. Run the same command to resume.")
+    return getattr(crawler.spider, "crawl_outcome", Outcome())

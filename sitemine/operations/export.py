@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sitemine.errors import SitemineError
 from sitemine.frontier.queue import lock_site
 from sitemine.operations.sites import ALL, choose_crawls
-from sitemine.report.corpus import ExportedPage
-from sitemine.snapshot.finish import site_template
+from sitemine.report.corpus import ExportedCorpus, ExportedPage
+from sitemine.snapshot.main_text import site_template
 from sitemine.store import crawls, snapshot
 from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl
@@ -15,9 +15,14 @@ from sitemine.store.database import Database
 from sitemine.terminal import counted, say
 
 
-def exported_pages(database: Database, site: str | None) -> Iterator[ExportedPage]:
+def exported_corpus(database: Database, site: str | None) -> ExportedCorpus:
     chosen = choose_crawls(database, site)
-    return (page for crawl in chosen for page in _pages(database, crawl))
+    with database.read() as connection:
+        fields = {crawl.id: snapshot.extracted_names(connection, crawl.id) for crawl in chosen}
+    return ExportedCorpus(
+        pages=(page for crawl in chosen for page in _pages(database, crawl, fields[crawl.id])),
+        fields=sorted({name for names in fields.values() for name in names}),
+    )
 
 
 def copy_sites(database: Database, site: str | None, location: str) -> None:
@@ -39,14 +44,15 @@ def copy_sites(database: Database, site: str | None, location: str) -> None:
             say(f"Copied {counted(copied, 'crawl')} of {crawl.site} to {other.name}.")
 
 
-def _pages(database: Database, crawl: Crawl) -> Iterator[ExportedPage]:
+def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[ExportedPage]:
     with database.read() as connection:
         originals = [
             v for v in snapshot.visits(connection, crawl.id) if v.is_page and not v.duplicate_of_id
         ]
         template = site_template(connection, originals)
         for visit, content in snapshot.contents(connection, originals):
-            furniture = template.find(content.blocks)
+            boilerplate = template.find(content.blocks)
+            values = snapshot.extracted_values(connection, visit) if fields else {}
             yield ExportedPage(
                 url=visit.url,
                 title=content.title,
@@ -55,5 +61,6 @@ def _pages(database: Database, crawl: Crawl) -> Iterator[ExportedPage]:
                 lang=content.lang,
                 depth=visit.depth,
                 robots=json.loads(visit.robots),
-                blocks=[block for at, block in enumerate(content.blocks) if at not in furniture],
+                blocks=[block for at, block in enumerate(content.blocks) if at not in boilerplate],
+                extracted={name: values.get(name, []) for name in fields},
             )

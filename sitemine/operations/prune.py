@@ -2,7 +2,6 @@
 
 from sitemine.frontier.queue import lock_site
 from sitemine.operations.sites import ALL, choose_crawls
-from sitemine.reasons import PASSING_STATUSES, UNREACHED
 from sitemine.store import Connection, crawls, earlier
 from sitemine.store.database import Database
 from sitemine.store.prune import delete_crawls
@@ -29,7 +28,7 @@ def _not_needed(connection: Connection, site: str, keep: int) -> list[int]:
     if not finished:
         return []
     old = {crawl.id for crawl in known if crawl.id < finished[:keep][-1].id}
-    seen = earlier.last_seen(connection, finished, PASSING_STATUSES, UNREACHED) if old else ()
+    seen = earlier.last_seen(connection, finished) if old else ()
     needed = [crawl.id for crawl, visit in seen if crawl.id in old and visit.is_page]
     if needed:
         say(

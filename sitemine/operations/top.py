@@ -7,7 +7,7 @@ from pathlib import Path
 from sitemine.answers import Answer, Result
 from sitemine.config import page_limits
 from sitemine.errors import SitemineError
-from sitemine.items import Fetched, read_response
+from sitemine.items import Fetched, parse_response
 from sitemine.operations.crawl import crawl, project_settings
 from sitemine.operations.sites import ALL, choose_crawls, try_saving
 from sitemine.page.limits import PastLimitError
@@ -43,12 +43,12 @@ def answer_from(text: str, place: str, settings: Mapping[str, object]) -> Answer
     if provider_of(fetched, ""):
         return answer_online(text, settings, provider=str(path.resolve()))
     try:
-        item = read_response(fetched, page_limits(project_settings(settings)))
+        parsed = parse_response(fetched, page_limits(project_settings(settings)))
     except PastLimitError as error:
         raise SitemineError(f"Cannot read {path}: {error}. Raise that setting.") from None
-    if item.parsed.document is None:
+    if parsed.document is None:
         raise SitemineError(f"{path} is not an HTML page. Save the page as HTML.")
-    source = Source.of(item)
+    source = Source.of(parsed)
 
     async def read(url: str) -> Source | str:
         return source if url == source.url else "only one file was given"

@@ -26,7 +26,7 @@ _KINDS = {
     "legend": Kind.TERM,
     **{heading: heading for heading in Kind.HEADINGS},
 }
-_TELLING = frozenset(
+_LAYOUT_ATTRIBUTES = frozenset(
     "class id role style hidden itemtype aria-label aria-labelledby data-nosnippet".split()
 )
 _LONGEST_PLACE = 400
@@ -44,10 +44,10 @@ class Context(NamedTuple):
     quotable: bool
 
 
-def telling(attributes: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Of any other, it only matters that it is there. So the cache below stays small and is hit."""
+def layout_attributes(attributes: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Blank out the attributes that say nothing of layout, so that the cache below is hit."""
     return [
-        (name, value[:_LONGEST_VALUE]) if name in _TELLING else ("", "")
+        (name, value[:_LONGEST_VALUE]) if name in _LAYOUT_ATTRIBUTES else ("", "")
         for name, value in attributes
     ]
 

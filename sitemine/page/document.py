@@ -4,6 +4,8 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
 from itertools import accumulate, islice
 
 from lxml import etree
@@ -12,9 +14,10 @@ from parsel import Selector
 from sitemine.page.decoding import decode_html
 from sitemine.page.limits import PageLimits, too_deep, too_many_links
 from sitemine.page.links import Resolver
-from sitemine.page.meta import read_title
+from sitemine.page.meta import first_values, read_keywords, read_meta_tags, read_title
 from sitemine.page.urls import is_web, resolve
 from sitemine.page.walk import Walk
+from sitemine_analysis.content.template import Template
 from sitemine_analysis.pages import Block, Link, Zone
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -29,10 +32,11 @@ _MEANINGFUL_SPANS = (
 )
 _MEANINGFUL_SPAN = re.compile(rb"<span [^<>]*?(?:hidden|nosnippet|none)")
 _PLAIN_SPAN = re.compile(rb'<span class="[\w -]*">([^<]*)</span>')
-EMBEDDED = ("img", "frame", "iframe", "video", "source")
-_TELLING = ("base", "meta", "script", "title", *EMBEDDED)
+_EMBEDDED = ("img", "frame", "iframe", "video", "source")
+_INDEXED = ("base", "meta", "script", "title", *_EMBEDDED)
 _LONGEST_REDIRECT_NOTICE = 400
 _LONGEST_SHELL_TEXT = 60
+_SHORTEST_DISTINCTIVE_TEXT = 200
 _LINK_TAG = re.compile(r"<a(?:rea)?\s", re.I)
 _PARSER_DEPTH = 2048
 _WRAPPER_TAG = re.compile(
@@ -42,14 +46,17 @@ _WRAPPER_TAG = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Document:
     body: bytes
     encoding: str
     base: str
     """The URL that relative links start from."""
     title: str
-    selector: Selector
+    description: str
+    keywords: list[str]
+    meta_tags: list[tuple[str, str]]
+    root: etree._Element
     """The tree, without the tags that only style text. Shared, so never change it."""
     elements: Mapping[str, list[etree._Element]]
     """Those that say something about the page, by tag, so that nobody searches the tree again."""
@@ -59,6 +66,23 @@ class Document:
     """Where a meta refresh leads, if the page is no more than a notice of it."""
     needs_scripts: bool
     """True of an empty shell that scripts would fill."""
+
+    @cached_property
+    def text(self) -> str:
+        """The main text by markup alone. The site's template is only known when a crawl ends."""
+        return Template().main_text(self.blocks)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for pages that read the same, whatever their scripts, tokens and menus."""
+        parts = [self.title, self.text]
+        if len(self.text) < _SHORTEST_DISTINCTIVE_TEXT:
+            parts += [self.description, *self.keywords]
+            parts += (block.text for block in self.blocks)
+        # The pages of a gallery differ in nothing else. Only file names count: paths are relative.
+        for element in (element for tag in _EMBEDDED for element in self.elements[tag]):
+            parts.append((element.get("src") or "").partition("?")[0].rpartition("/")[2])
+        return blake2b("\0".join(parts).encode(), digest_size=16).digest()
 
 
 def media_type(content_type: str) -> str:
@@ -86,20 +110,25 @@ def parse_document(
     is_as_sent = encoding == "utf-8" and "\ufffd" not in html and not body.startswith(BOM_UTF8)
     utf8 = body if is_as_sent else html.encode("utf-8", "replace")
     root = _parse_tree(utf8.replace(b"\0", b""), limits.nesting)
-    elements: dict[str, list[etree._Element]] = {tag: [] for tag in _TELLING}
-    for element in root.iter(*_TELLING):
+    elements: dict[str, list[etree._Element]] = {tag: [] for tag in _INDEXED}
+    for element in root.iter(*_INDEXED):
         elements[element.tag].append(element)
     base = _base_url(elements["base"], url)
     walk = Walk(root, Resolver(base, encoding))
     is_notice = walk.refresh not in (None, url) and (
         sum(len(block.text) for block in walk.blocks) <= _LONGEST_REDIRECT_NOTICE
     )
+    meta_tags = read_meta_tags(elements["meta"])
+    declared = first_values(meta_tags)
     return Document(
         body=body,
         encoding=encoding,
         base=base,
-        title=read_title(elements["title"]),
-        selector=Selector(root=root, type="html"),
+        title=read_title(elements["title"]) or declared.get("og:title", ""),
+        description=declared.get("description") or declared.get("og:description", ""),
+        keywords=read_keywords(meta_tags),
+        meta_tags=meta_tags,
+        root=root,
         elements=elements,
         blocks=walk.blocks,
         links=walk.links,

@@ -3,11 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import translate
-from typing import Self
 
-from scrapy.settings import BaseSettings
-
-from sitemine.config import text_list
 from sitemine.page.urls import is_web, origin
 
 _EXTENSIONS = """
@@ -51,14 +47,6 @@ class DustRules:
         added, lifted = _split(parameters)
         self._dust_names = _any_of([*_PARAMETERS, *added])
         self._kept_names = _any_of(lifted)
-
-    @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Self:
-        return cls(
-            extensions=text_list(settings, "SITEMINE_DUST_EXTENSIONS"),
-            hosts=text_list(settings, "SITEMINE_DUST_HOSTS"),
-            parameters=text_list(settings, "SITEMINE_DUST_PARAMETERS"),
-        )
 
     def is_media(self, url: str) -> bool:
         name = url.partition("?")[0].rpartition("/")[2]

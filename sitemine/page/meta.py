@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from lxml.etree import _Element
-from parsel import Selector
 
 from sitemine.page.decoding import one_line
 from sitemine.page.urls import resolve
@@ -28,6 +27,11 @@ def read_meta_tags(metas: Iterable[_Element]) -> list[tuple[str, str]]:
     return tags
 
 
+def first_values(tags: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """The first content that each name is given."""
+    return {name: content for name, content in reversed(tags) if content}
+
+
 def read_title(titles: Iterable[_Element]) -> str:
     for element in titles:
         if next(element.iterancestors("svg"), None) is None:
@@ -35,16 +39,17 @@ def read_title(titles: Iterable[_Element]) -> str:
     return ""
 
 
-def read_language(selector: Selector, *fallbacks: str) -> str | None:
+def read_language(root: _Element, *fallbacks: str) -> str | None:
     """A language tag such as `en` or `pt-BR`."""
-    for declared in (selector.root.get("lang"), selector.root.get("xml:lang"), *fallbacks):
+    for declared in (root.get("lang"), root.get("xml:lang"), *fallbacks):
         if match := re.match(r"\s*([A-Za-z]{2,3})\b((?:-[A-Za-z0-9]+)*)", _dashed(declared)):
             return match[1].lower() + match[2]
     return None
 
 
-def split_keywords(content: str) -> list[str]:
+def read_keywords(tags: Iterable[tuple[str, str]]) -> list[str]:
     """Each phrase whole, and once."""
+    content = ",".join(content for name, content in tags if name == "keywords")
     phrases: dict[str, str] = {}
     for phrase in filter(None, map(str.strip, _KEYWORD_SEPARATORS.split(content))):
         phrases.setdefault(phrase.casefold(), phrase)

@@ -1,4 +1,4 @@
-"""Find pages that answer 200 and say "not found"."""
+"""Recognise pages that answer 200 and say "not found"."""
 
 import re
 from collections.abc import Iterable
@@ -39,6 +39,6 @@ def says_not_found(url: str, title: str, blocks: Iterable[Block], text: str) -> 
     return any(_NOT_FOUND.fullmatch(name[:200]) for name in names if not name.isdecimal())
 
 
-def likeness(url: str, title: str, blocks: Iterable[Block]) -> bytes:
+def error_page_signature(url: str, title: str, blocks: Iterable[Block]) -> bytes:
     """What an error page has in common with the next, though each names its own address."""
     return signature(url, title, "\n".join(block.text for block in blocks))

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 from lxml.etree import _Element
 
-from sitemine.page.contexts import BLOCKS, SHOWN, Context, context_inside, telling
+from sitemine.page.contexts import BLOCKS, SHOWN, Context, context_inside, layout_attributes
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.links import Resolver, anchor_text, leads_to_page, read_refresh, relations
 from sitemine.page.zones import is_hidden
@@ -63,7 +63,7 @@ class Walk:
                 else:
                     attributes = element.items()
                     if attributes and (len(attributes) > 1 or attributes[0][0] != "class"):
-                        attributes = telling(attributes)
+                        attributes = layout_attributes(attributes)
                     contexts.append(context_inside(contexts[-1], tag, *attributes))
                     text = element.text
                 if text and text.isspace() and contexts[-1].kind != Kind.CODE:

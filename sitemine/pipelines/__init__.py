@@ -1,1 +1,1 @@
-"""Item pipelines, in order: meta tags, dust, store."""
+"""Item pipelines, in order: meta tags, dust, extract, store. Each passes on unknown items."""

@@ -1,14 +1,13 @@
-from hashlib import blake2b
-from typing import Self
+from collections import defaultdict
+from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
+from sitemine import config, signals
 from sitemine.items import Note, PageItem
-from sitemine.page.document import EMBEDDED, Document
+from sitemine.page.document import Document
 from sitemine.page.dust import DustRules
 from sitemine.page.soft_404 import says_not_found
-
-_SHORTEST_TELLING_TEXT = 200
 
 
 class DustPipeline:
@@ -19,50 +18,32 @@ class DustPipeline:
 
     def __init__(self, rules: DustRules) -> None:
         self._rules = rules
-        self._first_with: dict[tuple[str, bytes], str] = {}
+        self._first_urls: defaultdict[str, dict[bytes, str]] = defaultdict(dict)
+        """For each site, the first URL that had each fingerprint."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(DustRules.from_settings(crawler.settings))
+        pipeline = cls(config.dust_rules(crawler.settings))
+        crawler.signals.connect(pipeline._forget, signals.snapshot_closed)
+        return pipeline
 
-    def process_item(self, item: PageItem) -> PageItem:
-        self._clean_links(item)
-        if (document := item.parsed.document) and not item.redirect_to:
-            # Marked, not dropped: links to it count for the original, and auditors want to know.
-            item.parsed.fingerprint = _fingerprint(item, document)
-            first = self._first_with.setdefault((item.site, item.parsed.fingerprint), item.url)
-            item.duplicate_of = first if first != item.url else None
-            if item.depth != 0 and says_not_found(
-                item.url, item.title or "", document.blocks, item.text or ""
-            ):
-                item.note = Note.SOFT_404.value
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, PageItem):
+            item.parsed.remove_dust(self._rules)
+            item.links = list(item.parsed.targets)
+            item.redirect_to = item.parsed.redirect_to
+            item.canonical = item.canonical and self._rules.clean(item.canonical)
+            if page := item.parsed.page:
+                self._mark(item, page)
         return item
 
-    def _clean_links(self, item: PageItem) -> None:
-        reading = item.parsed
-        targets = dict.fromkeys(link.target for link in reading.links)
-        cleaned = {url: clean for url in targets if (clean := self._rules.clean(url)) != url}
-        if cleaned:
-            reading.cleaned = cleaned
-            reading.links = [
-                link._replace(target=cleaned[link.target]) if link.target in cleaned else link
-                for link in reading.links
-            ]
-        item.links = list(dict.fromkeys(cleaned.get(url, url) for url in targets))
-        if item.canonical:
-            item.canonical = self._rules.clean(item.canonical)
-        # A site that redirects only to add a session id must be followed there.
-        if item.redirect_to and (clean := self._rules.clean(item.redirect_to)) != item.url:
-            item.redirect_to = clean
+    def _mark(self, item: PageItem, page: Document) -> None:
+        # Marked, not dropped: links to a duplicate count for its original, and auditors want both.
+        url = item.parsed.url
+        first = self._first_urls[item.site].setdefault(page.fingerprint, url)
+        item.duplicate_of = first if first != url else None
+        if item.depth != 0 and says_not_found(url, page.title, page.blocks, page.text):
+            item.note = Note.SOFT_404.value
 
-
-def _fingerprint(item: PageItem, document: Document) -> bytes:
-    """The same for pages that read the same, whatever their scripts, tokens and menus."""
-    parts = [item.title or "", item.text or ""]
-    if len(parts[1]) < _SHORTEST_TELLING_TEXT:
-        parts += [item.description or "", *item.keywords]
-        parts += (block.text for block in document.blocks)
-    # The pages of a gallery differ in nothing else. Only file names count: paths are relative.
-    for element in (element for tag in EMBEDDED for element in document.elements[tag]):
-        parts.append((element.get("src") or "").partition("?")[0].rpartition("/")[2])
-    return blake2b("\0".join(parts).encode(), digest_size=16).digest()
+    def _forget(self, site: str) -> None:
+        self._first_urls.pop(site, None)

@@ -1,29 +1,33 @@
-from collections.abc import Mapping
-from typing import Self
+from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 
-from sitemine.frontier.queue import Frontier
+from sitemine import signals
 from sitemine.items import PageItem
+from sitemine.store.writer import SnapshotWriter
 
 
 class StorePipeline:
-    """Save each page through its site's frontier.
+    """Hand each page to the writer of its site's snapshot, which commits in batches."""
 
-    A page, its links, the URLs that it adds and its done mark then commit together, in batches.
-    """
-
-    def __init__(self, frontiers: Mapping[str, Frontier]) -> None:
-        self._frontiers = frontiers
+    def __init__(self) -> None:
+        self._writers: dict[str, SnapshotWriter] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        frontiers = getattr(crawler.spider, "frontiers", None)
-        if frontiers is None:
-            raise NotConfigured("the spider has no frontier to store pages through")
-        return cls(frontiers)
+        pipeline = cls()
+        crawler.signals.connect(pipeline.open_snapshot, signals.snapshot_opened)
+        crawler.signals.connect(pipeline.close_snapshot, signals.snapshot_closed)
+        return pipeline
 
-    def process_item(self, item: PageItem) -> PageItem:
-        self._frontiers[item.site].record(item)
+    def open_snapshot(self, site: str, writer: SnapshotWriter) -> None:
+        self._writers[site] = writer
+
+    def close_snapshot(self, site: str) -> None:
+        self._writers.pop(site, None)
+
+    def process_item(self, item: Any) -> Any:
+        # A page from `scrapy parse` belongs to no snapshot.
+        if isinstance(item, PageItem) and (writer := self._writers.get(item.site)):
+            writer.add_page(item)
         return item

@@ -7,8 +7,8 @@ from typing import Self
 
 from sitemine.answers import Answer, Fallback, Result
 from sitemine.errors import UsageError
-from sitemine.items import PageItem
-from sitemine.page.decoding import decode_html, one_line
+from sitemine.items import ParsedResponse
+from sitemine.page.decoding import decode_as, one_line
 from sitemine.page.dust import DustRules
 from sitemine.page.urls import normalise
 from sitemine.providers.provider import RESULTS, Hit
@@ -16,7 +16,6 @@ from sitemine.reasons import Reason
 from sitemine.store import lists
 from sitemine.store.database import Database
 from sitemine.terminal import counted
-from sitemine_analysis.content.template import Template
 from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.extract import continue_list, cut_to, extract_list
 from sitemine_analysis.topk.model import TopList
@@ -38,15 +37,11 @@ class Source:
     text: str
 
     @classmethod
-    def of(cls, item: PageItem) -> Self:
-        document = item.parsed.document
+    def of(cls, parsed: ParsedResponse) -> Self:
+        document = parsed.document
         assert document
-        return cls(
-            url=item.url,
-            html=decode_html(document.body, item.parsed.fetched.header("content-type"))[0],
-            title=document.title,
-            text=Template().main_text(document.blocks),
-        )
+        html = decode_as(document.body, document.encoding)
+        return cls(url=parsed.url, html=html, title=document.title, text=document.text)
 
 
 Read = Callable[[str], Awaitable[Source | str]]

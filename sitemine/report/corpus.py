@@ -33,35 +33,52 @@ class ExportedPage:
     depth: int | None
     robots: list[str]
     blocks: list[Block]
+    extracted: dict[str, list[str]]
 
     def record(self) -> dict[str, Any]:
         text = main_text(self.blocks, frozenset())
         return {name: getattr(self, name) for name in _COLUMNS[:-2]} | {
             "word_count": count_words(text),
             "text": text,
+            "extracted": self.extracted,
         }
 
 
-def as_jsonl(pages: Iterable[ExportedPage]) -> Iterator[str]:
-    return (f"{json_line(page.record())}\n" for page in pages)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExportedCorpus:
+    pages: Iterable[ExportedPage]
+    fields: list[str]
+    """The names of the extracted fields."""
 
 
-def as_json(pages: Iterable[ExportedPage]) -> Iterator[str]:
+def as_jsonl(corpus: ExportedCorpus) -> Iterator[str]:
+    return (f"{json_line(page.record())}\n" for page in corpus.pages)
+
+
+def as_json(corpus: ExportedCorpus) -> Iterator[str]:
     yield "["
-    yield from (f"{',' * bool(at)}\n{json_line(page.record())}" for at, page in enumerate(pages))
+    for at, page in enumerate(corpus.pages):
+        yield f"{',' * bool(at)}\n{json_line(page.record())}"
     yield "\n]\n"
 
 
-def as_csv(pages: Iterable[ExportedPage]) -> Iterator[str]:
-    yield csv_row(_COLUMNS)
-    for page in pages:
-        yield csv_row([", ".join(v) if isinstance(v, list) else v for v in page.record().values()])
+def as_csv(corpus: ExportedCorpus) -> Iterator[str]:
+    """Each extracted field is a further column, with one value on each line of its cell."""
+    added = [f"extracted_{name}" if name in _COLUMNS else name for name in corpus.fields]
+    yield csv_row([*_COLUMNS, *added])
+    for page in corpus.pages:
+        values = map(page.record().get, _COLUMNS)
+        cells = [", ".join(value) if isinstance(value, list) else value for value in values]
+        yield csv_row([*cells, *("\n".join(page.extracted.get(n, ())) for n in corpus.fields)])
 
 
-def as_markdown(pages: Iterable[ExportedPage]) -> Iterator[str]:
+def as_markdown(corpus: ExportedCorpus) -> Iterator[str]:
     """Each page starts with the only heading of the first level."""
-    for page in pages:
+    for page in corpus.pages:
         yield f"# {markdown_link(page.title or page.url, page.url)}\n"
+        for name, values in page.extracted.items():
+            if values:
+                yield f"\n**{markdown_text(name)}:** {' · '.join(map(markdown_text, values))}\n"
         level = 0
         for block in page.blocks:
             if block.kind == "h1" and block.text in page.title:

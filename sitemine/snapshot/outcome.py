@@ -1,15 +1,15 @@
 """What a crawl or an import came to, and how to say so."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from sitemine.errors import SitemineError
+from sitemine.errors import ReportedError
 from sitemine.items import Note
 from sitemine.page.urls import origin
 from sitemine.reasons import Reason
 from sitemine.store.crawls import SnapshotCounts
-from sitemine.terminal import counted, say
+from sitemine.terminal import counted
 
 if TYPE_CHECKING:
     from sitemine.answers import Answer
@@ -22,7 +22,7 @@ class Outcome:
     finished: dict[str, SnapshotCounts] = field(default_factory=dict)
     """By site."""
     problems: list[str] = field(default_factory=list)
-    """Each of these makes the run a failure."""
+    """Each of these makes the run a failure. The spider prints them as it ends."""
     first_site: str | None = None
     """The site of the first seed."""
     answer: "Answer | None" = None
@@ -30,13 +30,16 @@ class Outcome:
 
     def raise_problems(self) -> None:
         if self.problems:
-            for problem in self.problems[:-1]:
-                say(f"Error: {problem}")
-            raise SitemineError(self.problems[-1])
+            raise ReportedError(self.problems[-1])
 
 
 def summary(
-    verb: str, site: str, counts: SnapshotCounts, *, rendered: bool = False
+    verb: str,
+    site: str,
+    counts: SnapshotCounts,
+    *,
+    fields: Iterable[str] = (),
+    rendered: bool = False,
 ) -> Iterator[str]:
     others = {
         "duplicate": counts.duplicates,
@@ -47,6 +50,10 @@ def summary(
     parts = [counted(counts.pages, "page")]
     parts += [counted(count, noun) for noun, count in others.items() if count]
     yield f"{verb} {site}: {', '.join(parts)}."
+    if counts.extracted or fields:
+        pages_with = dict.fromkeys(fields, 0) | counts.extracted
+        found = ", ".join(f"{name} from {counted(n, 'page')}" for name, n in pages_with.items())
+        yield f"  Extracted: {found}."
     if counts.skipped:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in counts.skipped.items())
         yield f"  Seen and skipped: {reasons}."

@@ -1,73 +1,118 @@
-from typing import Any, Self
+import logging
+from difflib import get_close_matches
+from typing import Any, ClassVar, Self
 
-from scrapy import Spider, signals
+from scrapy import Spider
+from scrapy import signals as scrapy_signals
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
-from twisted.python.failure import Failure
 
-from sitemine.config import check_settings
+from sitemine import config, signals
+from sitemine.downloads.engine import is_debugging
 from sitemine.errors import SitemineError, UsageError
 from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import UrlRules
-from sitemine.items import PageItem
-from sitemine.reasons import Reason
-from sitemine.snapshot.outcome import Outcome
-from sitemine.spiders.components import drop_unused
-from sitemine.spiders.identity import set_user_agent
+from sitemine.snapshot.outcome import Outcome, summary
+from sitemine.spiders.configure import apply_defaults
 from sitemine.store.database import Database
+from sitemine.terminal import printable, say
+
+_NEAR_MISS = 0.8
 
 
-class StoringSpider(Spider):
-    """A spider whose items the store pipeline saves, through its `frontiers`."""
+class SnapshotSpider(Spider):
+    """A spider that opens snapshots in the database, and says at its end what came of them.
 
-    database: Database
-    arguments: str
-    """The names of its arguments, for an error message."""
+    Nearly all that it keeps is private, because `-a` and subclasses may use any other name.
+    """
 
-    def __init__(self, **others: Any) -> None:
-        # Arguments with a leading underscore are Scrapyd's.
-        if unknown := [name for name in others if not name.startswith("_")]:
-            raise UsageError(f"The {self.name} spider takes {self.arguments}, not {unknown[0]}.")
-        super().__init__(**others)
-        self.frontiers: dict[str, Frontier] = {}
-        self.outcome = Outcome()
+    _arguments: ClassVar[tuple[str, ...]]
+    crawl_database: Database
+
+    def __init__(self, **attributes: Any) -> None:
+        self._check_spelling(attributes)
+        super().__init__(**attributes)
+        self.crawl_outcome = Outcome()
         self.named_urls: list[str] = []
         """The addresses that the user gave, whose hosts may be private."""
+        self._frontiers: dict[str, Frontier] = {}
+
+    def _check_spelling(self, attributes: dict[str, Any]) -> None:
+        for name in attributes:
+            near = get_close_matches(name.lower(), self._arguments, n=1, cutoff=_NEAR_MISS)
+            if near and not hasattr(self, name):
+                hint = f"The {self.name} spider takes {near[0]}, not {name}."
+                # A subclass may well mean it.
+                if type(self).__module__.startswith("sitemine."):
+                    raise UsageError(hint)
+                say(f"{hint} If {name} is your own argument, give it a default in the class.")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        spider.set_up(crawler.settings)
-        spider.database = Database(crawler.settings["SITEMINE_DB"], create=True)
-        crawler.signals.connect(spider._item_dropped, signals.item_dropped)
-        crawler.signals.connect(spider._item_failed, signals.item_error)
+        # The shell has frozen them already.
+        if not crawler.settings.frozen:
+            spider._configure(crawler.settings)
+        config.check_settings(crawler.settings, only_ours=not _is_our_project(crawler.settings))
+        spider._read_settings(crawler.settings)
+        if not is_debugging(crawler):
+            spider._check_arguments()
+            spider.crawl_database = Database(crawler.settings["SITEMINE_DB"], create=True)
+            crawler.signals.connect(spider._close_database, scrapy_signals.spider_closed)
+            crawler.signals.connect(spider._print_outcome, scrapy_signals.engine_stopped)
         return spider
 
-    def set_up(self, settings: Settings) -> None:
-        """Check and read the settings, before the database is touched."""
-        check_settings(settings)
-        set_user_agent(settings)
-        drop_unused(settings)
-        self.rules = UrlRules.from_settings(settings)
+    def _configure(self, settings: Settings) -> None:
+        apply_defaults(settings)
 
-    def closed(self, reason: str) -> None:
+    def _read_settings(self, settings: Settings) -> None:
+        self._rules = UrlRules.from_settings(settings)
+
+    def _check_arguments(self) -> None:
+        """Refuse to start, before the database is touched."""
+
+    def _open_snapshot(self, frontier: Frontier) -> None:
+        site = frontier.scope.site
+        self._frontiers[site] = frontier
+        self.crawler.signals.send_catch_log(
+            signals.snapshot_opened, site=site, writer=frontier.writer, frontier=frontier
+        )
+
+    def _close_snapshot(self, site: str) -> None:
+        """Save what is left of it, finished or not."""
+        self.crawler.signals.send_catch_log(signals.snapshot_closed, site=site)
         try:
-            for frontier in self.frontiers.values():
-                frontier.close()
+            self._frontiers.pop(site).close()
         except SitemineError as error:
-            self.report(error)
+            self._report(error)
+
+    def _report(self, problem: SitemineError | str) -> None:
+        if str(problem) not in self.crawl_outcome.problems:
+            self.crawl_outcome.problems.append(str(problem))
+
+    def _close_database(self, reason: str) -> None:
+        try:
+            for site in list(self._frontiers):
+                self._close_snapshot(site)
         finally:
-            self.database.close()
+            self.crawl_database.close()
 
-    def skip(self, site: str, url: str, reason: Reason, detail: str) -> None:
-        self.frontiers[site].skip(url, reason, detail)
+    def _print_outcome(self) -> None:
+        fields = config.extracted_fields(self.settings)
+        rendered = self.settings.getbool("SITEMINE_RENDER")
+        for site, counts in sorted(self.crawl_outcome.finished.items()):
+            for line in summary("Crawled", site, counts, fields=fields, rendered=rendered):
+                self._tell(line)
+        for problem in self.crawl_outcome.problems:
+            self._tell(f"Error: {problem}", logging.ERROR)
 
-    def report(self, error: SitemineError) -> None:
-        if str(error) not in self.outcome.problems:
-            self.outcome.problems.append(str(error))
+    def _tell(self, message: str, level: int = logging.INFO) -> None:
+        say(message)
+        # Scrapyd shows a job's log file, and not what the job printed.
+        if self.settings["LOG_FILE"]:
+            logging.getLogger("sitemine").log(level, printable(message))
 
-    def _item_dropped(self, item: PageItem, exception: Exception) -> None:
-        self.skip(item.site, item.url, Reason.DROPPED, str(exception))
 
-    def _item_failed(self, item: PageItem, failure: Failure) -> None:
-        self.skip(item.site, item.url, Reason.ERROR, repr(failure.value))
+def _is_our_project(settings: Settings) -> bool:
+    """In another project, Scrapy's own settings are that project's business."""
+    return bool(settings["COMMANDS_MODULE"] == "sitemine.commands")

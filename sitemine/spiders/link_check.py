@@ -10,34 +10,33 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from sitemine.config import check_settings
-from sitemine.frontier.seeds import RedirectChain, follow
+from sitemine.downloads.redirects import RedirectChain, follow_redirects
 from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
-from sitemine.spiders.identity import set_user_agent
+from sitemine.spiders.configure import apply_defaults
 
 _HOSTS_AT_ONCE = 32
 # These turn a robot away, and say nothing about the page.
 _REFUSALS = (401, 403, 405, 406, 429, 451, 999)
+_BROKEN = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ERROR)
 
 
 class LinkCheckSpider(Spider):
-    """Not in `spiders`, since only `sitemine audit` can give it its work."""
-
-    name = "link-check"
+    """The class has no `name`, so that `scrapy list` leaves it out: only an audit can run it."""
 
     def __init__(
         self, *, site: str, urls: Mapping[int, str], problems: dict[int, str | None]
     ) -> None:
         """It fills `problems` with None for each URL that works, and leaves out those in doubt."""
-        super().__init__()
+        super().__init__("link-check")
         self.named_urls = [site]
         self._urls = urls
         self._problems = problems
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
+        apply_defaults(settings)
         check_settings(settings)
-        set_user_agent(settings)
 
     async def start(self) -> AsyncIterator[Any]:
         by_host: defaultdict[str, list[int]] = defaultdict(list)
@@ -48,21 +47,16 @@ class LinkCheckSpider(Spider):
         async def check(url_ids: list[int]) -> None:
             async with gate:
                 for url_id in url_ids:
-                    self._note(url_id, await follow(self.crawler, self._urls[url_id]))
+                    self._note(url_id, await follow_redirects(self.crawler, self._urls[url_id]))
 
         await asyncio.gather(*map(check, by_host.values()))
         return
         yield
 
-    def _note(self, url_id: int, landing: RedirectChain) -> None:
-        last = landing.items[-1] if landing.items else None
-        if last and not last.redirect_to:
-            if last.status not in _REFUSALS:
-                problem = f"{last.status} {responses.get(last.status, '')}".strip()
-                self._problems[url_id] = problem if last.status >= 400 else None
-        elif landing.failure and landing.failure[0] in (
-            Reason.UNREACHABLE,
-            Reason.TOO_SLOW,
-            Reason.ERROR,
-        ):
-            self._problems[url_id] = landing.failure[1]
+    def _note(self, url_id: int, chain: RedirectChain) -> None:
+        if chain.last and not chain.last.redirect_to:
+            if (status := chain.last.fetched.status) not in _REFUSALS:
+                problem = f"{status} {responses.get(status, '')}".strip()
+                self._problems[url_id] = problem if status >= 400 else None
+        elif chain.failure and chain.failure[0] in _BROKEN:
+            self._problems[url_id] = chain.failure[1]

@@ -7,12 +7,14 @@ from scrapy import Request
 from scrapy.settings import Settings
 
 from sitemine.answers import Answer
+from sitemine.downloads.engine import is_idle
 from sitemine.downloads.failures import explain
-from sitemine.downloads.requests import as_fetched
+from sitemine.downloads.redirects import RedirectChain, follow_redirects
+from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.errors import SitemineError, UsageError
 from sitemine.frontier.queue import Frontier, Limits
 from sitemine.frontier.scope import Scope
-from sitemine.frontier.seeds import RedirectChain, follow, read_seed
+from sitemine.frontier.seeds import read_seed
 from sitemine.items import Fetched, PageItem
 from sitemine.providers.choice import choose_provider, provider_of
 from sitemine.providers.provider import Hit, Provider, SearchBrokenError, SearchRefusedError
@@ -25,32 +27,39 @@ from sitemine.providers.steps import (
     try_results,
 )
 from sitemine.reasons import Reason
-from sitemine.spiders.base import StoringSpider
+from sitemine.spiders.base import SnapshotSpider
 from sitemine.store import crawls, lists
 from sitemine.terminal import say
 from sitemine.user_files.files import opened
 
+_SECONDS_BETWEEN_LOOKS = 0.01
 
-class SearchSpider(StoringSpider):
+
+class SearchSpider(SnapshotSpider):
     """Search, store the hits as a snapshot of their own, and find the list that answers.
 
     scrapy crawl search -a query=TEXT [-a provider=NAME|FILE] [-a url=PAGE]
     """
 
     name = "search"
-    arguments = "query, provider and url"
+    _arguments = ("query", "provider", "url")
 
     def __init__(
-        self, *, query: str = "", provider: str | None = None, url: str | None = None, **others: Any
+        self,
+        *,
+        query: str = "",
+        provider: str | None = None,
+        url: str | None = None,
+        **attributes: Any,
     ) -> None:
-        super().__init__(**others)
+        super().__init__(**attributes)
         self._query = read_query(query)
         self._provider_name = provider
         self._page = read_seed(url).url if url else None
-        self._landings: dict[str, asyncio.Task[RedirectChain]] = {}
+        self._chains: dict[str, asyncio.Task[RedirectChain]] = {}
 
-    def set_up(self, settings: Settings) -> None:
-        super().set_up(settings)
+    def _read_settings(self, settings: Settings) -> None:
+        super()._read_settings(settings)
         if self._page:
             self.named_urls = [self._page]
             return
@@ -64,29 +73,27 @@ class SearchSpider(StoringSpider):
     async def start(self) -> AsyncIterator[PageItem]:
         try:
             answer = await self._answer()
-            landings = await asyncio.gather(*self._landings.values())
-            if landings:
-                frontier = self._open_snapshot(landings)
-                settled = asyncio.Event()
-                frontier.on_settled = settled.set
-                for item in (item for landing in landings for item in landing.items):
-                    if frontier.claim(item.url, 0):
-                        item.site, item.depth = frontier.scope.site, 0
-                        yield item
-                while frontier.in_flight:
-                    settled.clear()
-                    await settled.wait()
+            if chains := await asyncio.gather(*self._chains.values()):
+                frontier = self._new_frontier(chains)
+                responses = (hop.parsed for chain in chains for hop in chain.hops)
+                claimed = [parsed for parsed in responses if frontier.claim(parsed.url, 0)]
+                for parsed in claimed:
+                    yield PageItem.from_parsed(parsed, frontier.scope.site, 0)
+                while not await is_idle(self.crawler):
+                    await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                for parsed in claimed:
+                    frontier.settle(parsed)
                 frontier.finish()
-            with self.database.write() as connection:
+            with self.crawl_database.write() as connection:
                 lists.save_answer(connection, answer)
-            self.outcome.answer = answer
+            self.crawl_outcome.answer = answer
         except SitemineError as error:
-            self.report(error)
+            self._report(error)
 
-    def closed(self, reason: str) -> None:
-        super().closed(reason)
-        if not (self.outcome.answer or self.outcome.problems):
-            self.outcome.problems.append(f"The search stopped ({reason}).")
+    def _close_database(self, reason: str) -> None:
+        super()._close_database(reason)
+        if not (self.crawl_outcome.answer or self.crawl_outcome.problems):
+            self._report(f"The search stopped ({reason}).")
 
     async def _answer(self) -> Answer:
         if self._page:
@@ -99,16 +106,16 @@ class SearchSpider(StoringSpider):
             try:
                 hits = await self._search()
             except (SearchRefusedError, SearchBrokenError) as error:
-                with self.database.write() as connection:
+                with self.crawl_database.write() as connection:
                     unanswered = Answer(query=self._query, provider=provider)
                     lists.save_answer(connection, unanswered, (error.outcome, str(error)))
                 raise
-        results = rank_hits(self._query.text, hits, None if self._page else self.rules.dust)
+        results = rank_hits(self._query.text, hits, None if self._page else self._rules.dust)
         for result in results:
             if not result.dust:
                 self._fetch(result.url)
         return await try_results(
-            self._query, provider, results, self._read, taxonomy_of(self.database)
+            self._query, provider, results, self._read, taxonomy_of(self.crawl_database)
         )
 
     async def _search(self) -> list[Hit]:
@@ -132,30 +139,28 @@ class SearchSpider(StoringSpider):
 
     def _fetch(self, url: str) -> asyncio.Task[RedirectChain]:
         def refusal(target: str) -> Reason | None:
-            return None if target == self._page else dust_reason(self.rules.dust, target)
+            return None if target == self._page else dust_reason(self._rules.dust, target)
 
-        if url not in self._landings:
-            self._landings[url] = asyncio.create_task(follow(self.crawler, url, refusal))
-        return self._landings[url]
+        if url not in self._chains:
+            self._chains[url] = asyncio.create_task(follow_redirects(self.crawler, url, refusal))
+        return self._chains[url]
 
     async def _read(self, url: str) -> Source | str:
-        landing = await self._fetch(url)
-        if landing.failure:
-            return landing.failure[1]
-        return Source.of(landing.items[-1])
+        chain = await self._fetch(url)
+        return chain.failure[1] if chain.failure else Source.of(chain.hops[-1].parsed)
 
-    def _open_snapshot(self, landings: list[RedirectChain]) -> Frontier:
-        scope = Scope([], self.rules, name=f"search:{self._query.text}")
-        frontier = Frontier(self.database, scope, crawls.Source.SEARCH, Limits())
-        self.frontiers[scope.site] = frontier
-        for landing in landings:
-            fetched = any(item.url == landing.url for item in landing.items)
-            if landing.failure and not fetched and frontier.claim(landing.url, 0):
-                frontier.skip(landing.url, *landing.failure)
+    def _new_frontier(self, chains: list[RedirectChain]) -> Frontier:
+        scope = Scope([], self._rules, name=f"search:{self._query.text}")
+        frontier = Frontier(self.crawl_database, scope, crawls.Source.SEARCH, Limits())
+        self._open_snapshot(frontier)
+        for chain in chains:
+            answered = any(hop.parsed.url == chain.url for hop in chain.hops)
+            if chain.failure and not answered and frontier.claim(chain.url, 0):
+                frontier.skip(chain.url, *chain.failure)
         return frontier
 
 
 def _search_request(provider: Provider, query: str) -> Request:
     # A refusal or a challenge is an answer, and asking again would be rude.
     meta = {"dont_obey_robotstxt": provider.is_api, "dont_retry": True}
-    return Request(provider.url(query), headers=provider.headers(), meta=meta, dont_filter=True)
+    return exact_request(provider.url(query), headers=provider.headers(), meta=meta)

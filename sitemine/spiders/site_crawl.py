@@ -2,20 +2,27 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
 
+from sitemine.downloads.engine import is_idle
+from sitemine.downloads.failures import explain
+from sitemine.downloads.meta import PENDING
+from sitemine.downloads.redirects import follow_redirects
+from sitemine.downloads.requests import page_request
 from sitemine.errors import SitemineError
-from sitemine.frontier.queue import UNLINKED, Frontier
-from sitemine.frontier.seeds import Start, follow
-from sitemine.frontier.sitemaps import Unread, read_sitemaps
-from sitemine.items import PageItem
+from sitemine.frontier.pending import PendingUrl
+from sitemine.frontier.queue import Frontier
+from sitemine.frontier.rechecks import conditional_headers
+from sitemine.frontier.seeds import SiteSeeds
+from sitemine.frontier.sitemaps import UnreadSitemap, read_sitemaps
+from sitemine.items import ParsedResponse
 from sitemine.middlewares.robots import RobotsMiddleware
 from sitemine.page import soft_404
-from sitemine.reasons import PASSING_STATUSES, TRANSIENT, Reason
+from sitemine.reasons import TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.store.crawls import SnapshotCounts
 from sitemine.terminal import say
 
@@ -28,34 +35,25 @@ class SiteCrawl:
     """Feeds the engine from a frontier, a few requests at a time."""
 
     def __init__(
-        self, crawler: Crawler, frontier: Frontier, start: Start, request: Callable[[str], Request]
+        self, crawler: Crawler, frontier: Frontier, seeds: SiteSeeds, *, needs_items: bool
     ) -> None:
+        """With `needs_items`, an unchanged page gives an item too, for the user's code to see."""
         self.site = frontier.scope.site
         self._host = urlsplit(self.site).hostname or ""
         self._crawler = crawler
         self._frontier = frontier
-        self._start = start
-        self._request = request
+        self._seeds = seeds
+        self._first_page = seeds.reached[0].url
+        self._needs_items = needs_items
+        # Scrapy's cache would keep a 304, and give it to a crawl that has no copy of the page.
+        self._asks_if_changed = not crawler.settings.getbool("HTTPCACHE_ENABLED")
+        self._pending: list[PendingUrl] = []
         self._settled = asyncio.Event()
         frontier.on_settled = self._settled.set
 
-    def seed_items(self) -> list[PageItem]:
-        """Queue the seeds, and return the responses to them that are already at hand."""
-        frontier, start = self._frontier, self._start
-        items = [item for landing in start.landings for item in landing.items]
-        items = [item for item in items if frontier.claim(item.url, 0)]
-        for item in items:
-            item.site, item.depth = self.site, 0
-        # A seed that failed is queued, so that it gets its row in the usual way.
-        failed = (
-            landing.items[0].url if landing.items else landing.url for landing in start.failures
-        )
-        for url in (*failed, *start.further_seeds):
-            frontier.add_seed(url)
-        return items
-
     async def run(self) -> SnapshotCounts:
         frontier = self._frontier
+        self._submit_seeds()
         await self._drain()
         while not frontier.take_lead():
             if counts := frontier.counts_if_ended():
@@ -63,10 +61,10 @@ class SiteCrawl:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             await self._drain()
         await self._drain()
-        if frontier.room > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS"):
+        if frontier.pages_left > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS"):
             await self._read_sitemaps()
         for url in frontier.recheck.known_pages():
-            frontier.add(url, UNLINKED)
+            frontier.add_unlinked(url)
         await self._drain()
         if frontier.transient_failures:
             # The server may have been away for only a part of the crawl.
@@ -77,10 +75,48 @@ class SiteCrawl:
             await self._drain()
         if frontier.transient_failures:
             await self._check_still_up(is_last=True)
-        may_hide_404s = frontier.room > 0 and not frontier.has_real_404
-        return frontier.finish(await self._answer_to_unknown() if may_hide_404s else None)
+        may_hide_404s = frontier.pages_left > 0 and not frontier.has_real_404
+        return frontier.finish(await self._soft_404_signature() if may_hide_404s else None)
+
+    def _submit_seeds(self) -> None:
+        """Pass the seeds' responses, which are at hand, to the spider as the downloader would."""
+        frontier = self._frontier
+        for response, parsed in (hop for chain in self._seeds.reached for hop in chain.hops):
+            if frontier.claim(parsed.url, 0):
+                pending = PendingUrl(frontier, parsed.url)
+                pending.parsed = parsed
+                response.request = self._request(pending)
+                self._crawler.engine.scraper.enqueue_scrape(response, response.request)
+        # A seed that failed is queued, so that it gets its row in the usual way.
+        for url in (*(chain.first_url for chain in self._seeds.failed), *self._seeds.untried):
+            frontier.add_seed(url)
+        self._seeds = SiteSeeds()
+
+    def _fetch(self, url: str) -> None:
+        recheck = self._frontier.recheck
+        copy = recheck.copy_of(url)
+        needs_body = self._needs_items or not (copy and recheck.can_reuse(copy))
+        pending = PendingUrl(self._frontier, url, copy, needs_body=needs_body)
+        self._crawler.engine.crawl(self._request(pending))
+
+    def _request(self, pending: PendingUrl) -> Request:
+        self._pending = [*(other for other in self._pending if not other.is_settled), pending]
+        meta = {PENDING: pending, "depth": pending.depth or 0}
+        headers = conditional_headers(pending.copy) if self._asks_if_changed else {}
+        custom = self._frontier.custom_requests.pop(pending.url, None)
+        if custom is None:
+            return page_request(pending.url, meta=meta, headers=headers, errback=_settle_failed)
+        return page_request(
+            pending.url,
+            meta=custom.meta | meta,
+            headers={**custom.headers, **headers},
+            cookies=custom.cookies,
+            cb_kwargs=custom.cb_kwargs,
+            errback=_settle_failed,
+        )
 
     async def _drain(self) -> None:
+        """Fetch until nothing is queued or in flight."""
         frontier = self._frontier
         while True:
             self._settled.clear()
@@ -90,16 +126,24 @@ class SiteCrawl:
                 frontier.failures_in_a_row = 0
                 await self._check_still_up()
             while frontier.in_flight < self._most_in_flight() and (url := frontier.take()):
-                self._crawler.engine.crawl(self._request(url))
+                self._fetch(url)
             if not frontier.in_flight:
-                if not frontier.has_work_elsewhere:
+                if frontier.has_user_requests:
+                    # Their callbacks may yet queue pages, so look at the queue once more after.
+                    frontier.has_user_requests = not await is_idle(self._crawler)
+                elif not frontier.has_work_elsewhere:
                     return
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
                 continue
             # Wakes by the clock too, so that one slow page does not keep the others unsaved.
             alarm = asyncio.get_running_loop().call_later(_SECONDS_OF_BACKLOG, self._settled.set)
+            in_flight = frontier.in_flight
             await self._settled.wait()
             alarm.cancel()
+            if frontier.in_flight == in_flight and await is_idle(self._crawler):
+                # A signal handler, the scheduler or a middleware has swallowed these requests.
+                for pending in self._pending:
+                    pending.settle()
 
     def _most_in_flight(self) -> int:
         """No more than the host will soon be asked, since a stop must wait for them all."""
@@ -110,36 +154,41 @@ class SiteCrawl:
 
     async def _read_sitemaps(self) -> None:
         frontier = self._frontier
-        async for found in read_sitemaps(self._crawler, self.site):
-            if isinstance(found, Unread):
+        robots = self._crawler.get_downloader_middleware(RobotsMiddleware)
+        named = (await robots.robots_for(self.site)).rules.sitemaps if robots else ()
+        async for found in read_sitemaps(self._crawler, self.site, named):
+            if isinstance(found, UnreadSitemap):
                 if found.was_named:
                     say(f"The sitemap {found.url} was not read: {found.cause}.")
-                    frontier.note_unread(found.url, found.reason, found.cause)
-                if found.reason in TRANSIENT or found.status in PASSING_STATUSES:
+                    frontier.skip_file(found.url, found.reason, found.cause)
+                if found.reason in TRANSIENT or found.status in TRANSIENT_STATUSES:
                     await self._check_still_up()
                 continue
             for url in found.urls:
-                frontier.add(frontier.scope.rules.dust.clean(url), UNLINKED)
+                frontier.add_unlinked(frontier.scope.rules.dust.clean(url))
             frontier.flush()
 
-    async def _probe(self, url: str) -> PageItem | None:
+    async def _probe(self, url: str) -> ParsedResponse | None:
         """The page at an address that should have none. It is not stored."""
-        landing = await follow(self._crawler, url, lambda to: None if to == url else Reason.DROPPED)
-        return None if landing.failure else landing.items[0]
+        chain = await follow_redirects(
+            self._crawler, url, lambda target: None if target == url else Reason.DROPPED
+        )
+        return None if chain.failure else chain.last
 
-    async def _answer_to_unknown(self) -> bytes | None:
-        item = await self._probe(soft_404.unknown_address(self.site))
-        if item is None or item.parsed.document is None or item.parsed.document.needs_scripts:
+    async def _soft_404_signature(self) -> bytes | None:
+        """That of the page which the site serves, with status 200, for an unknown address."""
+        url = soft_404.unknown_address(self.site)
+        probed = await self._probe(url)
+        if probed is None or probed.document is None or probed.document.needs_scripts:
             return None
-        document = item.parsed.document
-        return soft_404.likeness(item.url, document.title, document.blocks)
+        return soft_404.error_page_signature(url, probed.document.title, probed.document.blocks)
 
     async def _check_still_up(self, *, is_last: bool = False) -> None:
         """A snapshot of a site that went away half way must not pass for a whole one."""
         frontier = self._frontier
-        landing = await follow(self._crawler, self._start.landings[0].url)
-        cause = landing.failure and landing.failure[1]
-        # A cached home page can outlive its site. If it is no better next time, the site is so.
+        chain = await follow_redirects(self._crawler, self._first_page)
+        cause = chain.failure and chain.failure[1]
+        # A cached home page can outlive its site. A resumed crawl accepts the failures as real.
         if (
             is_last
             and not frontier.resumed
@@ -151,3 +200,10 @@ class SiteCrawl:
                 f"{self.site} stopped answering: {cause}. "
                 "What was fetched is saved; run the same command again to finish."
             )
+
+
+def _settle_failed(failure: Failure) -> None:
+    assert failure.value
+    # The request has no pending URL if the user has copied it for another address.
+    if pending := failure.request.meta.get(PENDING):  # type: ignore[attr-defined]
+        pending.settle(explain(failure.value))

@@ -7,10 +7,9 @@ from sqlalchemy import Connection, Select, Table, select
 
 from sitemine.store.rows import chunks, ids_of, insert_new, insert_one, insert_rows, number_urls
 from sitemine.store.schema import (
+    DOCUMENT_PARTS,
     bodies,
     crawls,
-    document_links,
-    document_tags,
     documents,
     fetches,
     frontier,
@@ -58,7 +57,7 @@ class _Copier:
                 select(bodies).where(bodies.c.id.in_(select(documents.c.body_id).where(wanted))),
             )
             self.copy(documents, select(documents).where(wanted))
-            for table in (document_links, document_tags):
+            for table in DOCUMENT_PARTS:
                 self.copy(table, select(table).where(table.c.document_id.in_(chunk)))
 
     def copy(self, table: Table, query: Select[Any]) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, case, exists, func, select
 
 from sitemine.items import Note, timestamp
 from sitemine.store.rows import as_json, insert_one
-from sitemine.store.schema import analyses, crawls, fetches, frontier
+from sitemine.store.schema import analyses, crawls, document_fields, fetches, frontier
 from sitemine.version import __version__
 
 
@@ -23,6 +23,7 @@ class Source(StrEnum):
     CRAWL = "crawl"
     IMPORT = "import"
     SEARCH = "search"
+    ADDON = "addon"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,6 +53,8 @@ class SnapshotCounts:
     skipped: dict[str, int]
     notes: dict[str, int]
     traps: list[str]
+    extracted: dict[str, int]
+    """How many pages have a value for each extracted field."""
 
     @property
     def fetched(self) -> int:
@@ -75,10 +78,10 @@ def begin(
     return _select(connection, crawls.c.id == crawl_id)[0]
 
 
-def unfinished(connection: Connection, site: str) -> Crawl | None:
+def unfinished(connection: Connection, site: str, source: Source) -> Crawl | None:
     """The site's unfinished crawl, unless a later snapshot has overtaken it."""
     found = _select(connection, (crawls.c.site == site) & (crawls.c.state != State.FAILED))
-    is_open = found and (found[-1].state, found[-1].source) == (State.UNFINISHED, Source.CRAWL)
+    is_open = found and (found[-1].state, found[-1].source) == (State.UNFINISHED, source)
     return found[-1] if is_open else None
 
 
@@ -156,11 +159,19 @@ def count_snapshot(connection: Connection, crawl: Crawl) -> SnapshotCounts:
         ("trap-endless", "trap-path")
     )
     traps = select(frontier.c.detail).distinct().where(trapped).order_by(frontier.c.detail)
+    extracted = (
+        select(document_fields.c.name, func.count(fetches.c.url_id.distinct()))
+        .join_from(fetches, document_fields, document_fields.c.document_id == fetches.c.document_id)
+        .where(fetches.c.crawl_id == crawl.id)
+        .group_by(document_fields.c.name)
+        .order_by(document_fields.c.name)
+    )
     return SnapshotCounts(
         **counts,
         skipped=dict(connection.execute(reasons).all()),
         notes=dict(connection.execute(notes).all()),
         traps=list(connection.scalars(traps)),
+        extracted=dict(connection.execute(extracted).all()),
     )
 
 

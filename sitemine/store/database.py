@@ -114,6 +114,7 @@ class Database:
         if found < migrate.FORMAT:
             with self.write() as connection:
                 migrate.upgrade(connection)
+            self._backend.finish_migration()
 
 
 def _backend_of(name: str, *, create: bool) -> Backend:

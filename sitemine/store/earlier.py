@@ -1,10 +1,11 @@
 """What earlier snapshots know of a site, for a recrawl and for `changes`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, literal, select
 
+from sitemine.reasons import TRANSIENT_STATUSES, UNREACHED
 from sitemine.store import snapshot
 from sitemine.store.blobs import unpack
 from sitemine.store.crawls import Crawl
@@ -62,22 +63,17 @@ def body_of(connection: Connection, copy: StoredCopy) -> bytes:
     )
 
 
-def last_seen(
-    connection: Connection,
-    snapshots: Sequence[Crawl],
-    passing: Collection[int],
-    unreached: Collection[str],
-) -> Iterator[tuple[Crawl, Visit]]:
+def last_seen(connection: Connection, snapshots: Sequence[Crawl]) -> Iterator[tuple[Crawl, Visit]]:
     """Each URL's visit in the first snapshot; if that did not reach it, in the next that did."""
     wanted: set[int] | None = None
     for crawl in snapshots:
         visits = snapshot.visits(connection, crawl.id)
         if wanted is None:
-            missed = (frontier.c.crawl_id == crawl.id) & frontier.c.reason.in_(unreached)
+            missed = (frontier.c.crawl_id == crawl.id) & frontier.c.reason.in_(UNREACHED)
             wanted = {visit.url_id for visit in visits}
             wanted.update(connection.scalars(select(frontier.c.url_id).where(missed)))
         for visit in visits:
-            if visit.url_id in wanted and visit.status not in passing:
+            if visit.url_id in wanted and visit.status not in TRANSIENT_STATUSES:
                 wanted.remove(visit.url_id)
                 yield crawl, visit
         if not wanted:
@@ -91,10 +87,10 @@ def noted_urls(connection: Connection, crawl_id: int, note: str) -> set[str]:
     )
 
 
-def unreached_urls(connection: Connection, crawl_id: int, passing: Collection[int]) -> set[str]:
-    """Those that a crawl saw a link to, and got no telling answer for."""
+def unreached_urls(connection: Connection, crawl_id: int) -> set[str]:
+    """Those that a crawl saw a link to, and could not fetch."""
     failed = select(fetches.c.url_id).where(
-        fetches.c.crawl_id == crawl_id, fetches.c.status.in_(passing)
+        fetches.c.crawl_id == crawl_id, fetches.c.status.in_(TRANSIENT_STATUSES)
     )
     missed = frontier.c.reason.is_not(None) | frontier.c.url_id.in_(failed)
     query = (

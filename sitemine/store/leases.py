@@ -105,13 +105,13 @@ def close_host(connection: Connection, host: str, seconds: float) -> None:
     connection.execute(hosts.update().where(hosts.c.host == host).values(free_at=until))
 
 
-def take_seat(connection: Connection, host: str, seat: int) -> bool:
-    """A host has one seat for each request that may be open. A worker that dies leaves its own."""
-    return bool(connection.scalar(select(func.pg_try_advisory_lock(func.hashtext(host), seat))))
+def take_slot(connection: Connection, host: str, slot: int) -> bool:
+    """A host has one slot for each request that may be open. Those of a dead worker are freed."""
+    return bool(connection.scalar(select(func.pg_try_advisory_lock(func.hashtext(host), slot))))
 
 
-def leave_seat(connection: Connection, host: str, seat: int) -> None:
-    connection.execute(select(func.pg_advisory_unlock(func.hashtext(host), seat)))
+def release_slot(connection: Connection, host: str, slot: int) -> None:
+    connection.execute(select(func.pg_advisory_unlock(func.hashtext(host), slot)))
 
 
 def _queued(crawl_id: int, depth_limit: int | None) -> Select[Any, Any]:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-from sitemine.store.migrations.versions import format_1
+from sitemine.store.migrations.versions import format_1, format_2
 
-FORMAT = 1
+FORMAT = 2
 VERSION_TABLE = "sitemine_format"
 _SCRIPTS = Path(__file__).with_name("migrations")
 
@@ -24,10 +24,11 @@ def upgrade(connection: Connection) -> None:
     """Run the missing migrations inside the caller's transaction."""
     if stored_format(connection) == 0:
         format_1.create(connection)
+        format_2.apply(connection)
         connection.exec_driver_sql(
             f"CREATE TABLE {VERSION_TABLE} (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"
         )
-        connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('1')")
+        connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('{format_2.revision}')")
     if stored_format(connection) != FORMAT:
         _run_alembic(connection)
 

@@ -72,6 +72,9 @@ class PostgresServer:
                 f"{self.name} is in {encoding}. Make one with: createdb -E UTF8 -T template0"
             )
 
+    def finish_migration(self) -> None:
+        """There is nothing to tidy up."""
+
     def lock(self, name: str, *, shared: bool) -> bool:
         attempt = func.pg_try_advisory_lock_shared if shared else func.pg_try_advisory_lock
         with self.engine.connect() as connection:

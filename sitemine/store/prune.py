@@ -6,11 +6,10 @@ from sqlalchemy import Connection, exists, select
 
 from sitemine.store.rows import chunks
 from sitemine.store.schema import (
+    DOCUMENT_PARTS,
     analyses,
     bodies,
     crawls,
-    document_links,
-    document_tags,
     documents,
     fetches,
     frontier,
@@ -26,7 +25,7 @@ def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
         connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
     unused = select(documents.c.id).where(~exists().where(fetches.c.document_id == documents.c.id))
     for chunk in chunks(list(connection.scalars(unused))):
-        for table in (document_links, document_tags):
+        for table in DOCUMENT_PARTS:
             connection.execute(table.delete().where(table.c.document_id.in_(chunk)))
         connection.execute(documents.delete().where(documents.c.id.in_(chunk)))
     connection.execute(bodies.delete().where(~exists().where(documents.c.body_id == bodies.c.id)))

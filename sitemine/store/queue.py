@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, TextClause, func, literal_column, select, text
 
+from sitemine.reasons import DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.store.rows import insert_rows, upsert
 from sitemine.store.schema import fetches, frontier, urls
 
 QUEUED, DONE, SKIPPED = "queued", "done", "skipped"
-OPEN_TO_LINKS = frozenset({"nofollow", "trap-endless", "trap-path"})
+OPEN_TO_LINKS = frozenset({Reason.NOFOLLOW, Reason.FILTERED, Reason.TRAP_ENDLESS, Reason.TRAP_PATH})
 """Reasons that lie with the linking page, so that a link from another may cure them."""
 
 # A literal, so that the database can use its index of queued rows.
@@ -35,7 +36,7 @@ def offer(
 ) -> None:
     """As `save`, for URLs that links give. Another worker may know more of them already."""
     shorter = f"frontier.state = '{QUEUED}' AND excluded.depth < frontier.depth"
-    reopened = f"frontier.reason IN {tuple(sorted(OPEN_TO_LINKS))}"
+    reopened = f"frontier.reason IN {tuple(sorted(map(str, OPEN_TO_LINKS)))}"
     condition = text(f"excluded.state = '{QUEUED}' AND (({shorter}) OR {reopened})")
     _upsert(connection, [(crawl_id, url_ids[url], *rest) for url, *rest in entries], condition)
 
@@ -85,12 +86,10 @@ def skip_queued(connection: Connection, crawl_id: int, reason: str, *, from_dept
     )
 
 
-def requeue(
-    connection: Connection, crawl_id: int, reasons: Collection[str], statuses: Collection[int]
-) -> None:
-    """Queue again what was skipped for one of these reasons, or answered with such a status."""
-    failed = (fetches.c.crawl_id == crawl_id) & fetches.c.status.in_(statuses)
-    again = frontier.c.reason.in_(reasons) | frontier.c.url_id.in_(
+def requeue_failures(connection: Connection, crawl_id: int) -> None:
+    """Queue again what failed for a reason that may have passed."""
+    failed = (fetches.c.crawl_id == crawl_id) & fetches.c.status.in_(TRANSIENT_STATUSES)
+    again = frontier.c.reason.in_(TRANSIENT) | frontier.c.url_id.in_(
         select(fetches.c.url_id).where(failed)
     )
     connection.execute(
@@ -101,15 +100,22 @@ def requeue(
     connection.execute(fetches.delete().where(failed))
 
 
-def count_failures(
-    connection: Connection, crawl_id: int, reasons: Collection[str], statuses: Collection[int]
-) -> int:
-    skipped = (frontier.c.crawl_id == crawl_id) & frontier.c.reason.in_(reasons)
-    failed = (fetches.c.crawl_id == crawl_id) & fetches.c.status.in_(statuses)
-    return sum(
-        connection.scalar(select(func.count()).where(which)) or 0 for which in (skipped, failed)
-    )
+def count_failures(connection: Connection, crawl_id: int) -> int:
+    """How many URLs failed for a reason that may pass."""
+    return _count(connection, crawl_id, TRANSIENT, fetches.c.status.in_(TRANSIENT_STATUSES))
 
 
 def count_fetched(connection: Connection, crawl_id: int) -> int:
-    return connection.scalar(select(func.count()).where(fetches.c.crawl_id == crawl_id)) or 0
+    """How many URLs count against the limit on pages."""
+    return _count(connection, crawl_id, DISCARDED)
+
+
+def _count(
+    connection: Connection, crawl_id: int, reasons: Collection[str], *which: ColumnElement[bool]
+) -> int:
+    """The URLs that were skipped for these reasons, and the fetched ones that meet `which`."""
+    skipped = (frontier.c.crawl_id == crawl_id, frontier.c.reason.in_(reasons))
+    fetched = (fetches.c.crawl_id == crawl_id, *which)
+    return sum(
+        connection.scalar(select(func.count()).where(*terms)) or 0 for terms in (skipped, fetched)
+    )

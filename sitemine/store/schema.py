@@ -134,6 +134,18 @@ document_tags = Table(
     sqlite_with_rowid=False,
 )
 
+document_fields = Table(
+    "document_fields",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+DOCUMENT_PARTS = (document_links, document_tags, document_fields)
+
 fetches = Table(
     "fetches",
     metadata,

@@ -9,7 +9,15 @@ from sqlalchemy import Connection, bindparam, select
 from sitemine.items import NO_CONTENT
 from sitemine.store.blobs import unpack_blocks
 from sitemine.store.rows import chunks, is_postgres
-from sitemine.store.schema import bodies, document_links, documents, fetches, frontier, urls
+from sitemine.store.schema import (
+    bodies,
+    document_fields,
+    document_links,
+    documents,
+    fetches,
+    frontier,
+    urls,
+)
 from sitemine_analysis.pages import Block
 from sitemine_analysis.text.words import count_words
 
@@ -79,6 +87,23 @@ def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[V
         wanted = documents.c.id.in_([page.document_id for page in chunk])
         rows = {row.id: row for row in connection.execute(query.where(wanted))}
         yield from ((page, _content(rows[page.document_id])) for page in chunk)
+
+
+def extracted_names(connection: Connection, crawl_id: int) -> list[str]:
+    query = select(document_fields.c.name).join_from(
+        fetches, document_fields, document_fields.c.document_id == fetches.c.document_id
+    )
+    return sorted(connection.scalars(query.where(fetches.c.crawl_id == crawl_id).distinct()))
+
+
+def extracted_values(connection: Connection, page: Visit) -> dict[str, list[str]]:
+    query = select(*document_fields.c["name", "value"]).order_by(document_fields.c.position)
+    values: dict[str, list[str]] = {}
+    for name, value in connection.execute(
+        query.where(document_fields.c.document_id == page.document_id)
+    ):
+        values.setdefault(name, []).append(value)
+    return values
 
 
 def names(connection: Connection, crawl_id: int) -> dict[int, tuple[str, str]]:

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import ExitStack, closing
 from hashlib import blake2b
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from sqlalchemy import Connection, create_engine
@@ -39,11 +40,12 @@ class SqliteFile:
         self.engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=StaticPool, isolation_level="AUTOCOMMIT"
         )
-        self._locks = ExitStack()
+        self._copy: Path | None = None
+        self._held = ExitStack()
 
     def close(self) -> None:
         self.engine.dispose()
-        self._locks.close()
+        self._held.close()
 
     def begin(self, connection: Connection, *, writes: bool) -> None:
         # Begun by hand, because the driver would leave schema changes and reads outside it.
@@ -55,6 +57,9 @@ class SqliteFile:
     def prepare(self, *, create: bool, old_format: int | None) -> None:
         if create and not _may_write(self.path):
             raise DatabaseError(f"{self.path} {_UNWRITABLE}.")
+        if old_format and not _may_write(self.path):
+            self._read_from_copy()
+            return
         with self.engine.connect() as connection:
             driver = connection.connection.driver_connection
             assert isinstance(driver, sqlite3.Connection)
@@ -69,6 +74,19 @@ class SqliteFile:
                 with closing(sqlite3.connect(f"{self.path}.format-{old_format}.backup")) as backup:
                     driver.backup(backup)
 
+    def finish_migration(self) -> None:
+        if self._copy:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA query_only = ON")
+
+    def _read_from_copy(self) -> None:
+        """A file of an older format that cannot be written is migrated in a temporary copy."""
+        copy = Path(self._held.enter_context(TemporaryDirectory()), "migrated.db")
+        with closing(self._connect()) as original, closing(sqlite3.connect(copy)) as target:
+            original.backup(target)
+        self._copy = copy
+        self.engine.dispose()
+
     def lock(self, name: str, *, shared: bool) -> bool:
         from filelock import FileLock, Timeout
 
@@ -76,7 +94,7 @@ class SqliteFile:
         folder = (path := self.path.resolve()).with_name(f".{path.name}-locks")
         try:
             folder.mkdir(exist_ok=True)
-            self._locks.enter_context(FileLock(folder / digest, blocking=False))
+            self._held.enter_context(FileLock(folder / digest, blocking=False))
         except Timeout:
             return False
         except OSError as error:
@@ -119,9 +137,10 @@ class SqliteFile:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _connect(self, *, read_only: bool = False) -> sqlite3.Connection:
-        address = self.path.absolute().as_uri()
-        in_use = Path(f"{self.path}-wal").exists()
-        if self.path.exists() and not in_use and not _may_write(self.path):
+        path = self._copy or self.path
+        address = path.absolute().as_uri()
+        in_use = Path(f"{path}-wal").exists()
+        if path.exists() and not in_use and not _may_write(path):
             # Otherwise SQLite would need to create its log beside the file, even to read.
             address += "?immutable=1"
         elif read_only:

@@ -1,6 +1,7 @@
 """Write a crawl's pages and frontier in batches, one transaction each."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
@@ -8,13 +9,21 @@ from typing import Any
 from sqlalchemy import Connection
 
 from sitemine.items import Fetched, Note, PageItem, timestamp
+from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document
 from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.earlier import StoredCopy
 from sitemine.store.rows import as_json, ids_of, insert_new, insert_rows, number_urls
-from sitemine.store.schema import bodies, document_links, document_tags, documents, fetches
+from sitemine.store.schema import (
+    bodies,
+    document_fields,
+    document_links,
+    document_tags,
+    documents,
+    fetches,
+)
 from sitemine.version import __version__
 from sitemine_analysis.pages import Link, Zone
 from sitemine_analysis.text.words import count_words
@@ -36,6 +45,7 @@ class _Document:
     links: list[Link]
     zones: list[str]
     tags: list[tuple[str, str]]
+    fields: list[tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,10 +61,13 @@ class _Fetch:
 
 
 class SnapshotWriter:
+    """A page is held until its URL is settled, so that the two always commit together."""
+
     def __init__(self, database: Database, crawl: Crawl) -> None:
         self._database = database
         self._crawl = crawl
         self._url_ids: dict[str, int] = {}
+        self._held: dict[str, _Fetch] = {}
         self._fetches: list[_Fetch] = []
         self._entries: dict[str, queue.Entry] = {}
         self._settled: set[str] = set()
@@ -63,7 +76,7 @@ class SnapshotWriter:
         self._flushed_at = time.monotonic()
 
     def note_trap(self, url: str) -> None:
-        """For a page of this batch or of an earlier one."""
+        """Note that a page is one of a trap's empty ones. It is in this batch or an earlier one."""
         self._traps.add(url)
 
     def add_entry(self, entry: queue.Entry, *, is_settled: bool) -> None:
@@ -72,8 +85,14 @@ class SnapshotWriter:
 
     def add_page(self, item: PageItem) -> None:
         # Rows are made now, so that the batch does not keep each page's tree alive.
-        self._fetches.append(_fetch_of(item))
-        self._rows += _ROWS_PER_PAGE + len(item.parsed.links)
+        self._held[item.parsed.url] = _fetch_of(item)
+
+    def release_page(self, url: str) -> bool:
+        """Put the page that is held for this URL in the batch. False if none has come."""
+        if fetch := self._held.pop(url, None):
+            self._fetches.append(fetch)
+            self._rows += _ROWS_PER_PAGE + len(fetch.document.links) if fetch.document else 1
+        return fetch is not None
 
     def add_unchanged(self, fetched: Fetched, copy: StoredCopy, depth: int | None) -> None:
         validators = (
@@ -175,6 +194,7 @@ class SnapshotWriter:
         ids = ids_of(connection, documents.c.digest, (page.digest for page in pages))
         links: list[tuple[Any, ...]] = []
         tags: list[tuple[Any, ...]] = []
+        fields: list[tuple[Any, ...]] = []
         for page in pages:
             number, zones = ids[page.digest], page.zones
             links += [
@@ -192,15 +212,17 @@ class SnapshotWriter:
                 for position, (target, fragment, anchor, rel, block, leads) in enumerate(page.links)
             ]
             tags += [(number, position, *tag) for position, tag in enumerate(page.tags)]
+            fields += [(number, position, *pair) for position, pair in enumerate(page.fields)]
         insert_rows(connection, document_links, links)
         insert_rows(connection, document_tags, tags)
+        insert_rows(connection, document_fields, fields)
         return known | ids
 
 
 def _fetch_of(item: PageItem) -> _Fetch:
     fetched, document = item.parsed.fetched, item.parsed.document
     return _Fetch(
-        url=item.url,
+        url=fetched.url,
         status=item.status,
         content_type=item.content_type,
         document=_document_of(item, document) if document else None,
@@ -235,20 +257,33 @@ def _document_of(item: PageItem, document: Document) -> _Document:
         as_json(item.headings),
     )
     text = item.text or ""
+    url, fields = item.parsed.url, _field_rows(item.extracted)
+    identity = [item.site, url, declared, item.parsed.targets, item.meta_tags, fields]
     return _Document(
-        digest=_digest(body_digest, as_json([item.site, item.url, declared, item.links]).encode()),
-        url=item.url,
+        digest=_digest(body_digest, as_json(identity).encode()),
+        url=url,
         body=(
             body_digest,
             document.encoding,
             blobs.pack_blocks(document.blocks),
             blobs.pack(document.body),
         ),
-        columns=(item.parsed.fingerprint, False, count_words(text), *declared, text),
+        columns=(document.fingerprint, False, count_words(text), *declared, text),
         links=item.parsed.links,
         zones=[block.zone for block in document.blocks],
         tags=item.meta_tags,
+        fields=fields,
     )
+
+
+def _field_rows(extracted: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """A user's pipeline may have put any value there."""
+    return [
+        (one_line(str(name)), without_controls(str(value)))
+        for name, values in extracted.items()
+        for value in (values if isinstance(values, list | tuple) else [values])
+        if value is not None
+    ]
 
 
 def _digest(prefix: bytes, data: bytes) -> bytes:

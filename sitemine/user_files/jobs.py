@@ -17,6 +17,7 @@ from sitemine.user_files.cron import cron_trigger
 from sitemine.user_files.toml import check_keys, read_toml
 
 _TEXTS = "text, or a list of texts"
+_PAIRS = "a table, or a list of texts like NAME=SELECTOR"
 _KINDS: dict[str, tuple[type, ...]] = {
     "text": (str,),
     _TEXTS: (str, list),
@@ -24,6 +25,7 @@ _KINDS: dict[str, tuple[type, ...]] = {
     "a number": (int, float),
     "true or false": (bool,),
     "a table": (dict,),
+    _PAIRS: (dict, list, str),
 }
 _OF_FILE = {"db": "text", "timezone": "text", "jobs": "a table"}
 _OF_ANY_JOB = {"cron": "text", "out": "text", "timeout_minutes": "a number", "settings": "a table"}
@@ -34,6 +36,7 @@ _CRAWL_OPTIONS = {
     **dict.fromkeys(("max_pages", "depth_limit", "concurrency"), "a whole number"),
     "delay": "a number",
     "render": "true or false",
+    "extract": _PAIRS,
 }
 _QUERY_OPTIONS = {"provider": "text", "offline": "true or false", "allow_private": "true or false"}
 _OF_CRAWL = _OF_ANY_JOB | _CRAWL_OPTIONS | {"url": "text", "keep": "a whole number"}
@@ -91,6 +94,7 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
     except (LookupError, OSError):
         raise UsageError(f"{timezone!r} is no timezone. Name one like Europe/Paris.") from None
     try:
+        check_settings(Settings({"SITEMINE_EXTRACT": keys.get("extract", "")}))
         check_settings(Settings(keys.get("settings", {})))
         command = _command(name, keys)
     except UsageError as error:
@@ -120,6 +124,8 @@ def _options(keys: Mapping[str, Any]) -> Iterator[str]:
             flag = f"--{key.replace('_', '-')}"
             if isinstance(value, bool):
                 yield from [flag] * value
+            elif isinstance(value, dict):
+                yield from (f"{flag}={name}={part}" for name, part in value.items())
             else:
                 yield from (
                     f"{flag}={part}" for part in (value if isinstance(value, list) else [value])

@@ -54,7 +54,7 @@ def fill(work):
     server.routes["/bikes/moved"] = server.routes["/bikes/1"]
     server.routes["/bikes/1"] = redirect("/bikes/moved")
     del server.routes["/bikes/4"]
-    work.sitemine("run", server.url)
+    work.sitemine("run", server.url, "--extract", "heading=h1")
     server.stop()
     work.sitemine("similar", "/tea/1")
     work.sitemine("schedule", work.write("jobs.toml", JOBS).name, "--once")

@@ -19,7 +19,7 @@ def one_line(done):
     [
         (["-a", "url=not a url"], "is not a web address"),
         (["-a", "max_pages=many"], "max_pages must be a whole number"),
-        (["-a", "depth=2"], "not depth"),
+        (["-a", "max_page=2"], "takes max_pages, not max_page"),
         (["-s", "SITEMINE_DBB=x.db"], "Did you mean SITEMINE_DB?"),
         (["-s", "LOG_LEVEL=loud"], "LOG_LEVEL must be"),
         (["-s", "AUTOTHROTTLE_START_DELAY=x"], "must be a number"),

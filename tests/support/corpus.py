@@ -1,6 +1,6 @@
 """Pages for the analyses, made from HTML as the product makes them."""
 
-from sitemine.items import Fetched, read_response
+from sitemine.items import Fetched, PageItem, parse_response
 from sitemine.page.meta import breadcrumb_trail
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
 from sitemine_analysis.content.template import learn_template
@@ -13,7 +13,7 @@ def item_of(html, url=f"{SITE}/", **headers):
     body = html.encode() if isinstance(html, str) else html
     named = {name.replace("_", "-"): [value] for name, value in headers.items()}
     fetched = Fetched(url=url, headers={"content-type": ["text/html"], **named}, body=body)
-    return MetaTagsPipeline().process_item(read_response(fetched))
+    return MetaTagsPipeline().process_item(PageItem.from_parsed(parse_response(fetched)))
 
 
 def pages_of(html_by_path):

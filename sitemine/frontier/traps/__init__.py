@@ -10,7 +10,8 @@ from sitemine.frontier.traps.evidence import Evidence, Probe, signature_of
 from sitemine.frontier.traps.growing_paths import GrowingPaths
 from sitemine.frontier.traps.runs import Runs
 from sitemine.frontier.traps.sessions import Sessions
-from sitemine.items import PageItem
+from sitemine.items import ParsedResponse
+from sitemine.page.document import Document
 from sitemine.reasons import Reason
 
 _LONGEST_EMPTY_PAGE = 5000
@@ -33,38 +34,43 @@ class Traps:
         self._sessions = Sessions(self._evidence, site)
         self._paths = GrowingPaths(self._evidence, limit)
         self._runs = Runs(self._evidence, limit)
-        self._first_to_say: dict[bytes, tuple[str, int]] = {}
+        self._first_with_signature: dict[bytes, tuple[str, int]] = {}
+        self._long_pages: set[bytes] = set()
 
-    def observe(self, item: PageItem) -> None:
+    def observe(self, page: ParsedResponse, depth: int) -> None:
         """Call before the page's links are queued."""
-        if not self._limit or not item.parsed.fingerprint:
+        if not self._limit or not (document := page.page):
             return
-        self._sessions.observe(item)
-        if not self._is_suspect(item):
-            self.trust(item.links)
+        self._sessions.observe(page)
+        if not self._is_suspect(page, document, depth):
+            self.trust(page.targets)
 
-    def _is_suspect(self, item: PageItem) -> bool:
-        if item.depth == 0 and not self._first_to_say:
-            self._sessions.entrance = item.url
-        if len(item.text or "") > _LONGEST_EMPTY_PAGE and not item.duplicate_of:
+    def _is_suspect(self, page: ParsedResponse, document: Document, depth: int) -> bool:
+        if depth == 0 and not self._first_with_signature:
+            self._sessions.entrance = page.url
+        # A signature is dear, and a long page is only suspect if it is an exact copy.
+        is_long = len(document.text) > _LONGEST_EMPTY_PAGE
+        if is_long and document.fingerprint not in self._long_pages:
+            self._long_pages.add(document.fingerprint)
             return False
-        signature = signature_of(item)
-        if item.depth == 0:
+        signature = signature_of(page)
+        if depth == 0:
             # A seed is never empty, so no page may match its number of links.
-            self._first_to_say.setdefault(signature, (item.url, -1))
+            self._first_with_signature.setdefault(signature, (page.url, -1))
             return False
-        first = self._first_to_say.setdefault(signature, (item.url, len(item.links)))
-        repeats = first[0] != item.url or item.url in self._known_empty
-        return self._paths.observe(item, signature if repeats else None) or self._runs.observe(
-            item, signature, first if repeats else None
+        first = self._first_with_signature.setdefault(signature, (page.url, len(page.targets)))
+        repeats = first[0] != page.url or page.url in self._known_empty
+        return self._paths.observe(page, signature if repeats else None) or self._runs.observe(
+            page, signature, first if repeats else None
         )
 
     def trust(self, urls: Iterable[str]) -> None:
-        """A page with something to say links to these."""
+        """Clear these URLs of suspicion, since a page with content of its own links to them."""
         self._evidence.trust(urls)
 
     def forget_pages(self) -> None:
-        self._first_to_say.clear()
+        self._first_with_signature.clear()
+        self._long_pages.clear()
 
     async def investigate(self, probe: Probe) -> None:
         while self._evidence.suspicions:

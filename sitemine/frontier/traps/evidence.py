@@ -3,13 +3,12 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 
-from sitemine.items import PageItem
+from sitemine.items import ParsedResponse
 from sitemine.page.signature import signature
-from sitemine_analysis.content.template import Template
 
 PAGES_BEFORE_PROBE = 20
 
-Probe = Callable[[str], Awaitable[PageItem | None]]
+Probe = Callable[[str], Awaitable[ParsedResponse | None]]
 """Fetches a page that is not stored. None if there is none."""
 
 
@@ -31,19 +30,19 @@ class Evidence:
     """The queued URLs that only suspects link to."""
     suspicions: list[Callable[[Probe], Awaitable[None]]] = field(default_factory=list)
 
-    def doubt(self, item: PageItem, suspects: Suspects) -> None:
-        self.doubted |= dict.fromkeys(filter(self.is_new, item.links), suspects)
+    def doubt(self, page: ParsedResponse, suspects: Suspects) -> None:
+        self.doubted |= dict.fromkeys(filter(self.is_new, page.targets), suspects)
         if suspects.is_empty:
-            self.on_empty(item.url)
+            self.on_empty(page.url)
         else:
-            suspects.pages[item.url] = item.links
+            suspects.pages[page.url] = page.targets
 
     def trust(self, urls: Iterable[str]) -> None:
         if self.doubted:
             for url in urls:
                 self.doubted.pop(url, None)
 
-    def rule(
+    def decide(
         self,
         suspects: Suspects,
         *,
@@ -59,13 +58,10 @@ class Evidence:
         suspects.pages.clear()
 
 
-def links_of(probed: PageItem | None) -> list[str]:
-    return list(dict.fromkeys(link.target for link in probed.parsed.links)) if probed else []
+def links_of(probed: ParsedResponse | None) -> list[str]:
+    return probed.targets if probed else []
 
 
-def signature_of(item: PageItem) -> bytes:
-    """A probe has not been through the pipelines, so it has no title or text yet."""
-    document = item.parsed.document
-    assert document
-    text = item.text or Template().main_text(document.blocks)
-    return signature(item.url, document.title, text)
+def signature_of(page: ParsedResponse) -> bytes:
+    assert page.document
+    return signature(page.url, page.document.title, page.document.text)

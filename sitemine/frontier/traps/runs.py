@@ -17,7 +17,7 @@ from sitemine.frontier.traps.evidence import (
     links_of,
     signature_of,
 )
-from sitemine.items import PageItem
+from sitemine.items import ParsedResponse
 from sitemine.page.signature import TOKEN
 from sitemine.page.urls import origin, path_of
 from sitemine.reasons import Reason
@@ -25,8 +25,8 @@ from sitemine_analysis.addresses import natural_key
 
 
 @dataclass(slots=True, kw_only=True)
-class _Wording(Suspects):
-    """A calendar has one for each month's name, in whatever language."""
+class _SameText(Suspects):
+    """The pages of a run that share one text. A calendar has such a group for each month's name."""
 
     made_up_links: frozenset[str] = frozenset()
 
@@ -39,7 +39,7 @@ class _Run:
     """The pages of one shape."""
 
     shape: str
-    wordings: defaultdict[bytes, _Wording] = field(default_factory=lambda: defaultdict(_Wording))
+    texts: defaultdict[bytes, _SameText] = field(default_factory=lambda: defaultdict(_SameText))
     sample: list[str] = field(default_factory=list)
     in_a_row: int = 0
     is_endless: bool | None = None
@@ -52,30 +52,32 @@ class Runs:
         self._limit = limit
         self._runs: dict[str, _Run] = {}
 
-    def observe(self, item: PageItem, signature: bytes, first: tuple[str, int] | None) -> bool:
+    def observe(
+        self, page: ParsedResponse, signature: bytes, first: tuple[str, int] | None
+    ) -> bool:
         """Whether the page is a suspect. `first` said the same before, with that many links."""
-        if not (first or self._runs) or "#" not in (shape := shapes.shape_of(item.url)):
+        if not (first or self._runs) or "#" not in (shape := shapes.shape_of(page.url)):
             return False
         run = self._runs.setdefault(shape, _Run(shape=shape)) if first else self._runs.get(shape)
         if run is None or run.is_endless is False:
             return False
-        wording = run.wordings[signature] if first else run.wordings.get(signature)
+        same_text = run.texts[signature] if first else run.texts.get(signature)
         if (
-            wording is None
-            or wording.is_empty is False
-            or (wording.is_empty and wording.has_own_links(item.links))
+            same_text is None
+            or same_text.is_empty is False
+            or (same_text.is_empty and same_text.has_own_links(page.targets))
         ):
             run.in_a_row = 0
             return False
         run.in_a_row += 1
-        leads_on = bool(self._onward(run, item.url, item.links))
-        if not (leads_on or run.is_endless or self._is_day_of_calendar(item.url)):
+        leads_on = bool(self._onward(run, page.url, page.targets))
+        if not (leads_on or run.is_endless or self._is_day_of_calendar(page.url)):
             return False
-        if first and first[1] == len(item.links) and _is_counted_like(first[0], shape):
-            self._doubt_first(wording, first[0], item.links)
-        self._evidence.doubt(item, wording)
+        if first and first[1] == len(page.targets) and _is_counted_like(first[0], shape):
+            self._doubt_first(same_text, first[0], page.targets)
+        self._evidence.doubt(page, same_text)
         if len(run.sample) < min(PAGES_BEFORE_PROBE, self._limit):
-            run.sample.append(item.url)
+            run.sample.append(page.url)
         else:
             self._suspect(run, leads_on=leads_on)
         return True
@@ -88,29 +90,29 @@ class Runs:
         return Reason.TRAP_ENDLESS, f"an endless {kind} at {run.shape}"
 
     def _suspect(self, run: _Run, *, leads_on: bool) -> None:
-        for signature, wording in run.wordings.items():
-            if wording.pages and not wording.is_probed:
-                wording.is_probed = True
-                url = next(reversed(wording.pages))
+        for signature, same_text in run.texts.items():
+            if same_text.pages and not same_text.is_probed:
+                same_text.is_probed = True
+                url = next(reversed(same_text.pages))
                 self._evidence.suspicions.append(
                     partial(self._judge, run, signature, url, leads_on)
                 )
 
-    def _doubt_first(self, wording: _Wording, url: str, links: list[str]) -> None:
-        """It was taken for real, since nothing had said the same yet."""
-        if wording.is_empty is None:
-            wording.pages.setdefault(url, links)
+    def _doubt_first(self, same_text: _SameText, url: str, links: list[str]) -> None:
+        """Suspect the first page with this text too, which passed for real when it was alone."""
+        if same_text.is_empty is None:
+            same_text.pages.setdefault(url, links)
         else:
             self._evidence.on_empty(url)
 
     def _is_day_of_calendar(self, url: str) -> bool:
-        """Such a page need not lead on, since its month does."""
+        """A day's page belongs to an endless calendar even without a link to the next day."""
         return shapes.has_date(url) and any(run.is_calendar for run in self._runs.values())
 
     async def _judge(
         self, run: _Run, signature: bytes, url: str, leads_on: bool, probe: Probe
     ) -> None:
-        if run.is_endless is False or run.wordings[signature].is_empty is not None:
+        if run.is_endless is False or run.texts[signature].is_empty is not None:
             return
         dated = shapes.in_far_years(url, run.sample)
         for far in dated or [shapes.far_along(url)]:
@@ -121,16 +123,16 @@ class Runs:
                 onward = [link for link in onward if natural_key(link) > natural_key(far)]
             if probed and (onward or (dated and not leads_on)):
                 run.is_endless, run.is_calendar = True, bool(dated)
-                made_up = run.wordings[signature_of(probed)]
+                made_up = run.texts[signature_of(probed)]
                 made_up.made_up_links |= shapes.shapes_of(links_of(probed))
-                self._evidence.rule(made_up, is_empty=True, is_exempt=made_up.has_own_links)
-            if run.wordings[signature].is_empty:
+                self._evidence.decide(made_up, is_empty=True, is_exempt=made_up.has_own_links)
+            if run.texts[signature].is_empty:
                 break
         run.is_endless = bool(run.is_endless)
-        cleared = [run.wordings[signature]] if run.is_endless else run.wordings.values()
-        for wording in cleared:
-            if not wording.is_empty:
-                self._evidence.rule(wording, is_empty=False)
+        cleared = [run.texts[signature]] if run.is_endless else run.texts.values()
+        for same_text in cleared:
+            if not same_text.is_empty:
+                self._evidence.decide(same_text, is_empty=False)
 
     def _onward(self, run: _Run, url: str, links: list[str]) -> list[str]:
         new = (link for link in links if link != url and self._evidence.is_new(link))
@@ -142,5 +144,5 @@ class Runs:
 
 
 def _is_counted_like(url: str, shape: str) -> bool:
-    """Of pages that differ in a token, the first is the real one."""
+    """Whether the URL is a numbered page of the run. Among tokens, the first page is real."""
     return shapes.shape_of(url) == shape and not TOKEN.search(path_of(url))

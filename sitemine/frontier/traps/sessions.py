@@ -12,7 +12,7 @@ from sitemine.frontier.traps.evidence import (
     links_of,
     signature_of,
 )
-from sitemine.items import PageItem
+from sitemine.items import ParsedResponse
 from sitemine.page.signature import TOKEN
 from sitemine.page.urls import is_web, origin
 
@@ -28,20 +28,22 @@ class Sessions:
         self._evidence = evidence
         self._first: dict[str, tuple[str, bytes]] = {}
         self._copies: Counter[str] = Counter()
-        self._telling: set[str] = set()
+        self._significant: set[str] = set()
         self._learned: set[str] = set()
 
-    def observe(self, item: PageItem) -> None:
-        url = item.url
+    def observe(self, page: ParsedResponse) -> None:
+        assert page.document
+        url = page.url
         for name, rest in _without_session(url):
-            if name in self._telling:
+            if name in self._significant:
                 continue
-            # A page may show the time. But where the id is a number, so may be all that differs.
+            # A clock on the page must not count as a difference. But where the id is a number,
+            # figures may be all that tells two real pages apart.
             is_token = TOKEN.search(url, len(origin(url)))
-            fingerprint = signature_of(item) if is_token else item.parsed.fingerprint
+            fingerprint = signature_of(page) if is_token else page.document.fingerprint
             first, content = self._first.setdefault(rest, (url, fingerprint))
             if content != fingerprint:
-                self._telling.add(name)
+                self._significant.add(name)
                 self._learned.discard(name)
             elif first != url:
                 self._copies[name] += 1
@@ -55,11 +57,11 @@ class Sessions:
         return next((first[0] for first in found if first), None)
 
     async def _judge(self, name: str, copy: str, probe: Probe) -> None:
-        """Products that are all sold out are copies too, but their ids stay the same."""
+        """Tell a session id, which is new at each fetch, from the ids of look-alike products."""
         for url in (copy, self.entrance):
             once, again = [_having(name, links_of(await probe(url))) for _ in range(2)]
             is_fresh = once and again and once.isdisjoint(again)
-            if is_fresh and name not in self._telling:
+            if is_fresh and name not in self._significant:
                 self._learned.add(name)
                 return
 

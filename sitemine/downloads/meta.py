@@ -1,0 +1,13 @@
+"""The keys of `Request.meta` through which sitemine's components speak to each other."""
+
+PAGES_ONLY = "sitemine_pages_only"
+"""True if only an HTML body is wanted."""
+
+PENDING = "sitemine_pending"
+"""The `PendingUrl` of a request that a frontier has made."""
+
+LEAST_DELAY = "sitemine_least_delay"
+"""The Crawl-delay of the request's host."""
+
+RETRY_AFTER = "sitemine_retry_after"
+"""The wait, in seconds, that the request's response asked for."""

@@ -1,0 +1,74 @@
+"""Fetch one URL and its redirects at once, outside any frontier."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from http.client import responses
+from typing import NamedTuple
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from sitemine.config import page_limits
+from sitemine.downloads.failures import explain
+from sitemine.downloads.requests import as_fetched, page_request
+from sitemine.errors import DatabaseError
+from sitemine.items import ParsedResponse, parse_response
+from sitemine.page.urls import normalise
+from sitemine.reasons import Reason
+
+_MOST_REDIRECTS = 20
+
+
+class Hop(NamedTuple):
+    response: Response
+    parsed: ParsedResponse
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RedirectChain:
+    url: str
+    """Where the chain ended."""
+    hops: list[Hop] = field(default_factory=list)
+    """The redirects on the way, then the last response."""
+    failure: tuple[Reason, str] | None = None
+    """Why it did not end at an HTML page."""
+
+    @property
+    def first_url(self) -> str:
+        return self.hops[0].parsed.url if self.hops else self.url
+
+    @property
+    def last(self) -> ParsedResponse | None:
+        return self.hops[-1].parsed if self.hops else None
+
+
+async def follow_redirects(
+    crawler: Crawler, url: str, refusal: Callable[[str], Reason | None] = lambda url: None
+) -> RedirectChain:
+    """No URL is fetched for which `refusal` gives a reason."""
+    hops: list[Hop] = []
+    while len(hops) < _MOST_REDIRECTS and all(hop.parsed.url != url for hop in hops):
+        if reason := refusal(url):
+            return RedirectChain(url=url, hops=hops, failure=(reason, f"it leads to {reason}"))
+        try:
+            response = await crawler.engine.download_async(page_request(url))
+            parsed = parse_response(as_fetched(url, response), page_limits(crawler.settings))
+        except DatabaseError:
+            raise
+        except Exception as error:
+            return RedirectChain(url=url, hops=hops, failure=explain(error))
+        hops.append(Hop(response, parsed))
+        if not (target := normalise(parsed.redirect_to or "")):
+            cause = _why_no_page(parsed)
+            failure = (Reason.ERROR, cause) if cause else None
+            return RedirectChain(url=url, hops=hops, failure=failure)
+        url = target
+    return RedirectChain(url=url, hops=hops, failure=(Reason.ERROR, "it redirects in a loop"))
+
+
+def _why_no_page(parsed: ParsedResponse) -> str | None:
+    if (status := parsed.fetched.status) >= 300:
+        return f"the server answered {status} {responses.get(status, '')}".strip()
+    if parsed.document is None:
+        return f"it is {parsed.content_type or 'a file'}, not an HTML page"
+    return None

@@ -1,0 +1,40 @@
+"""How many clicks each URL is from a seed."""
+
+from collections.abc import Sequence
+
+from sitemine.reasons import Reason
+from sitemine.store import Connection, snapshot
+from sitemine.store.crawls import Crawl
+from sitemine.store.snapshot import Visit
+from sitemine_analysis.addresses import index_folder
+
+
+def forwards(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, int]:
+    """Where each URL id leads with no click: a redirect, a session's twin, a folder's index."""
+    targets = {visit.url_id: visit.redirect_id for visit in visits if visit.redirect_id}
+    targets |= snapshot.session_twins(connection, crawl.id, Reason.TRAP_SESSION)
+    if folders := snapshot.unfetched_folders(connection, crawl.id, Reason.NOT_IMPORTED):
+        for visit in visits:
+            if folder_id := folders.get(index_folder(visit.url) or ""):
+                targets.setdefault(folder_id, visit.url_id)
+    return targets
+
+
+def click_depths(
+    connection: Connection, visits: Sequence[Visit], forward: dict[int, int]
+) -> dict[int, int]:
+    """The fewest clicks from a seed to each URL id, breadth first."""
+    documents = {visit.url_id: visit.document_id for visit in visits if visit.document_id}
+    depths: dict[int, int] = {}
+    found, depth = {visit.url_id for visit in visits if visit.is_seed}, 0
+    while found:
+        level = []
+        for url_id in found:
+            while url_id not in depths:
+                depths[url_id] = depth
+                level.append(url_id)
+                url_id = forward.get(url_id, url_id)
+        sources = (documents[url_id] for url_id in level if url_id in documents)
+        found = {id for id in snapshot.link_targets(connection, sources) if id not in depths}
+        depth += 1
+    return depths

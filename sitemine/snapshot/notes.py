@@ -1,0 +1,47 @@
+"""Find the soft 404s and redirect loops that only the whole crawl reveals."""
+
+from collections.abc import Sequence
+
+from sitemine.items import Note
+from sitemine.page.soft_404 import error_page_signature
+from sitemine.store import Connection, snapshot
+from sitemine.store.crawls import Crawl
+from sitemine.store.snapshot import Visit
+
+
+def add_notes(connection: Connection, crawl: Crawl, not_found: bytes | None) -> list[Visit]:
+    """Save the notes, and return the snapshot's visits with them."""
+    visits = snapshot.visits(connection, crawl.id)
+    pages = [visit for visit in visits if visit.is_page]
+    noted = {
+        Note.SOFT_404: _soft_404s(connection, pages, not_found),
+        Note.REDIRECT_LOOP: _in_loops({v.url_id: v.redirect_id for v in visits if v.redirect_id}),
+    }
+    for note, url_ids in noted.items():
+        snapshot.save_notes(connection, crawl.id, url_ids, note.value)
+    return snapshot.visits(connection, crawl.id) if any(noted.values()) else visits
+
+
+def _soft_404s(
+    connection: Connection, pages: Sequence[Visit], not_found: bytes | None
+) -> list[int]:
+    contents = snapshot.contents(connection, pages if not_found else [])
+    alike = [
+        page
+        for page, c in contents
+        if error_page_signature(page.url, c.title, c.blocks) == not_found
+    ]
+    # A site that answers everything with its home page has duplicates, and no error page.
+    return [] if any(page.is_seed for page in alike) else [page.url_id for page in alike]
+
+
+def _in_loops(redirects: dict[int, int]) -> list[int]:
+    """The redirects that never arrive."""
+    arrives: dict[int, bool] = {}
+    for url_id in redirects:
+        chain: dict[int, None] = {}
+        while url_id in redirects and url_id not in chain and url_id not in arrives:
+            chain[url_id] = None
+            url_id = redirects[url_id]
+        arrives |= dict.fromkeys(chain, arrives.get(url_id, url_id not in redirects))
+    return [url_id for url_id, does in arrives.items() if not does]

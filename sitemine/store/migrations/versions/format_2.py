@@ -1,0 +1,37 @@
+"""Format 2 adds the fields that users extract."""
+
+from sqlalchemy import Connection
+
+revision = "2"
+down_revision = "1"
+
+_STATEMENTS = [
+    """CREATE TABLE document_fields (
+  document_id {id} NOT NULL REFERENCES documents (id),
+  position INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (document_id, position)){compact}""",
+    """CREATE VIEW extracted AS
+SELECT c.site, u.url, x.name, x.value
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+JOIN document_fields x ON x.document_id = f.document_id
+WHERE c.is_current""",
+]
+_DIALECTS = {
+    "sqlite": {"id": "INTEGER", "compact": " WITHOUT ROWID"},
+    "postgresql": {"id": "BIGINT", "compact": ""},
+}
+
+
+def upgrade() -> None:
+    from alembic import op  # Slow to import, and a new database is made without it.
+
+    apply(op.get_bind())
+
+
+def apply(connection: Connection) -> None:
+    for statement in _STATEMENTS:
+        connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
