@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 
 from sitemine_analysis.clusters import merging
 from sitemine_analysis.clusters.auto import FineGroups
-from sitemine_analysis.clusters.build import telling_terms
+from sitemine_analysis.clusters.build import informative_terms
 from sitemine_analysis.clusters.partitions import membership, renumbered
 from sitemine_analysis.clusters.space import latent_space
 from sitemine_analysis.text.vectors import PageVectors
@@ -28,7 +28,7 @@ PAIRS_PER_STEP = 4
 
 class Case:
     def __init__(self, mix: Labelled) -> None:
-        rows, terms = telling_terms(PageVectors(page for page, _ in mix).matrix)
+        rows, terms = informative_terms(PageVectors(page for page, _ in mix).matrix)
         self.fine = FineGroups(latent_space(terms))
         self.truth = renumbered(np.array([label for _, label in mix])[rows])
         self.contents = (

@@ -92,8 +92,10 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
     with database.read() as connection:
         visits = snapshot.visits(connection, crawl.id)
         originals = [visit for visit in visits if visit.is_page and visit.duplicate_of_id is None]
-        behind = _pages_behind(visits, originals, forwards(connection, crawl, visits))
-        aliases = {visit.url: behind[visit.url_id] for visit in visits if visit.url_id in behind}
+        original_of = _original_pages(visits, originals, forwards(connection, crawl, visits))
+        aliases = {
+            visit.url: original_of[visit.url_id] for visit in visits if visit.url_id in original_of
+        }
         template = site_template(connection, originals)
         pages = [
             Page(
@@ -104,7 +106,7 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
                 lang=content.lang,
                 blocks=content.blocks,
                 template=template.find(content.blocks),
-                links=_links(connection, visit, behind) if links else (),
+                links=_links(connection, visit, original_of) if links else (),
                 trail=tuple(
                     aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, visit.url)
                 ),
@@ -135,26 +137,28 @@ def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = F
     )
 
 
-def _pages_behind(
+def _original_pages(
     visits: Sequence[Visit], originals: Sequence[Visit], forward: dict[int, int]
 ) -> dict[int, str]:
-    behind = {visit.url_id: visit.url for visit in originals}
+    original_of = {visit.url_id: visit.url for visit in originals}
     forward = forward | {v.url_id: v.duplicate_of_id for v in visits if v.duplicate_of_id}
     for url_id in forward:
         chain: dict[int, None] = {}
-        while url_id in forward and url_id not in chain and url_id not in behind:
+        while url_id in forward and url_id not in chain and url_id not in original_of:
             chain[url_id] = None
             url_id = forward[url_id]
-        if url_id in behind:
-            behind |= dict.fromkeys(chain, behind[url_id])
-    return behind
+        if url_id in original_of:
+            original_of |= dict.fromkeys(chain, original_of[url_id])
+    return original_of
 
 
-def _links(connection: Connection, visit: Visit, behind: Mapping[int, str]) -> tuple[Link, ...]:
+def _links(
+    connection: Connection, visit: Visit, original_of: Mapping[int, str]
+) -> tuple[Link, ...]:
     return tuple(
-        Link(behind[target], fragment, sys.intern(anchor), rel, block, bool(leads))
+        Link(original_of[target], fragment, sys.intern(anchor), rel, block, bool(leads))
         for target, fragment, anchor, rel, block, leads in snapshot.links_of(connection, visit)
-        if target in behind
+        if target in original_of
     )
 
 

@@ -58,7 +58,9 @@ def _read_site(
 ) -> tuple[set[tuple[str, str]], dict[str, TopList]]:
     pairs: set[tuple[str, str]] = set()
     promising = []
-    for url, of_page, is_promising in for_each(_skim, stored_pages.summaries(connection, site)):
+    for url, of_page, is_promising in for_each(
+        _scan_page, stored_pages.summaries(connection, site)
+    ):
         pairs |= of_page
         if is_promising:
             promising.append(url)
@@ -78,8 +80,10 @@ def _read_site(
     return pairs, {url: top_list for url, top_list in found.items() if url not in continuations}
 
 
-def _skim(url: str, title: str, headings: str, text: str) -> tuple[str, set[tuple[str, str]], bool]:
-    """The page's is-a pairs, and whether it promises a list."""
+def _scan_page(
+    url: str, title: str, headings: str, text: str
+) -> tuple[str, set[tuple[str, str]], bool]:
+    """The page's URL, its (concept, instance) pairs, and whether its title announces a list."""
     headlines = [heading for level, heading in json.loads(headings) if level == 1]
     return url, set(pairs_in_text(text)), bool(promises([title, *headlines]))
 

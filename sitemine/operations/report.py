@@ -12,7 +12,7 @@ from sitemine.operations.other_cores import on_other_cores
 from sitemine.operations.site_map import MapOptions, usual_options
 from sitemine.report.files import write_file
 from sitemine.report.lists import PageList
-from sitemine.report.site_report import SiteReport, letters_per_page
+from sitemine.report.site_report import SiteReport, characters_per_page
 from sitemine.store import crawls, lists, stored_pages
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -100,5 +100,5 @@ def _gather(
             overlap=overlap,
             audit=audit,
             changes=changes,
-            texts=stored_pages.openings(connection, crawl.site, letters_per_page(counts.pages)),
+            texts=stored_pages.openings(connection, crawl.site, characters_per_page(counts.pages)),
         )

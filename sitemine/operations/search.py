@@ -37,8 +37,8 @@ def search_site(database: Database, site: str | None, words: str, limit: int) ->
     return SearchReport(query=words, hits=tuple(hits[:limit]))
 
 
-def _rating(score: float, title: str, phrases: list[str], pages_led: int) -> float:
-    """BM25 soon stops telling a page about the words from one that merely has them in its title."""
+def _boosted_score(score: float, title: str, phrases: list[str], pages_led: int) -> float:
+    """Raise a BM25 score for a title that is mostly the query, and for a section's leader."""
     asked = tuple(split_words(" ".join(phrases).lower()))
     words = split_words(title.lower())
     named = sum(word.startswith(asked) for word in words) / max(1, len(words))
@@ -80,7 +80,7 @@ def _hits(database: Database, crawl: Crawl, phrases: list[str], limit: int) -> l
             title=titles.get(url, title),
             parts=tuple(re.split(f"[{search.MARK}{search.END_MARK}]", " ".join(snippet.split()))),
             section=sections.get(url, root).title,
-            score=_rating(score, titles.get(url, title), phrases, led.get(url, 1)),
+            score=_boosted_score(score, titles.get(url, title), phrases, led.get(url, 1)),
         )
         for url, title, snippet, score in matches
     ]

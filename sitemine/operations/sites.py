@@ -18,12 +18,12 @@ _told_unwritable: WeakSet[Database] = WeakSet()
 
 
 def choose_crawl(database: Database, site: str | None) -> Crawl:
-    """The current snapshot of the site that `site` names, in full or by any telling part."""
+    """The current snapshot of the site that `site` names, in full or by a part of its URL."""
     return _chosen(database, site, [], several=False)[0]
 
 
 def choose_crawls(database: Database, site: str | None, *pages: str | None) -> list[Crawl]:
-    """As `choose_crawl`, but `all` is every site, and the URLs of pages imply theirs."""
+    """As `choose_crawl`, but `all` is every site, and with no site the `pages` choose it."""
     return _chosen(
         database, site, [url for page in pages if (url := normalise(page or ""))], several=True
     )
@@ -42,7 +42,7 @@ def read_fields(
 
 @contextmanager
 def checked_arguments(kind: type[SitemineError] = UsageError) -> Iterator[None]:
-    """Show the analysis package's complaint about its input as a message."""
+    """Turn a `ValueError` from the analysis package into an error message for the user."""
     try:
         yield
     except ValueError as error:
@@ -66,7 +66,7 @@ def save_result(
 
 
 def try_saving(database: Database, save: Callable[[Connection], None]) -> None:
-    """A database that cannot be written is no reason to withhold a result."""
+    """Call `save` in a transaction. If that fails, warn once, so that the result still shows."""
     try:
         with database.write() as connection:
             save(connection)
@@ -101,7 +101,7 @@ def _chosen(
 
 
 def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None) -> None:
-    """Of the chosen snapshots, or else of all that readers see."""
+    """Warn of unfinished crawls among the chosen snapshots, or among all the current ones."""
     with database.read() as connection:
         later = crawls.sites_being_crawled(connection)
         for crawl in crawls.current(connection) if chosen is None else chosen:

@@ -8,10 +8,14 @@ _ROW, _LEFT, _TOP, _TREE_WIDTH, _WIDTH = 20, 24, 52, 400, 860
 
 
 def draw_dendrogram(root: Branch) -> str:
-    def likest(branch: Branch) -> float:
-        return max([branch.similarity, *map(likest, branch.children)]) if branch.children else 0.0
+    def highest_similarity(branch: Branch) -> float:
+        return (
+            max([branch.similarity, *map(highest_similarity, branch.children)])
+            if branch.children
+            else 0.0
+        )
 
-    scale = min(1.0, round(likest(root) + 0.06, 1))
+    scale = min(1.0, round(highest_similarity(root) + 0.06, 1))
     leaves: list[tuple[float, str, int]] = []
     strokes: list[str] = []
 

@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 from rich.text import Text
 
-from sitemine.report.dig_picture import draw_dig, telling_edges
+from sitemine.report.dig_picture import commonest_edges, draw_dig
 from sitemine.report.escaping import csv_text
 from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
@@ -64,8 +64,8 @@ class DigReport:
         dig = self._dig
         sizes = {"page": dig.pages, "phrase": dig.phrases, "node": dig.nodes, "edge": dig.edges}
         yield Text(", ".join(counted(len(part), noun) for noun, part in sizes.items()) + ".")
-        telling = {edge[:2] for edge in telling_edges(dig.counted_edges(), _LISTED)}
-        edges = [edge for edge in dig.edges if edge[:2] in telling]
+        listed = {edge[:2] for edge in commonest_edges(dig.counted_edges(), _LISTED)}
+        edges = [edge for edge in dig.edges if edge[:2] in listed]
         yield Text(
             "\nEdges" if len(edges) == len(dig.edges) else "\nCommonest edges, less stop words",
             "bold",

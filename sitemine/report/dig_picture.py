@@ -19,15 +19,15 @@ _CLEARANCE = np.array([26.0, 20.0])
 _GAP = 28
 
 
-def telling_edges(edges: Sequence[CountedEdge], most: int) -> list[CountedEdge]:
-    """All the edges of a small graph. Of a large one, the commonest that join two real words."""
+def commonest_edges(edges: Sequence[CountedEdge], most: int) -> list[CountedEdge]:
+    """At most `most` edges. If some must go, those that touch a stop word go first."""
     if len(edges) <= most:
         return list(edges)
     return list(islice((edge for edge in edges if not edge.stop_words), most)) or list(edges[:most])
 
 
 def draw_dig(all_edges: Sequence[CountedEdge], nodes: Sequence[str] = ()) -> str:
-    edges = [edge for edge in telling_edges(all_edges, _MOST_EDGES) if edge.source != edge.target]
+    edges = [edge for edge in commonest_edges(all_edges, _MOST_EDGES) if edge.source != edge.target]
     graph: nx.Graph[str] = nx.Graph(edge[:2] for edge in edges)
     if len(nodes) <= _MOST_EDGES or not edges:
         graph.add_nodes_from(nodes[:_MOST_EDGES])

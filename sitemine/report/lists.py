@@ -33,7 +33,7 @@ class ListsReport:
                 {
                     "url": url,
                     "title": found.title,
-                    "promise": found.promise and _reading(found.promise),
+                    "promise": found.promise and _parsed_fields(found.promise),
                 }
                 | _table(found)
                 for url, found in self.lists
@@ -75,7 +75,7 @@ class AnswerReport:
     def to_dict(self) -> dict[str, Any]:
         answer = self.answer
         return {
-            "query": {"text": answer.query.text} | _reading(answer.query),
+            "query": {"text": answer.query.text} | _parsed_fields(answer.query),
             "provider": answer.provider,
             "results": [
                 asdict(r) | {"dust": bool(r.dust), "dust_reason": r.dust} for r in answer.results
@@ -123,7 +123,7 @@ class AnswerReport:
         """How the answer was reached."""
         answer = self.answer
         read = ", ".join(
-            f"{name} {value}" for name, value in _reading(answer.query).items() if value
+            f"{name} {value}" for name, value in _parsed_fields(answer.query).items() if value
         )
         yield f"Query: {read}"
         yield f"Results from {answer.provider}, by Levenshtein distance from the query:"
@@ -145,9 +145,9 @@ class AnswerReport:
             )
 
 
-def _reading(reading: Title | Query) -> dict[str, Any]:
+def _parsed_fields(parsed: Title | Query) -> dict[str, Any]:
     return {
-        name: getattr(reading, name)
+        name: getattr(parsed, name)
         for name in ("k", "concept", "head", "criterion", "time", "location")
     }
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from sitemine.report.escaping import csv_text
 from sitemine.report.lines import line, wrapped
-from sitemine_analysis.dig.similarity import Likeness
+from sitemine_analysis.dig.similarity import SimilarPage
 
 _PHRASES_LISTED = 5
 
@@ -16,7 +16,7 @@ _PHRASES_LISTED = 5
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SimilarReport:
     url: str
-    pages: tuple[Likeness, ...]
+    pages: tuple[SimilarPage, ...]
 
     def to_dict(self) -> dict[str, Any]:
         pages = [
@@ -26,7 +26,7 @@ class SimilarReport:
 
     def to_csv(self) -> str:
         rows = ((*astuple(page)[:-1], "; ".join(page.shared_phrases)) for page in self.pages)
-        return csv_text([field.name for field in fields(Likeness)], rows)
+        return csv_text([field.name for field in fields(SimilarPage)], rows)
 
     def lines(self, width: int) -> Iterator[Text]:
         yield Text(

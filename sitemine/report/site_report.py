@@ -24,14 +24,14 @@ from sitemine_analysis.sitemap.model import Section
 
 _STYLES = ["outline.css", "tables.css", "report.css", "charts.css"]
 _SCRIPTS = ["views.js", "outline.js", "treemap.js", "topic_map.js", "page_search.js"]
-_LETTERS_TO_SEARCH = 12_000_000
+_CHARACTERS_TO_SEARCH = 12_000_000
 _PHRASES_LISTED = 40
 _WORD = re.compile(r"\w+")
 
 
-def letters_per_page(pages: int) -> int:
-    """How much of each page the report's search knows, so that the file stays small."""
-    return _LETTERS_TO_SEARCH // max(1, pages)
+def characters_per_page(pages: int) -> int:
+    """How much of each page's text the report's search indexes, so that the file stays small."""
+    return _CHARACTERS_TO_SEARCH // max(1, pages)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,7 +65,7 @@ class SiteReport:
             dendrogram=Markup(draw_dendrogram(tree)) if tree else None,
             dig=Markup(draw_dig(self.edges)) if self.edges else None,
             phrases=(phrases or self.phrases)[:_PHRASES_LISTED],
-            letters=letters_per_page(self.counts.pages),
+            characters=characters_per_page(self.counts.pages),
             data={"tree": _tree(root), "topics": self._topics(), "pages": self._pages()},
         )
 

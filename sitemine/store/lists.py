@@ -39,7 +39,7 @@ def save_answer(
         "fallback": answer.fallback and answer.fallback.url,
         "error": error,
     }
-    query_id = insert_one(connection, queries, row | _reading(answer.query))
+    query_id = insert_one(connection, queries, row | _parsed_fields(answer.query))
     rows = [
         (query_id, r.position, r.url, r.title, bool(r.dust), r.dust, r.distance, r.verdict)
         for r in answer.results
@@ -125,20 +125,20 @@ def pairs_by_source(connection: Connection) -> dict[str, int]:
 
 
 def _save_list(
-    connection: Connection, found: TopList, reading: Title | Query, **place: object
+    connection: Connection, found: TopList, parsed: Title | Query, **place: object
 ) -> None:
     row = {"title": found.title, "columns": as_json(found.columns), "note": found.note}
-    list_id = insert_one(connection, lists, row | place | _reading(reading))
+    list_id = insert_one(connection, lists, row | place | _parsed_fields(parsed))
     insert_rows(connection, list_items, [(list_id, item.rank, item.name) for item in found.items])
     values = [
         (list_id, item.rank, *pair) for item in found.items for pair in item.attributes.items()
     ]
     insert_rows(connection, item_attributes, values)
-    if concept := concept_key(reading.head or ""):
+    if concept := concept_key(parsed.head or ""):
         add_pairs(connection, ((concept, instance_key(item.name)) for item in found.items), "list")
 
 
-def _reading(reading: Title | Query) -> dict[str, object]:
+def _parsed_fields(parsed: Title | Query) -> dict[str, object]:
     return {
-        name: getattr(reading, name) for name in ("k", "concept", "criterion", "time", "location")
+        name: getattr(parsed, name) for name in ("k", "concept", "criterion", "time", "location")
     }

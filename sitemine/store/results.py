@@ -17,7 +17,7 @@ from sitemine_analysis.sitemap.model import Section
 if TYPE_CHECKING:
     from sitemine_analysis.clusters.model import Clustering
     from sitemine_analysis.dig.build import Dig
-    from sitemine_analysis.dig.similarity import Likeness
+    from sitemine_analysis.dig.similarity import SimilarPage
     from sitemine_analysis.overlap import Group
 
 _T = TypeVar("_T")
@@ -116,7 +116,7 @@ def dig_rows(dig: "Dig") -> Rows:
     }
 
 
-def similar_rows(url: str, others: Sequence["Likeness"]) -> Rows:
+def similar_rows(url: str, others: Sequence["SimilarPage"]) -> Rows:
     return {
         schema.similar_pages: (
             (url, o.url, o.similarity, o.cosine, o.phrase_similarity, as_json(o.shared_phrases))

@@ -70,14 +70,14 @@ def find_clusters(
     )
 
 
-def telling_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
-    """The pages that share a term with another, without the terms that join nothing or all."""
+def informative_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
+    """The pages that share a term, and their vectors less the unique and the commonest terms."""
     count, used_by = matrix.shape[0], pages_per_term(matrix)
     shared = used_by >= 2
-    telling = shared & (used_by <= count * (0.5 if count >= _SMALL_CORPUS else 1))
+    informative = shared & (used_by <= count * (0.5 if count >= _SMALL_CORPUS else 1))
     # Pages that differ in none of their words still belong together.
-    has_telling = np.diff(matrix[:, np.flatnonzero(telling)].indptr) > 0
-    kept = matrix[:, np.flatnonzero(telling if has_telling.mean() > 0.9 else shared)]
+    has_informative = np.diff(matrix[:, np.flatnonzero(informative)].indptr) > 0
+    kept = matrix[:, np.flatnonzero(informative if has_informative.mean() > 0.9 else shared)]
     rows = np.flatnonzero(np.diff(kept.indptr))
     return rows, unit_rows(kept[rows]).astype(np.float32)
 
@@ -88,7 +88,7 @@ def fine_topics(matrix: csr_array) -> list[np.ndarray]:
 
 
 def _auto(matrix: csr_array, k: int | None) -> list[_Topic]:
-    rows, terms = telling_terms(matrix)
+    rows, terms = informative_terms(matrix)
     if k is not None and (matrix.shape[0] < _SMALL_CORPUS or len(rows) < k):
         rows = np.flatnonzero(np.diff(matrix.indptr))
         terms = matrix[rows]

@@ -32,13 +32,13 @@ class Dig:
     """The commonest first."""
     phrases: tuple[tuple[str, int], ...]
     """Each distinct phrase and how often it occurs, the commonest first."""
-    empty_words: frozenset[str]
+    stop_words: frozenset[str]
     """The nodes that are stop words or numbers."""
 
     def counted_edges(self) -> list[CountedEdge]:
         return [
             CountedEdge(
-                source, target, len(found), not self.empty_words.isdisjoint((source, target))
+                source, target, len(found), not self.stop_words.isdisjoint((source, target))
             )
             for source, target, found in self.edges
         ]
@@ -67,7 +67,7 @@ def build_dig(
         nodes=tuple(sorted(index.graph)),
         edges=tuple(sorted(index.edges(), key=lambda edge: (-len(edge.occurrences), edge[:2]))),
         phrases=tuple(sorted(counts, key=lambda pair: (-pair[1], pair[0]))),
-        empty_words=frozenset(
+        stop_words=frozenset(
             word
             for word in index.graph
             if any(language.term(word) is None for language in languages)

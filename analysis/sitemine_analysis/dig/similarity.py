@@ -3,8 +3,8 @@
     sim_p = sqrt(Σ (g(l) × (f1 × w1 + f2 × w2))²) / (Σ |s1| × w1 + Σ |s2| × w2)
     g(l) = (l / sentence length)^1.2          blend = 0.7 × sim_p + 0.3 × cosine
 
-Two readings are ours. The sentence length is that of the longer of the two phrases that a match
-lies in. A match counts only if two of its words are not stop words.
+Two details are our own choice. The sentence length is that of the longer of the two phrases that a
+match lies in. A match counts only if two of its words are not stop words.
 """
 
 from collections import Counter, defaultdict
@@ -25,14 +25,14 @@ _CANDIDATES_PER_RESULT = 4
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Likeness:
+class SimilarPage:
     url: str
     title: str
     similarity: float
     cosine: float
     phrase_similarity: float
     shared_phrases: tuple[str, ...]
-    """The most telling first."""
+    """The most distinctive first."""
 
 
 class Comparer:
@@ -52,26 +52,26 @@ class Comparer:
         self._rarities = inverse_frequencies(vectors.terms.counts) ** 2
         self._add(url)
 
-    def nearest(self, count: int) -> tuple[Likeness, ...]:
+    def nearest(self, count: int) -> tuple[SimilarPage, ...]:
         """Phrases are matched only for the pages with the highest cosines."""
         ranked = np.argsort(-self._cosines, kind="stable")[: _CANDIDATES_PER_RESULT * count + 1]
         urls = (self._vectors.pages[page].url for page in ranked if self._cosines[page] > 0)
         found = [self.compare(url) for url in urls if url != self._url]
-        return tuple(sorted(found, key=lambda like: (-like.similarity, like.url))[:count])
+        return tuple(sorted(found, key=lambda page: (-page.similarity, page.url))[:count])
 
-    def compare(self, url: str) -> Likeness:
+    def compare(self, url: str) -> SimilarPage:
         self._add(url)
         weights = self._phrase_weights(url)
         total = sum(self._length(page) for page in (self._url, url))
         by_phrase = hypot(*weights.values()) / total if total else 0.0
         cosine = min(1.0, float(self._cosines[self._numbers[url]]))
-        return Likeness(
+        return SimilarPage(
             url=url,
             title=self._vectors.titles[self._numbers[url]],
             similarity=_PHRASE_SHARE * by_phrase + (1 - _PHRASE_SHARE) * cosine,
             cosine=cosine,
             phrase_similarity=by_phrase,
-            shared_phrases=self._evidence(weights),
+            shared_phrases=self._distinctive_phrases(weights),
         )
 
     def _add(self, url: str) -> None:
@@ -99,7 +99,7 @@ class Comparer:
 
         weights = {}
         for words, matches in found.items():
-            if len(self._telling(words)) >= 2:
+            if len(self._content_word_positions(words)) >= 2:
                 sides = ({match.first for match in matches}, {match.second for match in matches})
                 sentence = max(
                     min(len(phrases[p.url][p.phrase].words) for p in side) for side in sides
@@ -108,11 +108,11 @@ class Comparer:
                 weights[words] = (len(words) / sentence) ** _FRAGMENTATION * frequency
         return weights
 
-    def _telling(self, words: tuple[str, ...]) -> list[int]:
+    def _content_word_positions(self, words: tuple[str, ...]) -> list[int]:
         return [at for at, word in enumerate(words) if self._language.term(word)]
 
-    def _evidence(self, weights: dict[tuple[str, ...], float]) -> tuple[str, ...]:
-        """Those with the rarest words. A site's stock wording is shared, but tells nothing."""
+    def _distinctive_phrases(self, weights: dict[tuple[str, ...], float]) -> tuple[str, ...]:
+        """The shared phrases with the rarest words, since a site's boilerplate is shared too."""
         vocabulary = self._vectors.terms.vocabulary
 
         def rarity(words: tuple[str, ...]) -> float:
@@ -121,7 +121,7 @@ class Comparer:
 
         shown: dict[str, None] = {}
         for words in sorted(weights, key=lambda w: (-rarity(w) * weights[w] ** 0.25, w)):
-            first, *_, last = self._telling(words)
+            first, *_, last = self._content_word_positions(words)
             shown[join_words(words[first : last + 1])] = None
             if len(shown) == _PHRASES_SHOWN:
                 break

@@ -91,7 +91,7 @@ def announces(line: Line, k: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def _sizes_in(text: str) -> frozenset[int]:
-    return frozenset(reading.title.k for reading in read_title(text) if reading.certain)
+    return frozenset(parse.title.k for parse in read_title(text) if parse.certain)
 
 
 def kind_of(line: Line) -> str:

@@ -146,12 +146,16 @@ class Columns:
             if criterion & set(words.split())
             for name in names.split()
         ]
-        telling = {word for word in asked if not word.isdecimal()} - {"total", "per"}
+        measure_words = {word for word in asked if not word.isdecimal()} - {"total", "per"}
         years = {int(year) for year in _YEAR.findall(query.text)}
         scores: dict[int, float] = {}
         for at in self._numbers:
             header = self.headers[at]
-            fit = self._fits_measure(at, telling) if telling else self._fits_criterion(at, implied)
+            fit = (
+                self._fits_measure(at, measure_words)
+                if measure_words
+                else self._fits_criterion(at, implied)
+            )
             if fit:
                 in_order = max(self.sortedness(at, rows, low_first=way) for way in (True, False))
                 scores[at] = (

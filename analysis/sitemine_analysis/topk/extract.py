@@ -29,7 +29,7 @@ def extract_list(
 
     instances = taxonomy(query.head) if taxonomy and query.head else ()
     table = answer_from_tables(page, titles, query, url, instances)
-    certain = any(promise.reading.certain for promise in wanted)
+    certain = any(promise.parse.certain for promise in wanted)
     if table and (query.measure or not certain):
         return table
     if not certain and titles:

@@ -20,26 +20,26 @@ Taxonomy = Callable[[str], Collection[str]]
 """Gives the known instances of a concept, as `taxonomy.instance_key` spells them."""
 
 _IN_A_ROW = re.compile(r"/t[dh](?:/(?:div|p))*$")
-_MOST_READINGS = 3
+_MOST_PARSES = 3
 _PART_BONUS = 5.0
 
 
 class Promise(NamedTuple):
     text: str
-    reading: TitleParse
+    parse: TitleParse
 
 
 def promises(titles: Sequence[str]) -> list[Promise]:
-    """One for each k that the titles may mean, the surest first."""
-    found = [Promise(text, reading) for text in titles for reading in read_title(text)]
+    """Parse the titles, keeping one parse for each list length k, the certain ones first."""
+    found = [Promise(text, parse) for text in titles for parse in read_title(text)]
     by_k: dict[int, Promise] = {}
-    for promise in sorted(found, key=lambda promise: not promise.reading.certain):
-        by_k.setdefault(promise.reading.title.k, promise)
-    return list(by_k.values())[:_MOST_READINGS]
+    for promise in sorted(found, key=lambda promise: not promise.parse.certain):
+        by_k.setdefault(promise.parse.title.k, promise)
+    return list(by_k.values())[:_MOST_PARSES]
 
 
 class ListPage:
-    """A page read for its list. Making one prunes the tree."""
+    """A page prepared for list extraction. The constructor removes menus from `page` in place."""
 
     def __init__(self, page: Selector, url: str | None, *, is_part: bool = False) -> None:
         self._is_part = is_part
@@ -50,9 +50,9 @@ class ListPage:
         self._next = next_page(page, url) if url else None
         self.lines: list[Line] = read_lines(page.root)
 
-    def ranker(self, reading: TitleParse) -> Ranker:
+    def ranker(self, parse: TitleParse) -> Ranker:
         names = {entry.name.lower() for entries in self._structured for entry in entries}
-        return Ranker(self.lines, reading, names)
+        return Ranker(self.lines, parse, names)
 
     def best(
         self,
@@ -61,12 +61,12 @@ class ListPage:
     ) -> TopList | None:
         scored = []
         for promise in wanted if self.lines else ():
-            title, ranker = promise.reading.title, self.ranker(promise.reading)
+            title, ranker = promise.parse.title, self.ranker(promise.parse)
             instances = taxonomy(title.head) if taxonomy and title.head else ()
             for candidate in candidates(self.lines, title.k):
                 score = ranker.score(candidate, default_weights(), instances)
                 # A part of a list is to be expected where the page says that it goes on.
-                expected = (self._next or self._is_part) and promise.reading.certain
+                expected = (self._next or self._is_part) and promise.parse.certain
                 if expected and len(candidate.lines) < title.k:
                     score += _PART_BONUS
                 scored.append((score, candidate, promise))
@@ -74,9 +74,9 @@ class ListPage:
         top = top if top and top[0] > 0 else None
         if top is None or _IN_A_ROW.search(top[1].lines[0].path):
             # Read as a table, the items have their cells as attributes.
-            for text, reading in wanted:
-                if (top or reading.certain) and (
-                    table := table_of_size(self._page.root, reading.title, text, self._url)
+            for text, parse in wanted:
+                if (top or parse.certain) and (
+                    table := table_of_size(self._page.root, parse.title, text, self._url)
                 ):
                     return table
         if top:
@@ -85,18 +85,18 @@ class ListPage:
         for promise in wanted:
             # A page that scripts build may still declare its list.
             for entries in self._structured:
-                if promise.reading.certain and len(entries) == promise.reading.title.k:
+                if promise.parse.certain and len(entries) == promise.parse.title.k:
                     return self._as_list(promise, entries, range(1, len(entries) + 1))
         return None
 
     def _as_list(self, promise: Promise, entries: Sequence[Entry], ranks: Sequence[int]) -> TopList:
         columns, items = as_items(entries, ranks)
-        k = promise.reading.title.k
+        k = promise.parse.title.k
         return TopList(
             title=promise.text,
             columns=columns,
             items=items,
-            promise=promise.reading.title,
+            promise=promise.parse.title,
             note=count_note(k, len(items)),
             next_url=self._next if len(items) < k else None,
         )

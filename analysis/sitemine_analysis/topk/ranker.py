@@ -34,11 +34,11 @@ def default_weights() -> Mapping[str, float]:
 
 class Ranker:
     def __init__(
-        self, lines: Sequence[Line], reading: TitleParse, structured: Collection[str]
+        self, lines: Sequence[Line], parse: TitleParse, structured: Collection[str]
     ) -> None:
         """`structured` holds the names in the page's JSON-LD lists, in lower case."""
         self._lines = lines
-        self._reading = reading
+        self._parse = parse
         self._structured = structured
         self._length = lines[-1].offset + len(lines[-1].text) + 1
         self._headline = next((line.index for line in lines if line.level == 1), 0)
@@ -49,7 +49,7 @@ class Ranker:
         self._title_words = {
             word for word in lines[self._headline].text.lower().split() if len(word) > 3
         }
-        head = (reading.title.head or "").lower()
+        head = (parse.title.head or "").lower()
         self._head = head[: max(4, len(head) - 2)]
 
     def score(
@@ -63,11 +63,11 @@ class Ranker:
         )
 
     def features(self, candidate: Candidate) -> dict[str, float]:
-        count, k = len(candidate.lines), self._reading.title.k
+        count, k = len(candidate.lines), self._parse.title.k
         counted = self._counted(candidate)
         features = {
             "any": 1.0,
-            "title_uncertain": float(not self._reading.certain),
+            "title_uncertain": float(not self._parse.certain),
             "exactly_k": float(count == k),
             "exactly_k_and_many": (count == k) * min(log1p(k), 3.0) / 3,
             "off_by": min(1.0, 3 * abs(count - k) / k),
@@ -103,7 +103,7 @@ class Ranker:
         earlier = self._lines[max(0, first.index - 8) : first.index]
         heading = next((line for line in reversed(earlier) if line.level < first.level), None)
         texts = [line.text.lower() for line in (*earlier[-1:], *([heading] if heading else []))]
-        sized = any(str(self._reading.title.k) in text.split() for text in texts)
+        sized = any(str(self._parse.title.k) in text.split() for text in texts)
         return 0.5 * sized + 0.5 * any(self._head and self._head in text for text in texts)
 
     def _wording(self, candidate: Candidate) -> dict[str, float]:
@@ -167,7 +167,7 @@ class Ranker:
 
     def _echoes(self, label: str) -> bool:
         """True of a heading about the list, such as "Choosing among these laptops"."""
-        head = self._reading.title.head
+        head = self._parse.title.head
         return bool(head and f" {head.lower()}" in label.lower())
 
     def _layout(self, candidate: Candidate) -> dict[str, float]:

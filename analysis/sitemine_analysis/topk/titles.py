@@ -58,19 +58,19 @@ def read_title(text: str) -> list[TitleParse]:
     """Each number that may be a list's size, the likeliest first."""
     # In "2. Defining functions", the number is the section's.
     text = re.sub(r"^\d+(?:\.\d+)*\.\s+", "", plain(text[:_LONGEST_TITLE]))
-    readings = []
+    parses = []
     for segment in _SEGMENT_BREAK.split(_TOP_DIGITS.sub(r"\1 \2", text)):
         words = _TOKEN.findall(segment)
         for start, end, k in numbers(words):
             if verdict := _judge(words, start, end, k):
                 certain = verdict > 1 and not _names_a_work(text, words)
-                readings.append(_reading(text, words, end, k, certain=certain))
+                parses.append(_parse_after_number(text, words, end, k, certain=certain))
     for match in _COUNTED_IN_CJK.finditer(text):
         if (k := int(match[1] or match[2])) > 1:
-            readings.append(
+            parses.append(
                 TitleParse(Title(k=k, concept=None, head=None, time=find_time(text)), True)
             )
-    return sorted(readings, key=lambda found: (not found.certain, found.title.head is None))
+    return sorted(parses, key=lambda found: (not found.certain, found.title.head is None))
 
 
 def plain(text: str) -> str:
@@ -354,7 +354,9 @@ _FOREIGN_WORDS = (_ARTICLES - {"die", "os", "as", "den", "los", "las"}) | frozen
 )
 
 
-def _reading(text: str, words: list[str], end: int, k: int, *, certain: bool) -> TitleParse:
+def _parse_after_number(
+    text: str, words: list[str], end: int, k: int, *, certain: bool
+) -> TitleParse:
     first, last = noun_phrase(words, end)
     phrase = [word for word in words[first:last] if not _TIME.fullmatch(word)]
     criterion, concept = split_criterion(phrase)

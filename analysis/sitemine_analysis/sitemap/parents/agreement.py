@@ -66,7 +66,10 @@ def _places(survey: Survey, pairs: Candidates, guess: csr_array) -> Features:
     listed = survey.own & (entries.whole > 0)
     found = {
         "agreed.back_place": trust(
-            links.slot, links.source, links.target, survey.telling & (links.target != survey.home)
+            links.slot,
+            links.source,
+            links.target,
+            survey.outside_menu & (links.target != survey.home),
         ),
         "agreed.list_place": trust(entries.slot, entries.page, entries.source, listed),
         "agreed.nest_place": trust(entries.slot, entries.page, entries.under, nested),

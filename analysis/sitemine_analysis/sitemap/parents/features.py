@@ -177,7 +177,7 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
     depths = np.array([len(steps) for steps in routes])
     in_folder = np.bincount(folder)[folder[child]]
     # On a flat site, sharing the one folder says nothing.
-    telling = (1 - in_folder / survey.size) * (parent != survey.home)
+    specificity = (1 - in_folder / survey.size) * (parent != survey.home)
     from_folder = values_at(survey.listed_of_folder, folder[child], parent)
     same = folder[child] == folder[parent]
     is_archive = np.array([pointers.is_archive(steps) for steps in routes])
@@ -194,12 +194,14 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
         # A "What next?" page lists the other manuals, which were reached before it.
         "folder.uproots": survey.is_index[child] & is_outsider & (clicks[parent] > clicks[child]),
         "folder.above": above * (parent != survey.home),
-        "folder.same": same * telling,
+        "folder.same": same * specificity,
         "folder.deeper": depths[parent] > depths[child],
-        "folder.listed": telling * from_folder / in_folder,
-        "folder.listed_from_inside": same * telling * from_folder / in_folder,
-        "folder.fills_list": telling * from_folder / (1 + survey.listed_whole.sum(axis=0))[parent],
-        "folder.usual_name": same * telling * survey.namesakes()[parent],
+        "folder.listed": specificity * from_folder / in_folder,
+        "folder.listed_from_inside": same * specificity * from_folder / in_folder,
+        "folder.fills_list": specificity
+        * from_folder
+        / (1 + survey.listed_whole.sum(axis=0))[parent],
+        "folder.usual_name": same * specificity * survey.namesakes()[parent],
         "folder.archive": is_archive[parent],
     }
 

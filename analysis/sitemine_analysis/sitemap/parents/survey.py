@@ -84,14 +84,16 @@ class Survey:
         """The parent links to the child."""
         self.cited = self.flags(links.target, links.source, direct & ~template)
         # What nearly every page links to in the same place is the menu, and says nothing.
-        self.telling = direct & (constancy(links.slot, links.source, links.target) < _MENU_SHARE)
+        self.outside_menu = direct & (
+            constancy(links.slot, links.source, links.target) < _MENU_SHARE
+        )
         alone = company(links.slot, links.source) == 1
         at_top = (links.opening > 0) & ((links.in_list == 0) | alone)
-        self.back = self.flags(links.source, links.target, self.telling)
+        self.back = self.flags(links.source, links.target, self.outside_menu)
         """The child links to the parent."""
-        self.back_in_template = self.flags(links.source, links.target, self.telling & template)
-        self.back_at_top = self.flags(links.source, links.target, self.telling & at_top)
-        self.back_alone = self.flags(links.source, links.target, self.telling & at_top & alone)
+        self.back_in_template = self.flags(links.source, links.target, self.outside_menu & template)
+        self.back_at_top = self.flags(links.source, links.target, self.outside_menu & at_top)
+        self.back_alone = self.flags(links.source, links.target, self.outside_menu & at_top & alone)
 
     def _read_lists(self) -> None:
         entries, size = self.entries, self.size + 1
