@@ -1,11 +1,13 @@
 """A folder of HTML files, such as a built site or a mirror."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
+from sitemine.importers.importer import Importer
 from sitemine.items import Fetched
 from sitemine.page.document import is_html
 from sitemine.page.urls import resolve
@@ -51,3 +53,19 @@ def read_file(path: Path, folder: Path, base: str, *, largest: int) -> Iterator[
 
 def _is_hidden(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
+
+
+def placeholder_url(folder: Path) -> str:
+    """An address for files that have none, under the domain reserved for that."""
+    name = re.sub("[^a-z0-9]+", "-", folder.resolve().name.lower())[:60].strip("-")
+    return f"https://{name or 'site'}.invalid/"
+
+
+def _read(
+    paths: Sequence[Path], base: str | None, *, warn: Warn, largest: int
+) -> Iterator[Fetched]:
+    for path in paths:
+        yield from read_folder(path, base or placeholder_url(path), warn=warn, largest=largest)
+
+
+IMPORTER = Importer(label="HTML", recognises=lambda sample: sample.path.is_dir(), read=_read)

@@ -4,11 +4,12 @@ import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
+from sitemine.importers.importer import Importer, Sample
 from sitemine.items import Fetched
 from sitemine.page.decoding import file_encoding
 from sitemine.page.urls import is_web, normalise, resolve
@@ -121,3 +122,18 @@ def _text(value: Any, joint: str = "\n") -> str:
     if isinstance(value, list):
         return joint.join(part for part in value if isinstance(part, str))
     return "" if value is None or isinstance(value, dict) else str(value)
+
+
+def _recognises(sample: Sample) -> bool:
+    is_named_so = sample.path.suffix.lower() in (".jsonl", ".ndjson", ".json", ".jl")
+    return is_named_so or sample.text.startswith(("{", "[", "\x1e"))
+
+
+def _read(
+    paths: Sequence[Path], base: str | None, *, warn: Warn, largest: int
+) -> Iterator[Fetched]:
+    for path in paths:
+        yield from read_json_lines(path, base, warn=warn, largest=largest)
+
+
+IMPORTER = Importer(label="JSON Lines", recognises=_recognises, read=_read)

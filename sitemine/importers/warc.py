@@ -11,6 +11,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
 from sitemine.errors import SitemineError
+from sitemine.importers.importer import Importer
 from sitemine.items import Fetched
 from sitemine.page.document import may_be_html
 from sitemine.page.urls import normalise
@@ -109,3 +110,11 @@ def _date(text: str) -> datetime:
     except ValueError:
         return datetime.now(UTC)
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+IMPORTER = Importer(
+    label="WARC",
+    recognises=lambda sample: sample.text.startswith("WARC/"),
+    read=lambda paths, base, *, warn, largest: read_warcs(paths, warn=warn, largest=largest),
+    reads_together=True,
+)
