@@ -1,27 +1,24 @@
 """The Python API."""
 
+import inspect
 import json
 import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
+from inspect import Parameter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from sitemine.errors import SitemineError, UsageError
-from sitemine.operations import clusters, dig, lists, overlap, similar
+from sitemine.operations.analyses import commands
 from sitemine.operations.audit import audit
 from sitemine.operations.changes import find_changes
 from sitemine.operations.query import run_query
 from sitemine.operations.search import search_site
 from sitemine.operations.site_map import MapOptions, map_site
 from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
-from sitemine.report.clusters import ClusterReport
-from sitemine.report.dig import DigReport
-from sitemine.report.lists import ListsReport
-from sitemine.report.overlap import OverlapReport
-from sitemine.report.similar import SimilarReport
 from sitemine.report.site_map import SiteMap
 from sitemine.store import views
 from sitemine.store.database import Database, Location
@@ -95,55 +92,33 @@ class Mine:
         with Database(self._location) as database:
             return map_site(database, self._site, options)
 
-    def clusters(
-        self,
-        *,
-        method: str = "auto",
-        threshold: float | None = None,
-        k: int | None = None,
-        fields: str | Iterable[str] | None = None,
-        weighting: str = "sublinear",
-    ) -> ClusterReport:
-        """As `sitemine clusters`."""
-        options = clusters.read_options(method, threshold, k, fields, weighting)
-        with Database(self._location) as database:
-            return clusters.cluster_site(database, self._site, options)
+    if TYPE_CHECKING:
+        # The analyses' methods, which are added below.
+        def __getattr__(self, name: str) -> Callable[..., Any]: ...
 
-    def dig(
-        self,
-        url: str | None = None,
-        *,
-        base: str | None = None,
-        fields: str | Iterable[str] | None = None,
-    ) -> DigReport:
-        """As `sitemine dig`."""
-        with Database(self._location) as database:
-            return dig.dig_site(database, self._site, url=url, base=base, fields=fields)
 
-    def similar(
-        self,
-        url: str,
-        other: str | None = None,
-        *,
-        limit: int = 10,
-        fields: str | Iterable[str] | None = None,
-        weighting: str = "sublinear",
-    ) -> SimilarReport:
-        """As `sitemine similar`."""
-        with Database(self._location) as database:
-            return similar.find_similar(
-                database, self._site, url, other, limit=limit, fields=fields, weighting=weighting
-            )
+def _as_method(name: str, run: Callable[..., object]) -> Callable[..., object]:
+    """An analysis's function, with the database and the site taken from the `Mine`."""
+    whole = inspect.signature(run)
+    database, *own = whole.parameters.values()
+    parameters = [p.replace(annotation=get_args(p.annotation)[0]) for p in own if p.name != "site"]
+    signature = whole.replace(parameters=[Parameter("self", database.kind), *parameters])
 
-    def lists(self) -> ListsReport:
-        """As `sitemine lists`."""
+    def method(self: Mine, *arguments: Any, **options: Any) -> object:
+        signature.bind(self, *arguments, **options)
+        if "site" in whole.parameters:
+            options["site"] = self._site
         with Database(self._location) as database:
-            return lists.find_lists(database, self._site)
+            return run(database, *arguments, **options)
 
-    def overlap(self, *, threshold: float = 0.8) -> OverlapReport:
-        """As `sitemine overlap`."""
-        with Database(self._location) as database:
-            return overlap.overlap_of_site(database, self._site, threshold)
+    method.__name__, method.__qualname__ = name, f"Mine.{name}"
+    method.__doc__ = f"{inspect.getdoc(run)}\n\nAs `sitemine {name}`."
+    method.__signature__ = signature  # type: ignore[attr-defined]
+    return method
+
+
+for _name, _command in commands().items():
+    setattr(Mine, _name, _as_method(_name, _command.run))
 
 
 def open(db: Location | None = None, *, site: str | None = None) -> Mine:

@@ -1,44 +1,70 @@
-"""The `sitemine` command. Commands import their operations when they run, so that help is quick."""
+"""The `sitemine` command. Commands import their operations as they run, so that it starts fast."""
 
 import gc
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, explore, lists, site_map, snapshots, topics
+from sitemine.cli import collect, explore, lists, site_map, snapshots
 from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
 
-app = typer.Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-app.command("run")(site_map.run)
-app.command("crawl")(collect.crawl)
-app.command("import")(collect.import_)
-app.command("report")(explore.report)
-app.command("map")(site_map.map_)
-app.command("audit")(explore.audit)
-app.command("changes")(snapshots.changes)
-app.command("search")(explore.search)
-app.command("sql")(explore.sql)
-app.command("serve")(explore.serve)
-app.command("export")(explore.export)
-app.command("clusters")(topics.clusters)
-app.command("similar")(topics.similar)
-app.command("overlap")(topics.overlap)
-app.command("dig")(topics.dig)
-app.command("top")(lists.top)
-app.command("lists")(lists.lists)
-app.command("taxonomy")(lists.taxonomy)
-app.command("learn")(site_map.learn)
-app.command("schedule")(snapshots.schedule)
-app.command("prune")(snapshots.prune)
+# In the order of the help. None holds the place of a command that an analysis declares. An
+# analysis need not be named here: its command then comes last.
+_COMMANDS: dict[str, Callable[..., None] | None] = {
+    "run": site_map.run,
+    "crawl": collect.crawl,
+    "import": collect.import_,
+    "report": explore.report,
+    "map": site_map.map_,
+    "audit": explore.audit,
+    "changes": snapshots.changes,
+    "search": explore.search,
+    "sql": explore.sql,
+    "serve": explore.serve,
+    "export": explore.export,
+    "clusters": None,
+    "similar": None,
+    "overlap": None,
+    "dig": None,
+    "top": lists.top,
+    "lists": None,
+    "taxonomy": lists.taxonomy,
+    "learn": site_map.learn,
+    "schedule": snapshots.schedule,
+    "prune": snapshots.prune,
+}
+
+
+def __getattr__(name: str) -> typer.Typer:
+    # Lazy, so that importing this package does not import the analyses.
+    if name == "app":
+        return _build_app(with_analyses=True)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _build_app(*, with_analyses: bool) -> typer.Typer:
+    callbacks = dict(_COMMANDS)
+    if with_analyses:
+        from sitemine.cli.analyses import as_callback
+        from sitemine.operations.analyses import commands
+
+        callbacks |= {name: as_callback(command) for name, command in commands().items()}
+    app = typer.Typer(
+        callback=_program,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, callback in callbacks.items():
+        if callback:
+            app.command(name)(callback)
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -47,7 +73,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _program(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -62,7 +87,9 @@ def _program(
 def main() -> None:
     # Imports and analyses make millions of objects and few cycles, so collect far less often.
     gc.set_threshold(100_000, 20, 20)
+    first = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
+        app = _build_app(with_analyses=not (_COMMANDS.get(first) or first == "--version"))
         app(prog_name="sitemine")
     except SitemineError as error:
         if not isinstance(error, ReportedError):

@@ -1,8 +1,7 @@
 """Commands that ask a stored site a question."""
 
 import sys
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -18,24 +17,20 @@ from sitemine.cli.options import (
     Site,
     Sites,
     TableFormat,
+    format_choices,
     read_kinds,
     read_settings,
 )
-from sitemine.cli.output import choose_format, show, stream, working
+from sitemine.cli.output import choose_format, show, show_pages, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import FOUND, NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
 from sitemine.terminal import counted, say
-from sitemine_analysis.audit import DEEPEST, Problem
+from sitemine_analysis.audit.model import DEEPEST
 
 _Format = Annotated[TableFormat | None, Option(help=FORMAT_HELP)]
 
-
-class ExportFormat(StrEnum):
-    JSONL = "jsonl"
-    JSON = "json"
-    CSV = "csv"
-    MARKDOWN = "markdown"
+ExportFormat: Any = format_choices("markdown", default="jsonl")
 
 
 def report(
@@ -93,8 +88,9 @@ def audit(
     from sitemine.operations.audit import audit as audit_crawl
     from sitemine.operations.sites import choose_crawl
     from sitemine.store.database import Database
+    from sitemine_analysis.audit.registry import kinds
 
-    kinds = read_kinds(fail_on, list(Problem))
+    failing = read_kinds(fail_on, kinds())
     with Database(db) as database, working("Auditing"), on_cluster(scheduler):
         crawl = choose_crawl(database, site)
         if external:
@@ -110,7 +106,7 @@ def audit(
             else "--external checks them."
         )
         say(f"Not checked: {counted(result.unchecked, 'URL')} of other sites and media. {why}")
-    if any(finding.kind in kinds for finding in result.findings):
+    if any(finding.kind in failing for finding in result.findings):
         raise Exit(FOUND)
 
 
@@ -207,14 +203,13 @@ def export(
       sitemine export --to postgresql://db.example.org/crawls
     """
     from sitemine.operations.export import copy_sites, exported_corpus
-    from sitemine.report import corpus
     from sitemine.store.database import Database
 
     if to and (format or output):
         raise UsageError("--to copies to a database, so it takes neither --format nor -o.")
-    write = getattr(corpus, f"as_{choose_format(ExportFormat, format, output)}")
+    chosen = choose_format(ExportFormat, format, output)
     with Database(db) as database:
         if to:
             copy_sites(database, site, to)
         else:
-            stream(write(exported_corpus(database, site)), output)
+            show_pages(exported_corpus(database, site), chosen, output)

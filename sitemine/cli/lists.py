@@ -1,24 +1,25 @@
 """Commands about top-k lists."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Settings, Site, read_settings
+from sitemine.cli.options import (
+    DEFAULT_DB,
+    FORMAT_HELP,
+    Db,
+    Output,
+    Settings,
+    Site,
+    format_choices,
+    read_settings,
+)
 from sitemine.cli.output import choose_format, show, working
-from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.terminal import counted, say
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
-    MARKDOWN = "markdown"
-    HTML = "html"
+Format: Any = format_choices("markdown", "html")
 
 
 def top(
@@ -81,28 +82,6 @@ def top(
     show(report, chosen, output)
     if not answer.found:
         raise Exit(NO_ANSWER)
-
-
-def lists(
-    db: Db = DEFAULT_DB,
-    site: Site = None,
-    scheduler: Scheduler = None,
-    format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
-    output: Output = None,
-) -> None:
-    """Find every top-k list in the stored pages.
-
-    \b
-    Examples:
-      sitemine lists
-      sitemine lists --site example.org -o lists.html
-    """
-    from sitemine.operations.lists import find_lists
-    from sitemine.store.database import Database
-
-    with Database(db) as database, working("Reading lists"), on_cluster(scheduler):
-        result = find_lists(database, site)
-    show(result, choose_format(Format, format, output), output)
 
 
 def taxonomy(

@@ -3,23 +3,25 @@
 from collections.abc import Collection
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from sitemine.errors import UsageError
+from sitemine.report.formats.registry import TABLE_FORMATS
 
 DEFAULT_DB = "sitemine.db"
 DEFAULT_OUT = Path("sitemine-report")
 FORMAT_HELP = "By default text, or what the name of the -o file implies."
 
 
-class TableFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
+def format_choices(*own: str, default: str = "text") -> Any:
+    """An enum for `--format`: the default, JSON, every table format, and a result's `own`."""
+    names = (default, "json", *TABLE_FORMATS, *own)
+    return StrEnum("Format", {name.upper(): name for name in names})
 
 
+TableFormat: Any = format_choices()
 Db = Annotated[
     str, Option("--db", envvar="SITEMINE_DB", metavar="FILE", help="The database file or URL.")
 ]

@@ -1,6 +1,5 @@
 """Send a result to the terminal or to a file."""
 
-import io
 import os
 import shutil
 import sys
@@ -13,10 +12,12 @@ from typing import TYPE_CHECKING, TypeVar
 from sitemine.errors import UsageError
 from sitemine.report.escaping import json_text
 from sitemine.report.files import write_file
+from sitemine.report.formats.registry import write_table
 
 if TYPE_CHECKING:
     from rich.text import Text
 
+    from sitemine.report.corpus import ExportedPage
     from sitemine.report.lines import Result
 
 _Format = TypeVar("_Format", bound=StrEnum)
@@ -41,13 +42,26 @@ def text_width(output: Path | None) -> int:
 
 
 def show(result: "Result", format: str, output: Path | None) -> None:
-    """Any format but text and JSON is the result's method `to_FORMAT`."""
+    """A format of the result's own is its method `to_FORMAT`."""
     if format == "text":
         emit(result.lines(text_width(output)), output)
     elif format == "json":
         emit(json_text(result.to_dict()), output)
+    elif own := getattr(result, f"to_{format}", None):
+        emit(own(), output)
     else:
-        emit(getattr(result, f"to_{format}")(), output)
+        stream(write_table(result.table(), format), output)
+
+
+def show_pages(pages: Iterable["ExportedPage"], format: str, output: Path | None) -> None:
+    """As `show`, for an export, which is written a page at a time."""
+    from sitemine.report import corpus
+    from sitemine.report.formats.table import Table
+
+    if own := getattr(corpus, f"as_{format}", None):
+        stream(own(pages), output)
+    else:
+        stream(write_table(Table.from_records(page.record() for page in pages), format), output)
 
 
 def emit(result: "str | Iterable[Text]", output: Path | None) -> None:
@@ -66,15 +80,16 @@ def emit(result: "str | Iterable[Text]", output: Path | None) -> None:
         stream((f"{line.plain.rstrip()}\n" for line in result), output)
 
 
-def stream(pieces: Iterable[str], output: Path | None) -> None:
+def stream(pieces: Iterable[str | bytes], output: Path | None) -> None:
     if output and not _is_stdout(output):
         write_file(output, pieces)
         return
-    if isinstance(sys.stdout, io.TextIOWrapper):
+    for piece in pieces:
+        if isinstance(piece, bytes) and sys.stdout.isatty():
+            raise UsageError("This format is not text. Name a file for it with -o.")
         # JSON and HTML are UTF-8 whatever the locale.
-        sys.stdout.reconfigure(encoding="utf-8")
-    sys.stdout.writelines(pieces)
-    sys.stdout.flush()
+        sys.stdout.buffer.write(piece.encode() if isinstance(piece, str) else piece)
+    sys.stdout.buffer.flush()
 
 
 def _is_stdout(output: Path | None) -> bool:

@@ -1,8 +1,7 @@
 """Commands that make a site map."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -16,6 +15,7 @@ from sitemine.cli.options import (
     Output,
     Settings,
     Site,
+    format_choices,
 )
 from sitemine.cli.output import choose_format, emit, show, text_width, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
@@ -30,17 +30,7 @@ if TYPE_CHECKING:
 
 _SHOWN_WHOLE = 30
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
-    MARKDOWN = "markdown"
-    HTML = "html"
-    LLMS = "llms"
-    XML = "xml"
-
-
+Format: Any = format_choices("markdown", "html", "llms", "xml")
 MinPages = Annotated[int, Option(min=1, metavar="N", help="Merge sections with fewer pages.")]
 MaxDepth = Annotated[
     int | None, Option(min=0, metavar="N", help="Merge deeper sections. The root's depth is 0.")

@@ -4,9 +4,9 @@ import json
 from functools import cache, partial
 from pathlib import Path
 
-from sitemine.operations.sites import ALL, choose_crawls, try_saving
+from sitemine.operations.sites import try_saving
 from sitemine.providers.steps import MOST_FURTHER_PAGES
-from sitemine.report.lists import ListsReport, PageList
+from sitemine.report.lists import PageList
 from sitemine.store import Connection, lists, results, stored_pages
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -18,13 +18,6 @@ from sitemine_analysis.topk.extract import continue_list, extract_list
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.promised import Taxonomy, promises
 from sitemine_analysis.topk.taxonomy import concept_key, instance_key, pairs_in_text
-
-
-def find_lists(database: Database, site: str | None) -> ListsReport:
-    found: list[PageList] = []
-    for crawl in choose_crawls(database, site or ALL):
-        found += lists_in(database, crawl)
-    return ListsReport(lists=tuple({entry.url: entry for entry in found}.values()))
 
 
 def lists_in(database: Database, crawl: Crawl) -> list[PageList]:

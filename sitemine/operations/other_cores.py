@@ -9,26 +9,26 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.process import BaseProcess
 
 from sitemine.errors import SitemineError
-from sitemine.operations.analyses import Analyses
+from sitemine.operations.analyses import default_runs
+from sitemine.operations.analysis import Process
+from sitemine.operations.site_results import SiteResults
 from sitemine.store import crawls
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine_analysis.shards import is_spreading
 
-# The map and the clusters share their word counts, and stay. The second pair loads no corpus.
-_PAIRS = (("dig", "overlap"), ("lists", "audit"))
 # For fewer pages, starting a process takes as long as the work.
 _FEWEST_PAGES = 300
 
 
 @contextmanager
-def on_other_cores(analyses: Analyses) -> Iterator[Callable[[], None]]:
-    """Gives a function that waits for them. They leave their results in the database."""
+def on_other_cores(site: SiteResults) -> Iterator[Callable[[], None]]:
+    """Start the child processes, and give a function that waits until they have saved."""
     context = multiprocessing.get_context("spawn")
-    place = (analyses.database.location, analyses.crawl)
+    place = (site.database.location, site.crawl)
     processes = [
         context.Process(target=_run, args=(*place, names), daemon=True)
-        for names in _shares(analyses)
+        for names in _assignments(site)
     ]
 
     def wait() -> None:
@@ -38,14 +38,14 @@ def on_other_cores(analyses: Analyses) -> Iterator[Callable[[], None]]:
     with ExitStack() as stack:
         stack.callback(wait)
         for process in processes:
-            analyses.database.wait_for_writers()
+            site.database.wait_for_writers()
             _start_ignoring_interrupts(process)
             stack.callback(process.terminate)
         yield wait
 
 
 def _start_ignoring_interrupts(process: BaseProcess) -> None:
-    """It inherits that Ctrl-C is ignored, and so cannot print a traceback as it starts."""
+    """Start a child that ignores Ctrl-C, so that it prints no traceback while it imports."""
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         process.start()
@@ -53,15 +53,23 @@ def _start_ignoring_interrupts(process: BaseProcess) -> None:
         signal.signal(signal.SIGINT, handler)
 
 
-def _shares(analyses: Analyses) -> list[list[str]]:
+def _assignments(site: SiteResults) -> list[list[str]]:
+    """The names of the analyses that each child process is to run."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    database, crawl = analyses.database, analyses.crawl
+    database, crawl = site.database, site.crawl
     if (cores or 1) < 2 or is_spreading() or not crawl.finished:
         return []
     with database.read() as connection:
         if crawls.count_snapshot(connection, crawl).pages < _FEWEST_PAGES:
             return []
-    first, second = ([name for name in pair if not analyses.is_saved(name)] for pair in _PAIRS)
+    first, second = (
+        [
+            name
+            for name, run in default_runs().items()
+            if run.process is process and not site.is_saved(name)
+        ]
+        for process in (Process.WITH_CORPUS, Process.WITHOUT_CORPUS)
+    )
     return list(filter(None, [first + second] if cores == 2 else [first, second]))
 
 
@@ -70,7 +78,7 @@ def _run(location: str, crawl: Crawl, names: Sequence[str]) -> None:
     gc.set_threshold(100_000, 20, 20)
     with suppress(SitemineError), Database(location, create=True) as database:
         database.wait_for_writers()
-        analyses = Analyses(database, crawl, links=False)
+        site = SiteResults(database, crawl, links=False)
         for name in names:
-            getattr(analyses, name)()
+            site.get(name)
     gc.freeze()

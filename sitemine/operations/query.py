@@ -2,16 +2,18 @@
 
 import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
+from sitemine.operations.analyses import default_runs
+from sitemine.operations.site_results import SiteResults
 from sitemine.operations.sites import warn_if_unfinished
 from sitemine.report.table import TableReport
-from sitemine.store import crawls, public, schema
+from sitemine.store import crawls, public, results, schema
 from sitemine.store.crawls import Source
 from sitemine.store.database import Database
 from sitemine.terminal import say
@@ -19,19 +21,11 @@ from sitemine.terminal import say
 _SOURCES = re.compile(r"""(?:\bfrom|\bjoin|,)\s*["`\[]?(\w+)""", re.I)
 # The private tables that show how the views are joined.
 _LINKED_TABLES = ("urls", "fetches", "documents", "document_links")
-_OF_VIEW = {
-    **dict.fromkeys(("sections", "section_pages"), "site_map"),
-    **dict.fromkeys(("clusters", "cluster_pages", "cluster_tree"), "clusters"),
-    **dict.fromkeys(("dig_edges", "dig_occurrences", "dig_phrases"), "dig"),
-    **dict.fromkeys(("lists", "list_items", "item_attributes"), "lists"),
-    "overlap_pages": "overlap",
-    "findings": "audit",
-}
 
 
 def run_query(database: Database, query: str | None) -> TableReport:
     warn_if_unfinished(database)
-    _fill(database, (name.lower() for name in _SOURCES.findall(query or "")))
+    _fill(database, {name.lower() for name in _SOURCES.findall(query or "")})
     if query:
         return TableReport(*database.select(query))
     with database.read() as connection:
@@ -56,15 +50,13 @@ def serve(database: Database, port: int) -> None:
         ) from None
     with listener:
         warn_if_unfinished(database)
-        _fill(database, _OF_VIEW)
+        _fill(database)
         settings = {
             "sql_time_limit_ms": 20_000,
             "truncate_cells_html": 300,
             "suggest_facets": False,
         }
-        app = Datasette(
-            [database.location], metadata=_metadata(Path(database.location).stem), settings=settings
-        )
+        app = Datasette([database.location], metadata=_metadata(database), settings=settings)
         say(f"Serving http://127.0.0.1:{listener.getsockname()[1]}/ until Ctrl-C.")
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app.app(), log_level="warning", ws="none")).run(
@@ -72,10 +64,13 @@ def serve(database: Database, port: int) -> None:
             )
 
 
-def _metadata(name: str) -> dict[str, Any]:
+def _metadata(database: Database) -> dict[str, Any]:
+    name = Path(database.location).stem
+    with database.read() as connection:
+        saved = results.table_names(connection)
     tables: dict[str, Any] = {
         table: {"hidden": True}
-        for table in schema.metadata.tables
+        for table in (*schema.metadata.tables, *saved)
         if table not in (*public.TABLES, *_LINKED_TABLES)
     }
     tables["sitemine_format"] = {"hidden": True}
@@ -87,16 +82,17 @@ def _metadata(name: str) -> dict[str, Any]:
     }
 
 
-def _fill(database: Database, views: Iterable[str]) -> None:
-    """Run the analyses behind these views, where they are missing."""
-    methods = dict.fromkeys(_OF_VIEW[view] for view in views if view in _OF_VIEW)
-    if not methods:
-        return
-    from sitemine.operations.analyses import Analyses  # Slow to import.
-
+def _fill(database: Database, views: Collection[str] | None = None) -> None:
+    """Run the analyses behind these views, or behind all, where they have no saved result."""
+    names = [
+        name
+        for name, run in default_runs().items()
+        if views is None or any(view in views for view in run.views)
+    ]
     with database.read() as connection:
         current = [crawl for crawl in crawls.current(connection) if crawl.source != Source.SEARCH]
-    for crawl in current:
-        analyses = Analyses(database, crawl)
-        for method in methods:
-            analyses.fill(method)
+    for crawl in current if names else ():
+        site = SiteResults(database, crawl)
+        for name in names:
+            if not site.is_saved(name):
+                site.get(name)

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from sitemine.operations.analyses import Analyses
+from sitemine.operations.analyses import default_runs
+from sitemine.operations.analysis import Process
 from sitemine.operations.changes import find_changes
 from sitemine.operations.other_cores import on_other_cores
-from sitemine.operations.site_map import MapOptions, usual_options
+from sitemine.operations.site_map import MapOptions, map_corpus, usual_options
+from sitemine.operations.site_results import SiteResults
 from sitemine.report.files import write_file
 from sitemine.report.lists import PageList
 from sitemine.report.site_report import SiteReport, characters_per_page
@@ -29,7 +31,7 @@ def write_report(
     options: MapOptions | None,
     begin: Callable[[str], None],
 ) -> SiteReport:
-    """With no options, the saved map serves. `begin` is told of each step."""
+    """With no `options`, the saved map is used. `begin` is called with each step's name."""
     report = _gather(database, crawl, options, begin)
     write_file(folder / "index.html", report.to_html())
     return report
@@ -71,34 +73,27 @@ def _folder_names(sites: Sequence[str]) -> list[str]:
 def _gather(
     database: Database, crawl: Crawl, options: MapOptions | None, begin: Callable[[str], None]
 ) -> SiteReport:
-    analyses = Analyses(database, crawl)
-    with on_other_cores(analyses) as wait:
-        begin("Mapping")
-        site_map = analyses.site_map(options)
-        begin("Clustering")
-        clustering = analyses.clusters()
-        begin("Reading phrases and lists")
-        wait()
-    (edges, phrases), found = analyses.dig(), analyses.lists()
-    begin("Looking for overlap")
-    overlap = analyses.overlap()
-    begin("Auditing")
-    audit = analyses.audit()
+    site, runs = SiteResults(database, crawl), default_runs()
+    with on_other_cores(site) as wait:
+        if options:
+            begin(runs["map"].activity)
+            site.put("map", map_corpus(database, crawl, site.corpus, options))
+        # Those of the main process come first, so that it works while the children do.
+        for name, run in sorted(runs.items(), key=lambda pair: pair[1].process is not Process.MAIN):
+            begin(run.activity)
+            if run.process is not Process.MAIN:
+                wait()
+            site.get(name)
     begin("Writing the report")
     changes = find_changes(database, crawl)
     with database.read() as connection:
         counts = crawls.count_snapshot(connection, crawl)
         return SiteReport(
-            site_map=site_map,
+            results={name: site.get(name) for name in runs},
+            tabs=[(tab, site.get(name)) for name, run in runs.items() for tab in run.tabs],
             counts=counts,
             is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
-            clustering=clustering,
-            edges=edges,
-            phrases=phrases,
-            lists=found,
             answers=list(map(PageList._make, lists.latest_answers(connection, _MOST_ANSWERS))),
-            overlap=overlap,
-            audit=audit,
             changes=changes,
             texts=stored_pages.openings(connection, crawl.site, characters_per_page(counts.pages)),
         )

@@ -1,17 +1,20 @@
 """Build a site's map and save it."""
 
+import json
 import re
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from sitemine.errors import SitemineError
 from sitemine.operations.corpus import Corpus, load_corpus
+from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
 from sitemine.operations.sites import checked_arguments, choose_crawl, save_result
 from sitemine.report.site_map import SiteMap
-from sitemine.store import Connection, results, saved, snapshot
+from sitemine.store import Connection, results, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
+from sitemine.store.results import Rows, SavedResult, SavedRow
+from sitemine.store.rows import as_json
 from sitemine.terminal import counted, say
 from sitemine.user_files.map_files import read_pins, read_profile
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
@@ -42,20 +45,41 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
     return map_corpus(database, crawl, load_corpus(database, crawl), options)
 
 
-def whole_map(
-    database: Database, crawl: Crawl, corpus: Callable[[], Corpus] | None = None
-) -> SiteMap:
+def whole_map(database: Database, crawl: Crawl) -> SiteMap:
     """The saved map, or a new one if that is missing, stale or cut to limits."""
     with database.read() as connection:
-        found = results.latest(connection, crawl.id, "map")
-        if found and found[1]["limits"] == asdict(Limits()) and crawl.finished:
-            return _of_crawl(connection, crawl, saved.site_map(connection, found[0]))
-    pages = corpus() if corpus else load_corpus(database, crawl)
+        saved = results.latest(connection, crawl, "map")
+        found = load_map(saved, crawl) if saved else None
+    return found or default_map(database, crawl, load_corpus(database, crawl))
+
+
+def default_map(database: Database, crawl: Crawl, corpus: Corpus) -> SiteMap:
     # A staging site that asks not to be listed at all is still to be searched and reported on.
     options = replace(
-        usual_options(database, crawl), with_noindex=len(pages.noindex) == len(pages.pages)
+        usual_options(database, crawl), with_noindex=len(corpus.noindex) == len(corpus.pages)
     )
-    return map_corpus(database, crawl, pages, options)
+    return map_corpus(database, crawl, corpus, options)
+
+
+def load_map(saved: SavedResult, crawl: Crawl) -> SiteMap | None:
+    """None if the saved map was cut to limits."""
+    if saved.parameters["limits"] != asdict(Limits()):
+        return None
+    pages = pages_by_node(saved.rows("section_pages"), "section")
+
+    def section(row: SavedRow, children: tuple[Section, ...]) -> Section:
+        return Section(
+            title=row.title,
+            url=row.url,
+            pages=tuple(pages[row.number]),
+            page_count=row.page_count,
+            keywords=tuple(json.loads(row.keywords)),
+            summary=row.summary,
+            children=children,
+            topic=row.topic or "",
+        )
+
+    return _of_crawl(saved.connection, crawl, build_trees(saved.rows("sections"), section)[0])
 
 
 def usual_options(database: Database, crawl: Crawl) -> MapOptions:
@@ -94,9 +118,20 @@ def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOpt
         name: path and str(path.resolve())
         for name, path in (("profile", options.profile), ("pins", options.pins))
     }
-    save_result(database, [crawl], "map", asdict(options) | files, results.site_map_rows(root))
+    save_result(database, [crawl], "map", asdict(options) | files, _rows(root))
     with database.read() as connection:
         return _of_crawl(connection, crawl, root)
+
+
+def _rows(root: Section) -> Rows:
+    tree = list(numbered(root.walk()))
+    return {
+        "sections": (
+            (*place, s.title, s.url, s.page_count, as_json(s.keywords), s.summary, s.topic or None)
+            for place, s in tree
+        ),
+        "section_pages": ((place[0], *entry) for place, s in tree for entry in s.pages),
+    }
 
 
 def _of_crawl(connection: Connection, crawl: Crawl, root: Section) -> SiteMap:

@@ -8,24 +8,12 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
-from sitemine_analysis.audit import Finding, Problem
+from sitemine_analysis.audit.model import Finding
+from sitemine_analysis.audit.registry import kinds
 
-_HEADINGS = {
-    Problem.BROKEN_LINK: "Broken links",
-    Problem.REDIRECT_LOOP: "Redirect loops",
-    Problem.SOFT_404: "Soft 404s",
-    Problem.DEAD_FRAGMENT: "Links to a missing #fragment",
-    Problem.REDIRECT_CHAIN: "Redirect chains",
-    Problem.ORPHAN: "Pages that no link leads to",
-    Problem.DEEP_PAGE: "Deep pages",
-    Problem.MISSING_TITLE: "Missing titles",
-    Problem.REPEATED_TITLE: "Repeated titles",
-    Problem.MISSING_DESCRIPTION: "Missing descriptions",
-    Problem.REPEATED_DESCRIPTION: "Repeated descriptions",
-}
 _CAUSES_LISTED, _URLS_LISTED, _SOURCES_LISTED = 5, 5, 2
 
 
@@ -45,7 +33,7 @@ class Cause(NamedTuple):
     targets: list[Target]
 
 
-class Kind(NamedTuple):
+class KindGroup(NamedTuple):
     """The findings of one kind by cause, then by URL, the largest groups first."""
 
     name: str
@@ -54,7 +42,8 @@ class Kind(NamedTuple):
     causes: list[Cause]
 
     @property
-    def tally(self) -> str:
+    def size_text(self) -> str:
+        """Such as "5 links to 4 URLs", or "3 pages"."""
         targets = [target for cause in self.causes for target in cause.targets]
         if any(target.links for target in targets):
             return f"{counted(self.size, 'link')} to {counted(len(targets), 'URL')}"
@@ -62,40 +51,39 @@ class Kind(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class AuditReport:
+class AuditReport(Tabular):
     site: str
     findings: tuple[Finding, ...]
     unchecked: int = 0
     """How many linked URLs lie outside the crawl, with no answer on record."""
 
-    def kinds(self) -> list[Kind]:
-        found = []
+    def by_kind(self) -> list[KindGroup]:
+        found, known = [], kinds()
         for kind, group in groupby(self.findings, lambda finding: finding.kind):
             causes = [
                 _cause(text, list(same))
                 for text, same in groupby(group, lambda finding: finding.cause)
             ]
             causes.sort(key=lambda cause: -cause.size)
-            found.append(Kind(kind, _HEADINGS[kind], sum(cause.size for cause in causes), causes))
+            size = sum(cause.size for cause in causes)
+            found.append(KindGroup(kind, known[kind].heading, size, causes))
         return found
 
     def to_dict(self) -> dict[str, Any]:
         counts = Counter(finding.kind for finding in self.findings)
         return {
             "site": self.site,
-            "counts": {kind.value: counts[kind] for kind in Problem},
-            "findings": [
-                finding._asdict() | {"kind": finding.kind.value} for finding in self.findings
-            ],
+            "counts": {kind: counts[kind] for kind in kinds()},
+            "findings": [finding._asdict() for finding in self.findings],
         }
 
-    def to_csv(self) -> str:
-        return csv_text(Finding._fields, self.findings)
+    def table(self) -> Table:
+        return Table(Finding._fields, self.findings)
 
     def lines(self, width: int) -> Iterator[Text]:
-        for kind in self.kinds():
+        for kind in self.by_kind():
             yield line(
-                (kind.heading, "bold"), (f"  {kind.tally}", "cyan"), (f"  {kind.name}", "dim")
+                (kind.heading, "bold"), (f"  {kind.size_text}", "cyan"), (f"  {kind.name}", "dim")
             )
             for cause in kind.causes[:_CAUSES_LISTED]:
                 yield from self._cause_lines(cause, width)

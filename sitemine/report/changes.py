@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
 
 KINDS = ("added", "removed", "edited", "moved")
@@ -33,7 +33,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ChangeReport:
+class ChangeReport(Tabular):
     site: str
     before: str | None
     """When the earlier crawl started; None if there is none."""
@@ -61,8 +61,8 @@ class ChangeReport:
             "sections": [{"title": name, **_by_kind(group)} for name, group in self.sections()],
         }
 
-    def to_csv(self) -> str:
-        return csv_text(Change._fields, self.changes)
+    def table(self) -> Table:
+        return Table(Change._fields, self.changes)
 
     def lines(self, width: int) -> Iterator[Text]:
         for name, group in self.sections():

@@ -1,14 +1,14 @@
 """Topic clusters in each of their formats."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from rich.text import Text
 
 from sitemine.errors import SitemineError
 from sitemine.report.dendrogram import draw_dendrogram
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened, wrapped
 from sitemine.terminal import counted
 from sitemine_analysis.clusters.model import Branch, Cluster
@@ -18,10 +18,12 @@ TYPICAL = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ClusterReport:
+class ClusterReport(Tabular):
     clusters: tuple[Cluster, ...]
     unclustered: tuple[Entry, ...]
     dendrogram: Branch | None
+    places: Mapping[str, tuple[float, float]] = field(repr=False, compare=False)
+    """Where pages lie on the report's 2-D map, by URL."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -29,18 +31,29 @@ class ClusterReport:
             "unclustered": [entry.url for entry in self.unclustered],
         }
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         rows: list[tuple[object, ...]] = []
         for cluster in self.clusters:
             finer = {entry.url: child.label for child in cluster.children for entry in child.pages}
             rows += [(cluster.label, finer.get(entry.url), *entry) for entry in cluster.pages]
         rows += [(None, None, *entry) for entry in self.unclustered]
-        return csv_text(("cluster", "finer_cluster", "url", "title"), rows)
+        return Table(("cluster", "finer_cluster", "url", "title"), rows)
 
     def to_svg(self) -> str:
         if self.dendrogram is None:
             raise SitemineError("A dendrogram needs two clusters, or the hierarchical method.")
         return draw_dendrogram(self.dendrogram)
+
+    def scatter_points(self) -> list[dict[str, Any]]:
+        """For each cluster on the 2-D map, its label and each page's x, y, URL and title."""
+        return [
+            {
+                "label": cluster.label,
+                "points": [[*self.places[url], url, title] for url, title in cluster.pages],
+            }
+            for cluster in self.clusters
+            if cluster.pages[0].url in self.places
+        ]
 
     def lines(self, width: int) -> Iterator[Text]:
         for cluster in self.clusters:

@@ -1,21 +1,22 @@
 """A Document Index Graph in each of its formats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import networkx as nx
 from rich.text import Text
 
 from sitemine.report.dig_picture import commonest_edges, draw_dig
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
-from sitemine_analysis.dig.build import Dig
+from sitemine_analysis.dig.build import CountedEdge, Dig
 
 _LISTED = 25
 
 
-class DigReport:
+class DigReport(Tabular):
     def __init__(self, dig: Dig) -> None:
         self._dig = dig
         self.nodes = dig.nodes
@@ -50,12 +51,12 @@ class DigReport:
     def to_graphml(self) -> str:
         return "\n".join(nx.generate_graphml(self.to_networkx(), named_key_ids=True)) + "\n"
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         edges = self.to_networkx().edges
         rows = (
             (source, target, *edges[source, target].values()) for source, target, _ in self.edges
         )
-        return csv_text(("source", "target", "count", "pages"), rows)
+        return Table(("source", "target", "count", "pages"), rows)
 
     def to_svg(self) -> str:
         return draw_dig(self._dig.counted_edges(), self.nodes)
@@ -79,9 +80,26 @@ class DigReport:
             )
         phrases = dig.phrases
         if len(phrases) > _LISTED:
-            phrases = tuple(pair for pair in phrases if " " in pair[0] or not pair[0].isascii())[
-                :_LISTED
-            ]
+            phrases = _without_single_words(phrases)[:_LISTED]
         yield Text("\nPhrases" if phrases == dig.phrases else "\nCommonest phrases", "bold")
         for text, count in phrases:
             yield line((f"{count:7,}  ", "cyan"), (shortened(text, width - 9), ""))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DigSummary:
+    """What the report shows of a site's graph: the counts, without each occurrence."""
+
+    edges: Sequence[CountedEdge]
+    phrases: Sequence[tuple[str, int]]
+
+    def commonest_phrases(self, most: int) -> Sequence[tuple[str, int]]:
+        return (_without_single_words(self.phrases) or self.phrases)[:most]
+
+    def to_svg(self) -> str:
+        return draw_dig(self.edges)
+
+
+def _without_single_words(phrases: Sequence[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
+    # Text that is not ASCII may be in a script that puts no spaces between words.
+    return tuple(pair for pair in phrases if " " in pair[0] or not pair[0].isascii())

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from sitemine.terminal import printable
 
@@ -33,10 +33,6 @@ def json_text(value: object) -> str:
 def json_line(value: object, *, indent: int | None = None) -> str:
     text = json.dumps(value, ensure_ascii=False, indent=indent)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
-def csv_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "".join(map(csv_row, (columns, *rows)))
 
 
 def csv_row(values: Sequence[object]) -> str:

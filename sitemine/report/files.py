@@ -8,18 +8,18 @@ from pathlib import Path
 from sitemine.errors import SitemineError
 
 
-def write_file(path: Path, text: str | Iterable[str]) -> None:
+def write_file(path: Path, content: str | Iterable[str | bytes]) -> None:
     """Replace the file in one step, so that a reader or a failure never finds half of it."""
     try:
         if path.exists() and not path.is_file():
-            _write(path, text)
+            _write(path, content)
             return
         _refuse_database(path)
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{secrets.token_hex(6)}.part")
         try:
-            _write(draft, text)
+            _write(draft, content)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -27,9 +27,10 @@ def write_file(path: Path, text: str | Iterable[str]) -> None:
         raise SitemineError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
 
 
-def _write(path: Path, text: str | Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines([text] if isinstance(text, str) else text)
+def _write(path: Path, content: str | Iterable[str | bytes]) -> None:
+    with path.open("wb") as file:
+        for piece in [content] if isinstance(content, str) else content:
+            file.write(piece.encode() if isinstance(piece, str) else piece)
 
 
 def check_folder(path: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Protocol
 from rich.cells import cell_len
 from rich.text import Text
 
+from sitemine.report.formats.table import Table
 from sitemine.terminal import printable
 
 _NARROWEST_TEXT = 30
@@ -15,7 +16,11 @@ _WIDEST_CELL = 32
 
 
 class Result(Protocol):
+    """What a command prints: as JSON, in a table format, or as text."""
+
     def to_dict(self) -> object: ...
+
+    def table(self) -> Table: ...
 
     def lines(self, width: int) -> Iterable[Text]: ...
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from sitemine.answers import Answer
-from sitemine.report.escaping import csv_text, markdown_link, markdown_text
+from sitemine.report.escaping import markdown_link, markdown_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.html import render, render_fragment
 from sitemine.report.lines import line, table_lines, wrapped
 from sitemine.terminal import counted
@@ -24,7 +25,7 @@ class PageList(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ListsReport:
+class ListsReport(Tabular):
     lists: tuple[PageList, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -35,17 +36,17 @@ class ListsReport:
                     "title": found.title,
                     "promise": found.promise and _parsed_fields(found.promise),
                 }
-                | _table(found)
+                | _list_fields(found)
                 for url, found in self.lists
             ]
         }
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         columns = list(dict.fromkeys(column for _, found in self.lists for column in found.columns))
         rows = (
             (url, found.title, *row) for url, found in self.lists for row in _rows(found, columns)
         )
-        return csv_text(("url", "list", "rank", "name", *columns), rows)
+        return Table(("url", "list", "rank", "name", *columns), rows)
 
     def to_markdown(self) -> str:
         return "\n".join(_markdown(*entry) for entry in self.lists)
@@ -64,7 +65,7 @@ class ListsReport:
 
 
 @dataclass(frozen=True, slots=True)
-class AnswerReport:
+class AnswerReport(Tabular):
     answer: Answer
 
     @property
@@ -82,14 +83,14 @@ class AnswerReport:
             ],
             "source": answer.source,
             "title": answer.found and answer.found.title,
-            **_table(answer.found),
+            **_list_fields(answer.found),
             "fallback": answer.fallback and answer.fallback.url,
         }
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         found = self.answer.found
         columns = list(found.columns) if found else []
-        return csv_text(("rank", "name", *columns), _rows(found, columns) if found else [])
+        return Table(("rank", "name", *columns), _rows(found, columns) if found else [])
 
     def to_markdown(self) -> str:
         if self._lists:
@@ -152,7 +153,7 @@ def _parsed_fields(parsed: Title | Query) -> dict[str, Any]:
     }
 
 
-def _table(found: TopList | None) -> dict[str, Any]:
+def _list_fields(found: TopList | None) -> dict[str, Any]:
     return {
         "columns": list(found.columns) if found else [],
         "items": [asdict(item) for item in found.items] if found else [],

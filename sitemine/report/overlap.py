@@ -6,12 +6,12 @@ from typing import Any
 
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, wrapped
 from sitemine.terminal import counted
 from sitemine_analysis.overlap import Group, Relation
 
-HEADINGS = {
+_HEADINGS = {
     Relation.DUPLICATE: "Duplicates of",
     Relation.NEAR_DUPLICATE: "Near duplicates of",
     Relation.CONTAINED: "Contained in",
@@ -20,21 +20,25 @@ _MEMBERS_LISTED = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class OverlapReport:
+class OverlapReport(Tabular):
     groups: tuple[Group, ...]
+
+    @staticmethod
+    def heading(group: Group) -> str:
+        return _HEADINGS[group.kind]
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "groups": [asdict(g) | {"members": list(map(asdict, g.members))} for g in self.groups]
         }
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         rows = ((g.kind, m.url, g.url, m.share, g.passage) for g in self.groups for m in g.members)
-        return csv_text(("kind", "url", "other_url", "share", "passage"), rows)
+        return Table(("kind", "url", "other_url", "share", "passage"), rows)
 
     def lines(self, width: int) -> Iterator[Text]:
         for group in self.groups:
-            yield line((f"{HEADINGS[group.kind]} ", "bold"), (group.url, "bold"))
+            yield line((f"{self.heading(group)} ", "bold"), (group.url, "bold"))
             for member in group.members[:_MEMBERS_LISTED]:
                 yield line((f"  {member.share:4.0%}  ", "cyan"), (member.url, ""))
             if (more := len(group.members) - _MEMBERS_LISTED) > 0:

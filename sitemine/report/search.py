@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line
 
 _COLUMNS = ("url", "title", "snippet", "section", "score")
@@ -28,7 +28,7 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class SearchReport:
+class SearchReport(Tabular):
     query: str
     hits: tuple[Hit, ...]
     """The best first."""
@@ -43,8 +43,8 @@ class SearchReport:
         ]
         return {"query": self.query, "results": self.rows(), "sections": sections}
 
-    def to_csv(self) -> str:
-        return csv_text(_COLUMNS, (list(row.values()) for row in self.rows()))
+    def table(self) -> Table:
+        return Table(_COLUMNS, (list(row.values()) for row in self.rows()))
 
     def lines(self, width: int) -> Iterator[Text]:
         console = Console()

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, wrapped
 from sitemine_analysis.dig.similarity import SimilarPage
 
@@ -14,7 +14,7 @@ _PHRASES_LISTED = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class SimilarReport:
+class SimilarReport(Tabular):
     url: str
     pages: tuple[SimilarPage, ...]
 
@@ -24,9 +24,9 @@ class SimilarReport:
         ]
         return {"url": self.url, "pages": pages}
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         rows = ((*astuple(page)[:-1], "; ".join(page.shared_phrases)) for page in self.pages)
-        return csv_text([field.name for field in fields(SimilarPage)], rows)
+        return Table([field.name for field in fields(SimilarPage)], rows)
 
     def lines(self, width: int) -> Iterator[Text]:
         yield Text(

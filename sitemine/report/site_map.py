@@ -6,7 +6,8 @@ from typing import Any
 
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text, markdown_link, markdown_text
+from sitemine.report.escaping import markdown_link, markdown_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.html import render, render_fragment
 from sitemine.report.lines import wrapped
 from sitemine.report.sitemap_xml import sitemaps
@@ -15,7 +16,7 @@ from sitemine_analysis.sitemap.model import Section
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class SiteMap:
+class SiteMap(Tabular):
     site: str
     crawled_at: str
     finished: bool
@@ -51,9 +52,9 @@ class SiteMap:
     def to_markdown(self) -> str:
         return "\n".join(_markdown_lines(self)) + "\n"
 
-    def to_csv(self) -> str:
+    def table(self) -> Table:
         columns = ("depth", "title", "url", "page_count", "keywords", "summary")
-        return csv_text(
+        return Table(
             columns,
             (
                 (depth, s.title, s.url, s.page_count, ", ".join(s.keywords), s.summary)

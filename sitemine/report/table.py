@@ -8,13 +8,13 @@ from typing import Any
 
 from rich.text import Text
 
-from sitemine.report.escaping import csv_text
+from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import shortened, table_lines
 
 _LONGEST_CELL = 200
 
 
-class TableReport:
+class TableReport(Tabular):
     def __init__(self, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         uses: Counter[str] = Counter()
         self._columns = []
@@ -26,8 +26,8 @@ class TableReport:
     def to_dict(self) -> list[dict[str, Any]]:
         return [dict(zip(self._columns, row, strict=True)) for row in self._rows]
 
-    def to_csv(self) -> str:
-        return csv_text(self._columns, self._rows)
+    def table(self) -> Table:
+        return Table(self._columns, self._rows)
 
     def lines(self, width: int) -> Iterator[Text]:
         """Every column is shown, however wide, since the user asked for each."""

@@ -1,29 +1,44 @@
-"""Saved results of analyses. A snapshot keeps the latest of each kind."""
+"""Saved results of analyses. A snapshot keeps the latest of each kind.
+
+The rows behind a view are in the table `saved_VIEW`, whose columns are read from the database.
+The first two are `analysis_id` and `position`.
+"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, MetaData, Row, Table, inspect, select
 
 from sitemine.items import timestamp
 from sitemine.store import schema
+from sitemine.store.crawls import Crawl
 from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
 from sitemine.store.schema import analyses
 from sitemine.version import __version__
-from sitemine_analysis.sitemap.model import Section
 
-if TYPE_CHECKING:
-    from sitemine_analysis.clusters.model import Clustering
-    from sitemine_analysis.dig.build import Dig
-    from sitemine_analysis.dig.similarity import SimilarPage
-    from sitemine_analysis.overlap import Group
+Rows = Mapping[str, Iterable[tuple[Any, ...]]]
+"""A result's rows by the name of their view, without the analysis's id and their position."""
+SavedRow: TypeAlias = Row[*tuple[Any, ...]]
 
-_T = TypeVar("_T")
+_PREFIX = "saved_"
 
-Rows = Mapping[Table, Iterable[tuple[Any, ...]]]
-"""A result's rows in each table, without the analysis's id and their position."""
+
+@dataclass(frozen=True, slots=True)
+class SavedResult:
+    """It reads through the connection, so it is valid only while that is open."""
+
+    connection: Connection
+    id: int
+    parameters: Mapping[str, Any]
+
+    def rows(self, view: str) -> Sequence[SavedRow]:
+        """The rows as they were given to `save`, with their columns as attributes."""
+        analysis_id, position, *values = _table(self.connection, view).columns
+        query = select(*values).where(analysis_id == self.id).order_by(position)
+        return self.connection.execute(query).all()
 
 
 def save(
@@ -44,18 +59,21 @@ def save(
         "created_at": timestamp(datetime.now(UTC)),
     }
     analysis = insert_one(connection, analyses, record)
-    for table, of_table in rows.items():
-        for chunk in chunks(enumerate(of_table), 10_000):
+    for view, of_view in rows.items():
+        table = _table(connection, view)
+        for chunk in chunks(enumerate(of_view), 10_000):
             insert_rows(connection, table, [(analysis, position, *row) for position, row in chunk])
 
 
-def latest(connection: Connection, crawl_id: int, kind: str) -> tuple[int, dict[str, Any]] | None:
-    """The id and the parameters of a result that this version made."""
+def latest(connection: Connection, crawl: Crawl, kind: str) -> SavedResult | None:
+    """The result that this version saved. None for an unfinished crawl, which may have grown."""
+    if not crawl.finished:
+        return None
     query = select(analyses.c.id, analyses.c.parameters).where(
-        analyses.c.crawl_id == crawl_id, analyses.c.kind == kind, analyses.c.version == __version__
+        analyses.c.crawl_id == crawl.id, analyses.c.kind == kind, analyses.c.version == __version__
     )
     row = connection.execute(query).first()
-    return None if row is None else (row.id, json.loads(row.parameters))
+    return None if row is None else SavedResult(connection, row.id, json.loads(row.parameters))
 
 
 def last_parameters(connection: Connection, site: str, kind: str) -> dict[str, Any]:
@@ -71,73 +89,9 @@ def last_parameters(connection: Connection, site: str, kind: str) -> dict[str, A
     return parameters
 
 
-def site_map_rows(root: Section) -> Rows:
-    tree = list(_numbered(root.walk()))
-    return {
-        schema.sections: (
-            (*place, s.title, s.url, s.page_count, as_json(s.keywords), s.summary, s.topic or None)
-            for place, s in tree
-        ),
-        schema.section_pages: ((place[0], *entry) for place, s in tree for entry in s.pages),
-    }
+def table_names(connection: Connection) -> list[str]:
+    return [name for name in inspect(connection).get_table_names() if name.startswith(_PREFIX)]
 
 
-def cluster_rows(clustering: "Clustering") -> Rows:
-    tree = list(_numbered(pair for cluster in clustering.clusters for pair in cluster.walk()))
-    members = [
-        (place[0], rank, *entry, *clustering.places.get(entry.url, (None, None)))
-        for place, c in tree
-        for rank, entry in enumerate(c.pages, 1)
-    ]
-    return {
-        schema.clusters: (
-            (*place, c.label, len(c.pages), as_json(c.keywords)) for place, c in tree
-        ),
-        schema.cluster_tree: (
-            (*place, branch.label, branch.size, float(branch.similarity))
-            for place, branch in _numbered(
-                clustering.dendrogram.walk() if clustering.dendrogram else ()
-            )
-        ),
-        schema.cluster_pages: [
-            *members,
-            *((None, None, *entry, None, None) for entry in clustering.unclustered),
-        ],
-    }
-
-
-def dig_rows(dig: "Dig") -> Rows:
-    return {
-        schema.dig_edges: dig.counted_edges(),
-        schema.dig_occurrences: (
-            (source, target, *place) for source, target, found in dig.edges for place in found
-        ),
-        schema.dig_phrases: dig.phrases,
-    }
-
-
-def similar_rows(url: str, others: Sequence["SimilarPage"]) -> Rows:
-    return {
-        schema.similar_pages: (
-            (url, o.url, o.similarity, o.cosine, o.phrase_similarity, as_json(o.shared_phrases))
-            for o in others
-        )
-    }
-
-
-def overlap_rows(groups: Sequence["Group"]) -> Rows:
-    return {
-        schema.overlap_pages: (
-            (number, group.kind, member.url, group.url, member.share, group.passage, group.title)
-            for number, group in enumerate(groups)
-            for member in group.members
-        )
-    }
-
-
-def _numbered(walk: Iterable[tuple[int, _T]]) -> Iterator[tuple[tuple[int, int | None, int], _T]]:
-    """Each node of a depth-first walk with its number, its parent's number and its depth."""
-    above: list[int] = []
-    for number, (depth, node) in enumerate(walk):
-        above[depth:] = [number]
-        yield (number, above[depth - 1] if depth else None, depth), node
+def _table(connection: Connection, view: str) -> Table:
+    return Table(_PREFIX + view, MetaData(), autoload_with=connection, resolve_fks=False)

@@ -1,7 +1,8 @@
 """The tables, as the queries use them. Migrations create them, and the public views over them.
 
 A crawl is a snapshot: its rows in `frontier` and `fetches`. What a page says is a document,
-which snapshots share for as long as the page does not change.
+which snapshots share for as long as the page does not change. The `saved_` tables, which hold
+the results of analyses, are declared only by their migrations: see `results`.
 """
 
 from typing import Any
@@ -20,7 +21,6 @@ from sqlalchemy import (
     Text,
     text,
 )
-from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
 
@@ -175,63 +175,6 @@ analyses = Table(
     Column("parameters", Text, nullable=False),
     Column("version", Text, nullable=False),
     Column("created_at", Text, nullable=False),
-)
-
-
-def _saved(view: str, **columns: type[TypeEngine[Any]]) -> Table:
-    """The rows of results, in order. The view adds the site, and shows current snapshots only."""
-    return Table(
-        f"saved_{view}",
-        metadata,
-        Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
-        Column("position", Integer, primary_key=True),
-        *(Column(name, kind) for name, kind in columns.items()),
-        sqlite_with_rowid=False,
-    )
-
-
-_TREE = {"number": Integer, "parent": Integer, "depth": Integer}
-
-sections = _saved(
-    "sections",
-    **_TREE,
-    title=Text,
-    url=Text,
-    page_count=Integer,
-    keywords=Text,
-    summary=Text,
-    topic=Text,
-)
-section_pages = _saved("section_pages", section=Integer, url=Text, title=Text)
-clusters = _saved("clusters", **_TREE, label=Text, page_count=Integer, keywords=Text)
-cluster_pages = _saved(
-    "cluster_pages", cluster=Integer, rank=Integer, url=Text, title=Text, x=Float, y=Float
-)
-cluster_tree = _saved("cluster_tree", **_TREE, label=Text, page_count=Integer, similarity=Float)
-findings = _saved("findings", kind=Text, url=Text, cause=Text, source_url=Text, anchor=Text)
-dig_edges = _saved("dig_edges", source=Text, target=Text, count=Integer, stop_words=Boolean)
-dig_occurrences = _saved(
-    "dig_occurrences", source=Text, target=Text, url=Text, phrase=Integer, word=Integer
-)
-dig_phrases = _saved("dig_phrases", phrase=Text, count=Integer)
-similar_pages = _saved(
-    "similar_pages",
-    url=Text,
-    other_url=Text,
-    similarity=Float,
-    cosine=Float,
-    phrase_similarity=Float,
-    shared_phrases=Text,
-)
-overlap_pages = _saved(
-    "overlap_pages",
-    number=Integer,
-    kind=Text,
-    url=Text,
-    other_url=Text,
-    share=Float,
-    passage=Text,
-    other_title=Text,
 )
 
 

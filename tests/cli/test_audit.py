@@ -1,6 +1,6 @@
 import pytest
 
-from sitemine_analysis.audit import dead_fragments
+from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
 from tests.support.server import Reply, Server, page, redirect
 from tests.support.workspace import Workspace
 

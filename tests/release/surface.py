@@ -25,7 +25,7 @@ from sitemine.spiders.site import SiteSpider
 from sitemine.store import public
 from sitemine.store.migrate import FORMAT
 from sitemine.user_files import jobs
-from sitemine_analysis.audit import Problem
+from sitemine_analysis.audit.registry import kinds
 from sitemine_analysis.text.fields import Field
 from tests.support.lists import TREE_PAGE
 from tests.support.workspace import Workspace
@@ -85,7 +85,7 @@ def crawling():
     yield from (f"item {field.name}" for field in fields(PageItem))
     yield from (f"jobs.toml {key}" for key in jobs._OF_FILE)
     yield from (f"jobs.toml jobs.NAME.{key}" for key in jobs._OF_CRAWL | jobs._OF_QUERY)
-    values = {"skipped.reason": Reason, "pages.note": Note, "findings.kind": Problem}
+    values = {"skipped.reason": Reason, "pages.note": Note, "findings.kind": kinds()}
     for place, kind in (values | {"--fields": Field, "--provider": _PROVIDERS}).items():
         yield from (f"value {place} {value}" for value in kind)
 

@@ -25,7 +25,8 @@ def execute(path, script):
 
 def test_migrations_build_the_schema_that_the_queries_use(work):
     def is_ours(name, kind, parents):
-        return kind != "table" or not name.startswith(("search_index", migrate.VERSION_TABLE))
+        only_in_migrations = ("search_index", "saved_", migrate.VERSION_TABLE)
+        return kind != "table" or not name.startswith(only_in_migrations)
 
     with Database(work.db, create=True) as opened, opened.read() as connection:
         context = MigrationContext.configure(connection, opts={"include_name": is_ours})

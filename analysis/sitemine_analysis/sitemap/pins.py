@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from sitemine_analysis.sitemap.model import Node, Section
-from sitemine_analysis.sitemap.site import Site
+
+if TYPE_CHECKING:
+    from sitemine_analysis.sitemap.site import Site  # Slow to import.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,7 +28,7 @@ class Pins:
                 raise ValueError(f"the pinned parents of {page} lead back to it")
 
 
-def with_pinned_parents(site: Site, root: Node, pins: Pins) -> Node:
+def with_pinned_parents(site: "Site", root: Node, pins: Pins) -> Node:
     """Move each pinned page, with all that is below it."""
     pinned = {
         site.numbers[child]: site.numbers[parent]

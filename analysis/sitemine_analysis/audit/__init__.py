@@ -1,0 +1,1 @@
+"""Find what is wrong with a site: a view of the site, and the checks that read it."""

@@ -1,0 +1,17 @@
+"""Pages that cannot be reached by links from a seed."""
+
+from collections.abc import Iterator
+
+from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.site import Site
+
+ORPHAN = Kind(name="orphan", heading="Pages that no link leads to")
+
+
+def _find(site: Site) -> Iterator[Finding]:
+    # Otherwise a page may lack a depth only because the way to it was not crawled.
+    if site.is_finished and any(page.is_seed for page in site.pages):
+        yield from (Finding(ORPHAN.name, page.url) for page in site.pages if page.depth is None)
+
+
+CHECK = Check(kinds=(ORPHAN,), find=_find)

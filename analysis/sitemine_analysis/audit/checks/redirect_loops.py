@@ -1,0 +1,17 @@
+"""Redirects that lead back to an earlier URL."""
+
+from collections.abc import Iterator
+
+from sitemine_analysis.audit.links import link_findings
+from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.site import Site
+
+REDIRECT_LOOP = Kind(name="redirect-loop", heading="Redirect loops")
+
+
+def _find(site: Site) -> Iterator[Finding]:
+    causes = {url: route.as_text() for url, route in site.routes.items() if route.is_loop}
+    return link_findings(site, REDIRECT_LOOP, causes)
+
+
+CHECK = Check(kinds=(REDIRECT_LOOP,), find=_find)

@@ -1,0 +1,104 @@
+"""The audited site, as the checks see it."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from http.client import responses
+from typing import NamedTuple
+
+
+class Response(NamedTuple):
+    """A fetched URL: a page, a redirect, an error or another file."""
+
+    url: str
+    status: int
+    depth: int | None
+    """Clicks from a seed; None if no link leads here."""
+    is_seed: bool
+    is_page: bool
+    is_duplicate: bool
+    is_complete: bool
+    """False if the stored HTML may lack something, as when it is cut short or needs scripts."""
+    is_soft_404: bool
+    noindex: bool
+    canonical: str | None
+    title: str
+    description: str
+
+
+class Link(NamedTuple):
+    source: str
+    target: str
+    fragment: str
+    anchor: str
+
+
+class Route(NamedTuple):
+    """Where a URL leads."""
+
+    urls: list[str]
+    """The URL, then each target of a redirect. In a loop, the last is one that came before."""
+
+    @property
+    def end(self) -> str:
+        return self.urls[-1]
+
+    @property
+    def hops(self) -> int:
+        return len(self.urls) - 1
+
+    @property
+    def is_loop(self) -> bool:
+        return self.end in self.urls[:-1]
+
+    def as_text(self) -> str:
+        return " ".join(f"→ {url}" for url in self.urls[1:])
+
+
+def follow(start: str, redirects: Mapping[str, str]) -> Route:
+    urls, seen = [start], set()
+    while urls[-1] in redirects and urls[-1] not in seen:
+        seen.add(urls[-1])
+        urls.append(redirects[urls[-1]])
+    return Route(urls)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """One snapshot, by URL. What is too large to hold is a function that reads it on demand."""
+
+    is_finished: bool
+    deepest: int
+    """A page that is more clicks than this from the seed is deep."""
+    responses: Mapping[str, Response]
+    unreachable: Mapping[str, str]
+    """Why each linked URL that has no response here is known to fail."""
+    redirects: Mapping[str, str]
+    forwards: Mapping[str, str]
+    """The redirects, and other URLs that stand for a page, as a folder does for its index."""
+    links_to: Callable[[Iterable[str]], Iterable[Link]]
+    """The links to these URLs, less those on duplicates, which would repeat their originals'."""
+    fragments: Callable[[], Mapping[str, Collection[str]]]
+    """The fragments that links name, by their target."""
+    html_of: Callable[[str], str]
+
+    @cached_property
+    def pages(self) -> list[Response]:
+        """The pages that are not duplicates."""
+        return [r for r in self.responses.values() if r.is_page and not r.is_duplicate]
+
+    @cached_property
+    def routes(self) -> dict[str, Route]:
+        """Where each fetched or unreachable URL leads."""
+        return {url: follow(url, self.redirects) for url in (*self.responses, *self.unreachable)}
+
+    def failure(self, url: str) -> str | None:
+        """Why the URL fails, such as "404 Not Found". None if it works or was not tried."""
+        if (response := self.responses.get(url)) is None:
+            return self.unreachable.get(url)
+        if response.status < 400:
+            return None
+        return f"{response.status} {responses.get(response.status, '')}".strip()
+
+    def is_soft_404(self, url: str) -> bool:
+        return url in self.responses and self.responses[url].is_soft_404

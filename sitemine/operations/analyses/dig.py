@@ -1,0 +1,103 @@
+"""The Document Index Graph of a page, of what a page links to, or of a site."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from sitemine.errors import SitemineError, UsageError
+from sitemine.operations.analysis import Analysis, Command, DefaultRun, Fields, Help, Process
+from sitemine.operations.corpus import load_corpora
+from sitemine.operations.site_results import SiteResults
+from sitemine.operations.sites import choose_crawls, read_fields, save_result
+from sitemine.report.tabs import Tab
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.results import Rows, SavedResult
+from sitemine_analysis.text.fields import DIG_FIELDS
+
+if TYPE_CHECKING:
+    from sitemine.report.dig import DigReport, DigSummary
+    from sitemine_analysis.dig.build import Dig
+
+
+def dig(
+    database: Database,
+    url: Annotated[str | None, Help("Only this page.", metavar="[URL]")] = None,
+    *,
+    site: str | None,
+    base: Annotated[
+        str | None, Help("This page, and all that its links reach.", metavar="URL")
+    ] = None,
+    fields: Fields = None,
+) -> "DigReport":
+    """Build the Document Index Graph: which words follow which.
+
+    By default it reads every field but the body.
+    """
+    from sitemine.report.dig import DigReport
+    from sitemine_analysis.dig.build import build_dig, reachable
+
+    if url and base:
+        raise UsageError("Give a page for its own graph, or a base for what it reaches, not both.")
+    wanted = read_fields(fields, DIG_FIELDS)
+    chosen = choose_crawls(database, site, url, base)
+    corpus = load_corpora(database, chosen, links=bool(base))
+    url, base = url and corpus.find(url), base and corpus.find(base)
+    only = reachable(corpus.pages, base) if base else {url} if url else None
+    graph = build_dig(corpus.pages, only=only, fields=wanted)
+    if not graph.nodes:
+        raise SitemineError(f"There is no word in these fields: {', '.join(wanted)}. Name others.")
+    save_result(database, chosen, "dig", {"url": url, "base": base, "fields": wanted}, _rows(graph))
+    return DigReport(graph)
+
+
+def _compute(site: SiteResults) -> "DigSummary":
+    from sitemine.report.dig import DigSummary
+    from sitemine_analysis.dig.build import build_dig
+
+    graph = build_dig(site.corpus.pages)
+    parameters = {"url": None, "base": None, "fields": DIG_FIELDS}
+    save_result(site.database, [site.crawl], "dig", parameters, _rows(graph))
+    return DigSummary(edges=graph.counted_edges(), phrases=graph.phrases)
+
+
+def _rows(graph: "Dig") -> Rows:
+    return {
+        "dig_edges": graph.counted_edges(),
+        "dig_occurrences": (
+            (source, target, *place) for source, target, found in graph.edges for place in found
+        ),
+        "dig_phrases": graph.phrases,
+    }
+
+
+def _load(saved: SavedResult, crawl: Crawl) -> "DigSummary | None":
+    from sitemine.report.dig import DigSummary
+    from sitemine_analysis.dig.build import CountedEdge
+
+    if any(saved.parameters.get(name) is not None for name in ("url", "base")):
+        return None
+    return DigSummary(
+        edges=list(map(CountedEdge._make, saved.rows("dig_edges"))),
+        phrases=[(phrase, count) for phrase, count in saved.rows("dig_phrases")],
+    )
+
+
+ANALYSIS = Analysis(
+    command=Command(
+        run=dig,
+        examples=(
+            "sitemine dig -o phrases.svg",
+            "sitemine dig https://example.org/rafting --fields keywords --format json",
+        ),
+        activity="Building the graph",
+        formats=("graphml", "svg"),
+    ),
+    default=DefaultRun(
+        views=("dig_edges", "dig_occurrences", "dig_phrases"),
+        compute=_compute,
+        load=_load,
+        activity="Reading phrases",
+        tabs=(Tab("phrases", "Phrases"),),
+        order=30,
+        process=Process.WITH_CORPUS,
+    ),
+)

@@ -1,0 +1,54 @@
+"""Every top-k list in the stored pages."""
+
+from sitemine.operations.analysis import Analysis, Command, DefaultRun, Process
+from sitemine.operations.site_results import SiteResults
+from sitemine.operations.sites import ALL, choose_crawls
+from sitemine.report.lists import ListsReport, PageList
+from sitemine.report.tabs import Tab
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.lists import lists_of_site
+from sitemine.store.results import SavedResult
+
+
+def lists(database: Database, *, site: str | None) -> ListsReport:
+    """Find every top-k list in the stored pages."""
+    by_url = {
+        entry.url: entry
+        for crawl in choose_crawls(database, site or ALL)
+        for entry in _compute(SiteResults(database, crawl)).lists
+    }
+    return ListsReport(lists=tuple(by_url.values()))
+
+
+def _compute(site: SiteResults) -> ListsReport:
+    from sitemine.operations.lists import lists_in
+
+    return ListsReport(lists=tuple(lists_in(site.database, site.crawl)))
+
+
+def _load(saved: SavedResult, crawl: Crawl) -> ListsReport:
+    # They share their tables with the answers to queries, which belong to no snapshot.
+    found = lists_of_site(saved.connection, crawl.site)
+    return ListsReport(lists=tuple(map(PageList._make, found)))
+
+
+ANALYSIS = Analysis(
+    command=Command(
+        run=lists,
+        examples=("sitemine lists", "sitemine lists --site example.org -o lists.html"),
+        activity="Reading lists",
+        formats=("markdown", "html"),
+        pools_sites=False,
+        uses_shards=True,
+    ),
+    default=DefaultRun(
+        views=("lists", "list_items", "item_attributes"),
+        compute=_compute,
+        load=_load,
+        activity="Reading lists",
+        tabs=(Tab("lists", "Lists"),),
+        order=40,
+        process=Process.WITHOUT_CORPUS,
+    ),
+)

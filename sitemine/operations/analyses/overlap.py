@@ -1,0 +1,86 @@
+"""Pages that repeat each other."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+from sitemine.operations.analysis import Analysis, Command, DefaultRun, Help, Process
+from sitemine.operations.corpus import Corpus, load_corpora
+from sitemine.operations.sites import checked_arguments, choose_crawls, save_result
+from sitemine.report.tabs import Tab
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.results import SavedResult
+
+if TYPE_CHECKING:
+    from sitemine.report.overlap import OverlapReport
+
+# The library's default, whose module is too slow to import for the help.
+_THRESHOLD = 0.8
+
+
+def overlap(
+    database: Database,
+    *,
+    site: str | None,
+    threshold: Annotated[
+        float, Help("How much of a page's text must be in the other.", metavar="T")
+    ] = _THRESHOLD,
+) -> "OverlapReport":
+    """Find duplicate, near-duplicate and contained pages."""
+    chosen = choose_crawls(database, site)
+    return _find(database, chosen, load_corpora(database, chosen), threshold)
+
+
+def _find(
+    database: Database, chosen: Sequence[Crawl], corpus: Corpus, threshold: float
+) -> "OverlapReport":
+    from sitemine.report.overlap import OverlapReport
+    from sitemine_analysis.overlap import find_overlap
+
+    with checked_arguments():
+        groups = find_overlap(corpus.pages, corpus.copies.items(), threshold=threshold)
+    rows = (
+        (number, group.kind, member.url, group.url, member.share, group.passage, group.title)
+        for number, group in enumerate(groups)
+        for member in group.members
+    )
+    save_result(database, chosen, "overlap", {"threshold": threshold}, {"overlap_pages": rows})
+    return OverlapReport(groups=groups)
+
+
+def _load(saved: SavedResult, crawl: Crawl) -> "OverlapReport":
+    from sitemine.report.overlap import OverlapReport
+    from sitemine_analysis.overlap import Group, Member, Relation
+
+    by_number = groupby(saved.rows("overlap_pages"), lambda row: row.number)
+    groups = (
+        Group(
+            kind=Relation(rows[0].kind),
+            url=rows[0].other_url,
+            title=rows[0].other_title,
+            members=tuple(Member(url=row.url, share=row.share) for row in rows),
+            passage=rows[0].passage,
+        )
+        for rows in (list(rows) for _, rows in by_number)
+    )
+    return OverlapReport(groups=tuple(groups))
+
+
+ANALYSIS = Analysis(
+    command=Command(
+        run=overlap,
+        examples=("sitemine overlap", "sitemine overlap --threshold 0.6 -o overlap.csv"),
+        activity="Comparing",
+        uses_shards=True,
+    ),
+    default=DefaultRun(
+        views=("overlap_pages",),
+        compute=lambda site: _find(site.database, [site.crawl], site.corpus, _THRESHOLD),
+        load=_load,
+        activity="Looking for overlap",
+        tabs=(Tab("overlap", "Overlap"),),
+        order=50,
+        process=Process.WITH_CORPUS,
+    ),
+)

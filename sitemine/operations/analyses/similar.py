@@ -1,0 +1,66 @@
+"""The pages most like one page, or a comparison of two."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from sitemine.errors import SitemineError, UsageError
+from sitemine.operations.analysis import Analysis, Command, Fields, Help, Weights
+from sitemine.operations.corpus import load_corpora
+from sitemine.operations.sites import checked_arguments, choose_crawls, read_fields, save_result
+from sitemine.store.database import Database
+from sitemine.store.rows import as_json
+from sitemine_analysis.text.fields import Weighting
+
+if TYPE_CHECKING:
+    from sitemine.report.similar import SimilarReport
+
+
+def similar(
+    database: Database,
+    url: Annotated[str, Help("A stored page, or the end of its address.", metavar="URL")],
+    other: Annotated[str | None, Help("A page to compare it with.", metavar="[URL]")] = None,
+    *,
+    site: str | None,
+    limit: Annotated[int, Help("How many pages to list.", metavar="N", min=1)] = 10,
+    fields: Fields = None,
+    weighting: Weights = Weighting.SUBLINEAR,
+) -> "SimilarReport":
+    """List the pages most like a page, with the phrases that they share."""
+    from sitemine.report.similar import SimilarReport
+    from sitemine_analysis.dig.similarity import Comparer
+    from sitemine_analysis.text.vectors import PageVectors
+
+    if limit < 1:
+        raise UsageError(f"The limit must be at least 1, not {limit}.")
+    with checked_arguments():
+        wanted, weights = read_fields(fields), Weighting(weighting)
+    chosen = choose_crawls(database, site, url, other)
+    corpus = load_corpora(database, chosen)
+    url, other = corpus.find(url), other and corpus.find(other)
+    with checked_arguments(SitemineError):
+        comparer = Comparer(PageVectors(corpus.pages, wanted, weights), url)
+    found = (comparer.compare(other),) if other else comparer.nearest(limit)
+    parameters = {
+        "url": url,
+        "other": other,
+        "limit": limit,
+        "fields": wanted,
+        "weighting": weights,
+    }
+    rows = (
+        (url, p.url, p.similarity, p.cosine, p.phrase_similarity, as_json(p.shared_phrases))
+        for p in found
+    )
+    save_result(database, chosen, "similar", parameters, {"similar_pages": rows})
+    return SimilarReport(url=url, pages=found)
+
+
+ANALYSIS = Analysis(
+    command=Command(
+        run=similar,
+        examples=(
+            "sitemine similar https://example.org/guide/install.html",
+            "sitemine similar install.html upgrade.html --weighting plain",
+        ),
+        activity="Comparing",
+    )
+)
