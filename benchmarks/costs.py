@@ -3,7 +3,8 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -12,9 +13,11 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost_of(command: Sequence[object]) -> Cost:
+def cost_of(command: Sequence[object], env: Mapping[str, str] | None = None) -> Cost:
     arguments = list(map(str, command))
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=env
+    ) as process:
         assert process.stderr
         messages = process.stderr.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
@@ -24,9 +27,12 @@ def cost_of(command: Sequence[object]) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def sitemine(*arguments: object) -> Cost:
-    return cost_of([sys.executable, "-m", "sitemine", *arguments])
+def sitemine(*arguments: object, source: Path | None = None) -> Cost:
+    """`source` is another checkout to run, in place of the installed one."""
+    paths = {"PYTHONPATH": f"{source}{os.pathsep}{source / 'analysis'}"} if source else {}
+    return cost_of([sys.executable, "-P", "-m", "sitemine", *arguments], os.environ | paths)
 
 
-def crawl(url: str, db: object, *options: object) -> Cost:
-    return sitemine("crawl", url, "--db", db, "--delay", 0, "--concurrency", 16, *options)
+def crawl(url: str, db: object, *options: object, source: Path | None = None) -> Cost:
+    usual = ("--db", db, "--delay", 0, "--concurrency", 16)
+    return sitemine("crawl", url, *usual, *options, source=source)

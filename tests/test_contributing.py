@@ -59,7 +59,7 @@ def source(tmp_path_factory):
     return Source(tmp_path_factory.mktemp("source"))
 
 
-def test_an_analysis_takes_five_files(either, source):
+def test_an_analysis_takes_four_files(either, source):
     source.add_examples("longest")
     versions = "sitemine/store/migrations/versions"
     migration = EXAMPLES[f"{versions}/format_9.py"]
@@ -67,8 +67,7 @@ def test_an_analysis_takes_five_files(either, source):
         f"{versions}/format_{FORMAT + 1}.py",
         migration.replace('"9", "8"', f'"{FORMAT + 1}", "{FORMAT}"'),
     )
-    source.edit("sitemine/store/migrate.py", r"^FORMAT = \d+", f"FORMAT = {FORMAT + 1}")
-    assert len(source.touched) == 5
+    assert len(source.touched) == 4
     either.store(PAGES)
     sitemine, json = (partial(run, env=source.env) for run in (either.sitemine, either.json))
     urls = [f"https://site.test{path}" for path in ("/", "/trees", "/short")]

@@ -17,7 +17,7 @@ from sitemine.report.formats.registry import write_table
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from sitemine.report.corpus import ExportedPage
+    from sitemine.report.corpus import ExportedCorpus
     from sitemine.report.lines import Result
 
 _Format = TypeVar("_Format", bound=StrEnum)
@@ -53,15 +53,14 @@ def show(result: "Result", format: str, output: Path | None) -> None:
         stream(write_table(result.table(), format), output)
 
 
-def show_pages(pages: Iterable["ExportedPage"], format: str, output: Path | None) -> None:
+def show_pages(pages: "ExportedCorpus", format: str, output: Path | None) -> None:
     """As `show`, for an export, which is written a page at a time."""
     from sitemine.report import corpus
-    from sitemine.report.formats.table import Table
 
     if own := getattr(corpus, f"as_{format}", None):
         stream(own(pages), output)
     else:
-        stream(write_table(Table.from_records(page.record() for page in pages), format), output)
+        stream(write_table(pages.table(), format), output)
 
 
 def emit(result: "str | Iterable[Text]", output: Path | None) -> None:

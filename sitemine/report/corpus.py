@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sitemine.report.escaping import csv_row, json_line, markdown_link, markdown_text
+from sitemine.report.escaping import json_line, markdown_link, markdown_text
+from sitemine.report.formats.table import Table
 from sitemine_analysis.content.template import main_text
 from sitemine_analysis.pages import Block, Kind
 from sitemine_analysis.text.words import count_words
@@ -50,6 +51,16 @@ class ExportedCorpus:
     fields: list[str]
     """The names of the extracted fields."""
 
+    def table(self) -> Table:
+        """Each extracted field is a further column, with one value on each line of its cell."""
+        added = [f"extracted_{name}" if name in _COLUMNS else name for name in self.fields]
+        return Table([*_COLUMNS, *added], map(self._row, self.pages))
+
+    def _row(self, page: ExportedPage) -> list[object]:
+        values = map(page.record().get, _COLUMNS)
+        cells = [", ".join(value) if isinstance(value, list) else value for value in values]
+        return [*cells, *("\n".join(page.extracted.get(name, ())) for name in self.fields)]
+
 
 def as_jsonl(corpus: ExportedCorpus) -> Iterator[str]:
     return (f"{json_line(page.record())}\n" for page in corpus.pages)
@@ -60,16 +71,6 @@ def as_json(corpus: ExportedCorpus) -> Iterator[str]:
     for at, page in enumerate(corpus.pages):
         yield f"{',' * bool(at)}\n{json_line(page.record())}"
     yield "\n]\n"
-
-
-def as_csv(corpus: ExportedCorpus) -> Iterator[str]:
-    """Each extracted field is a further column, with one value on each line of its cell."""
-    added = [f"extracted_{name}" if name in _COLUMNS else name for name in corpus.fields]
-    yield csv_row([*_COLUMNS, *added])
-    for page in corpus.pages:
-        values = map(page.record().get, _COLUMNS)
-        cells = [", ".join(value) if isinstance(value, list) else value for value in values]
-        yield csv_row([*cells, *("\n".join(page.extracted.get(n, ())) for n in corpus.fields)])
 
 
 def as_markdown(corpus: ExportedCorpus) -> Iterator[str]:

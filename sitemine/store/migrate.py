@@ -6,9 +6,9 @@ from sqlalchemy import Connection, inspect
 
 from sitemine.store.migrations.versions import format_1, format_2
 
-FORMAT = 2
 VERSION_TABLE = "sitemine_format"
 _SCRIPTS = Path(__file__).with_name("migrations")
+FORMAT = max(int(path.stem.removeprefix("format_")) for path in _SCRIPTS.glob("*/format_*.py"))
 
 
 def stored_format(connection: Connection) -> int | None:

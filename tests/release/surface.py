@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import get_args, get_type_hints
 
 import typer
+from scrapy.utils.misc import load_object
 
 import sitemine
 from sitemine import settings
+from sitemine.addon import Addon
 from sitemine.cli import app
 from sitemine.items import Note, PageItem
 from sitemine.providers.choice import _PROVIDERS
@@ -44,7 +46,7 @@ RESULTS = [
     ["export"],
 ]
 # Their keys are data.
-MAPPINGS = ("attributes", "counts", "diffs")
+MAPPINGS = ("attributes", "counts", "diffs", "extracted")
 FORMS = "to_dict to_csv"
 ATTRIBUTES = {
     "site_map": f"{FORMS} to_markdown to_html root root.title root.url root.page_count "
@@ -81,6 +83,10 @@ def crawling():
         for name, parameter in inspect.signature(spider).parameters.items():
             if parameter.kind == parameter.KEYWORD_ONLY:
                 yield f"scrapy crawl {spider.name} -a {name}"
+    classes = (Addon, SiteSpider, SearchSpider, *map(load_object, settings.ITEM_PIPELINES))
+    yield from (f"class {kind.__module__}.{kind.__name__}" for kind in classes)
+    for member in (SiteSpider.parse_page, PageItem.selector.fget):
+        yield f"python {member.__qualname__}"
     yield from (f"setting {name}" for name in settings.DEFAULTS)
     yield from (f"item {field.name}" for field in fields(PageItem))
     yield from (f"jobs.toml {key}" for key in jobs._OF_FILE)
@@ -102,7 +108,9 @@ def results(work):
         yield from (f"json {command[0]} {path}" for path in _paths(work.json(*command)))
         if command[0] not in ("top", "lists"):
             header = work.sitemine(*command, "--format", "csv").stdout.partition("\n")[0]
-            yield from (f"csv {command[0]} {name}" for name in re.findall(r"\w+", header))
+            # The kept database has an extracted field of this name, which is data.
+            names = set(re.findall(r"\w+", header)) - {"heading"}
+            yield from (f"csv {command[0]} {name}" for name in names)
 
 
 def _paths(value, prefix=""):

@@ -1,9 +1,8 @@
 """A result as columns and rows, which is all that a table format sees of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from sitemine.report.formats import csv
 
@@ -12,18 +11,6 @@ class Table(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
     """They can be read only once. A cell is text, a number, a boolean or None."""
-
-    @classmethod
-    def from_records(cls, records: Iterable[Mapping[str, object]]) -> Self:
-        """The first record names the columns. A list becomes one cell, joined by commas."""
-        rest = iter(records)
-        if (first := next(rest, None)) is None:
-            return cls((), ())
-        rows = (
-            [", ".join(cell) if isinstance(cell, list) else cell for cell in record.values()]
-            for record in chain([first], rest)
-        )
-        return cls(list(first), rows)
 
 
 class Tabular(ABC):
