@@ -53,6 +53,7 @@ SPIDER_MIDDLEWARES = {
     # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
 }
+DOWNLOAD_HANDLERS = dict.fromkeys(("http", "https"), "sitemine.downloads.handler.HttpHandler")
 EXTENSIONS = {
     "scrapy.extensions.throttle.AutoThrottle": None,
     "sitemine.extensions.throttle.Throttle": 0,

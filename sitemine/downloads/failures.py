@@ -3,6 +3,7 @@
 import zlib
 from gzip import BadGzipFile
 
+import aiohttp
 from scrapy.exceptions import (
     CannotResolveHostError,
     DownloadCancelledError,
@@ -19,6 +20,12 @@ _CAUSES: dict[type[BaseException], str] = {
     CannotResolveHostError: "the host name was not found",
     DownloadConnectionRefusedError: "the connection was refused",
     ResponseDataLossError: "the connection closed in the middle of the response",
+}
+_UNDERLYING_CAUSES: dict[type[BaseException], str] = {
+    aiohttp.ClientConnectorCertificateError: "its TLS certificate is not valid",
+    aiohttp.ClientSSLError: "the TLS handshake failed",
+    aiohttp.ClientConnectorError: "the connection could not be made",
+    aiohttp.ClientConnectionError: "the server closed the connection",
 }
 
 
@@ -45,14 +52,12 @@ def explain(error: BaseException) -> tuple[Reason, str]:
         return Reason.DROPPED, text or "a middleware dropped the request"
     if isinstance(error, BadGzipFile | zlib.error):
         return Reason.ERROR, "its compressed body is damaged"
+    if isinstance(error.__cause__, aiohttp.ClientProxyConnectionError):
+        return Reason.UNREACHABLE, "the proxy could not be reached"
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return Reason.UNREACHABLE, cause
-    # Twisted wraps these in layers of failures, and only their text survives.
-    if "certificate" in text.lower() or "VerificationError" in text:
-        return Reason.UNREACHABLE, "its TLS certificate is not valid"
-    if "SSL" in text:
-        return Reason.UNREACHABLE, "the TLS handshake failed"
-    if "ConnectionDone" in text or "ConnectionLost" in text:
-        return Reason.UNREACHABLE, "the server closed the connection"
+    for kind, cause in _UNDERLYING_CAUSES.items():
+        if isinstance(error.__cause__, kind):
+            return Reason.UNREACHABLE, cause
     return Reason.UNREACHABLE, f"the download failed ({text[:200] or type(error).__name__})"

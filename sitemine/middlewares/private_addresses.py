@@ -71,6 +71,5 @@ async def _resolves_to_private(host: str) -> bool:
     if any(map(is_private, addresses)):
         return True
     # Connect to an address that was checked, and not to whatever a second lookup gives.
-    if checked := [address for address in addresses if ":" not in address]:
-        dnscache[host] = checked[0]
+    dnscache[host] = min(addresses, key=lambda address: ":" in address)
     return False

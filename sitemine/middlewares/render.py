@@ -20,6 +20,7 @@ from scrapy.exceptions import DownloadTimeoutError, NotConfigured
 from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 
+from sitemine import settings as project
 from sitemine.downloads.failures import RefusedError
 from sitemine.downloads.meta import PAGES_ONLY
 from sitemine.downloads.requests import as_fetched, exact_request
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from playwright.async_api import Page, Route
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-_HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
 _SCRIPT = re.compile(rb"<script\b", re.I)
 _NEEDED = ("script", "xhr", "fetch")
 _HTML = "text/html; charset=utf-8"
@@ -71,7 +71,7 @@ def set_up_browser(settings: BaseSettings) -> None:
         "user_agent": settings["USER_AGENT"],
     }
     values = {
-        "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
+        "DOWNLOAD_HANDLERS": project.DOWNLOAD_HANDLERS,
         "PLAYWRIGHT_LAUNCH_OPTIONS": launch,
         "PLAYWRIGHT_CONTEXTS": {"default": context},
         "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 4,

@@ -1,12 +1,14 @@
 """Give a spider of ours the settings that it needs, in any Scrapy project or in none."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from pydispatch.dispatcher import getAllReceivers, liveReceivers
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.corestats import CoreStats
 from scrapy.settings import BaseSettings
+from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.misc import load_object
 
 from sitemine import settings as project
@@ -22,6 +24,20 @@ _NOT_FOR_SPIDERS = (
     *("DEFAULTS", "BOT_NAME", "SPIDER_MODULES", "COMMANDS_MODULE"),
     *("LOG_LEVEL", "ASYNCIO_EVENT_LOOP", "FEED_EXPORT_ENCODING"),
 )
+# Our own requests pass these untouched, and each costs about 1% of a crawl's time.
+_FOR_USER_REQUESTS = {
+    "DOWNLOADER_MIDDLEWARES": (
+        "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware",
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
+        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
+    ),
+    "SPIDER_MIDDLEWARES": (
+        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
+        "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
+        "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
+        "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
+    ),
+}
 
 
 def apply_defaults(settings: BaseSettings) -> None:
@@ -30,9 +46,23 @@ def apply_defaults(settings: BaseSettings) -> None:
         if name in _COMPONENTS:
             for path, order in list(value.items()):
                 settings.setdefault_in_component_priority_dict(name, load_object(path), order)
+        elif name == "DOWNLOAD_HANDLERS":
+            settings.set(name, value | settings.getdict(name), settings.getpriority(name) or 0)
         elif name.isupper() and name not in _NOT_FOR_SPIDERS:
             settings.set(name, value, priority="addon")
     settings.set("USER_AGENT", _user_agent(settings), priority="addon")
+    if settings.getbool("HTTPCACHE_ENABLED") and not closest_scrapy_cfg():
+        # Scrapy would turn the cache off, for want of a project's folder to keep it in.
+        folder = Path(".scrapy", settings["HTTPCACHE_DIR"]).absolute()
+        settings.set("HTTPCACHE_DIR", str(folder), settings.getpriority("HTTPCACHE_DIR") or 0)
+
+
+def turn_off_idle_components(settings: BaseSettings) -> None:
+    """For a crawl in which no code of the user's could make a request."""
+    if not any(any(user_components(settings, name)) for name in _COMPONENTS):
+        for name, paths in _FOR_USER_REQUESTS.items():
+            for path in paths:
+                settings.setdefault_in_component_priority_dict(name, load_object(path), None)
 
 
 def _user_agent(settings: BaseSettings) -> str:

@@ -11,6 +11,7 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import arg_to_iter
 
 from sitemine import config
+from sitemine.downloads.engine import is_debugging
 from sitemine.downloads.failures import explain
 from sitemine.downloads.meta import PENDING
 from sitemine.downloads.requests import as_fetched
@@ -71,6 +72,8 @@ class SiteSpider(SnapshotSpider):
             set_up_browser(settings)
         if type(self).parse_page is not SiteSpider.parse_page:
             configure.keep_pages_out_of_feeds(settings)
+        if type(self) is SiteSpider and not is_debugging(self.crawler):
+            configure.turn_off_idle_components(settings)
 
     def _read_settings(self, settings: Settings) -> None:
         super()._read_settings(settings)
