@@ -40,7 +40,7 @@ def test_the_shell_and_parse_work_and_store_nothing(work, shop):
     # Scrapy's parse command sets off one of Scrapy's own warnings.
     arguments = ("parse", f"{shop.url}/tea", "--spider", "site", "--pipelines")
     parse = work.run("scrapy", *arguments, env={"PYTHONWARNINGS": None})
-    assert "title='tea'" in parse.stdout
+    assert "'title': 'tea'" in parse.stdout
     assert not work.db.exists()
 
 
