@@ -18,10 +18,21 @@ class Sample(NamedTuple):
     """The data decoded, without leading white space."""
 
 
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A response whose content cannot be had. It is named, and listed among the skipped URLs."""
+
+    url: str
+    cause: str
+
+
+Record = Fetched | Unreadable
+
+
 class Reader(Protocol):
     def __call__(
         self, paths: Sequence[Path], base: str | None, *, warn: Warn, largest: int
-    ) -> Iterator[Fetched]:
+    ) -> Iterator[Record]:
         """Yield the pages. `base` is `--base-url`, and `largest` the most bytes in a body."""
 
 

@@ -5,8 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sitemine.errors import SitemineError
-from sitemine.importers.importer import Importer, Sample
-from sitemine.items import Fetched
+from sitemine.importers.importer import Importer, Record, Sample
 from sitemine.page.decoding import decode_text
 from sitemine.user_files.files import Warn, opened
 
@@ -14,6 +13,7 @@ from sitemine.user_files.files import Warn, opened
 _MODULES = (
     "folder",
     "warc",
+    "wacz",
     "json_lines",
     "html_file",
 )
@@ -22,7 +22,7 @@ _SAMPLE_BYTES = 1024
 
 def read_pages(
     paths: Sequence[Path], base: str | None, *, warn: Warn, largest: int
-) -> Iterator[Fetched]:
+) -> Iterator[Record]:
     importers = [import_module(f"{__package__}.{name}").IMPORTER for name in _MODULES]
     chosen = {path: _choose(importers, path) for path in paths}
     groups: dict[Importer, list[Path]] = {}

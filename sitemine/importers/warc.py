@@ -1,61 +1,80 @@
 """WARC archives, versions 1.0 and 1.1, gzipped or not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
 from warcio.archiveiterator import ArchiveIterator
+from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 
 from sitemine.errors import SitemineError
-from sitemine.importers.importer import Importer
+from sitemine.importers.content_coding import decompress
+from sitemine.importers.importer import Importer, Record, Unreadable
 from sitemine.items import Fetched
 from sitemine.page.document import may_be_html
 from sitemine.page.urls import normalise
 from sitemine.terminal import counted
 from sitemine.user_files.files import Warn, opened
 
+ReadWarc = Callable[[str, BufferedIOBase], Iterator[Record]]
+"""Takes a WARC file's name and its bytes."""
+Scan = Callable[[ReadWarc], Iterator[Record]]
+"""Opens each WARC file in turn, and calls its argument while the file is open."""
 
-def read_warcs(paths: Sequence[Path], *, warn: Warn, largest: int) -> Iterator[Fetched]:
+
+def read_warcs(scan: Scan, *, warn: Warn, largest: int) -> Iterator[Record]:
     """The responses in all the files, then the revisits, whose content may lie in any of them."""
     revisits: defaultdict[str, list[Fetched]] = defaultdict(list)
-    for record, fetched in _records(paths):
-        if record.rec_type == "revisit":
-            revisits[_referent(record, fetched)].append(fetched)
-        elif (body := _body(record, fetched, largest)) is None:
-            yield replace(fetched, too_large=True)
-        else:
-            # warcio passes over a record that the file's end cuts short.
-            yield replace(fetched, body=body, truncated=fetched.truncated or _is_cut(record))
 
-    for record, fetched in _records(paths if revisits else []):
-        if record.rec_type != "revisit":
+    def responses(name: str, file: BufferedIOBase) -> Iterator[Record]:
+        for record, fetched in _records(name, file):
+            if record.rec_type == "revisit":
+                revisits[_referent(record, fetched)].append(fetched)
+            else:
+                yield _with_body(record, fetched, largest)
+
+    def revisited(name: str, file: BufferedIOBase) -> Iterator[Record]:
+        for record, fetched in _records(name, file):
+            if record.rec_type == "revisit":
+                continue
             header = record.rec_headers.get_header
-            names = (header("WARC-Payload-Digest"), header("WARC-Record-ID"), fetched.url)
-            if waiting := [revisit for name in names for revisit in revisits.pop(name, ())]:
-                body = _body(record, fetched, largest) or b""
+            keys = (header("WARC-Payload-Digest"), header("WARC-Record-ID"), fetched.url)
+            if waiting := [revisit for key in keys for revisit in revisits.pop(key, ())]:
+                original = _with_body(record, fetched, largest)
                 for revisit in waiting:
-                    yield replace(
-                        fetched, url=revisit.url, fetched_at=revisit.fetched_at, body=body
-                    )
+                    if isinstance(original, Unreadable):
+                        yield replace(original, url=revisit.url)
+                    else:
+                        yield replace(original, url=revisit.url, fetched_at=revisit.fetched_at)
+
+    yield from scan(responses)
+    if revisits:
+        yield from scan(revisited)
     if unresolved := sum(map(len, revisits.values())):
         warn(
             f"Skipped {counted(unresolved, 'revisit record')} whose original is in another archive."
         )
 
 
-def _records(paths: Sequence[Path]) -> Iterator[tuple[Any, Fetched]]:
+def _scan(paths: Sequence[Path], read: ReadWarc) -> Iterator[Record]:
     for path in paths:
         with opened(path) as file:
-            try:
-                for record in ArchiveIterator(file):
-                    if fetched := _without_body(record):
-                        yield record, fetched
-            except ArchiveLoadFailed:
-                raise SitemineError(f"{path} is a damaged WARC file. Get a whole copy.") from None
+            yield from read(str(path), file)
+
+
+def _records(name: str, file: BufferedIOBase) -> Iterator[tuple[Any, Fetched]]:
+    try:
+        for record in ArchiveIterator(file):
+            if fetched := _without_body(record):
+                yield record, fetched
+    except ArchiveLoadFailed:
+        raise SitemineError(f"{name} is a damaged WARC file. Get a whole copy.") from None
 
 
 def _without_body(record: Any) -> Fetched | None:
@@ -82,11 +101,27 @@ def _without_body(record: Any) -> Fetched | None:
     )
 
 
-def _body(record: Any, fetched: Fetched, largest: int) -> bytes | None:
-    if not may_be_html(fetched.header("content-type")):
-        return b""
-    body: bytes = record.content_stream().read(largest + 1)
-    return body if len(body) <= largest else None
+def _with_body(record: Any, fetched: Fetched, largest: int) -> Record:
+    body: bytes | None = b""
+    transfer = _codings(fetched, "transfer-encoding")
+    codings = _codings(fetched, "content-encoding") + [c for c in transfer if c != "chunked"]
+    if may_be_html(fetched.header("content-type")):
+        # warcio's `content_stream` passes on as it is whatever it cannot decompress.
+        stream = record.raw_stream
+        sent = (ChunkedDataReader(stream) if "chunked" in transfer else stream).read(largest + 1)
+        body = decompress(sent, codings, largest=largest)
+    # The body of a redirect or an error is never parsed, so such a record is still of use.
+    if body is None and fetched.status < 300:
+        return Unreadable(fetched.url, f"its body cannot be decoded as {', '.join(codings)[:80]}")
+    if body and len(body) > largest:
+        return replace(fetched, too_large=True)
+    # warcio passes over a record that the file's end cuts short.
+    return replace(fetched, body=body or b"", truncated=fetched.truncated or _is_cut(record))
+
+
+def _codings(fetched: Fetched, header: str) -> list[str]:
+    names = " ".join(fetched.headers.get(header, ())).replace(",", " ").lower().split()
+    return [name for name in names if name != "identity"]
 
 
 def _is_cut(record: Any) -> bool:
@@ -115,6 +150,8 @@ def _date(text: str) -> datetime:
 IMPORTER = Importer(
     label="WARC",
     recognises=lambda sample: sample.text.startswith("WARC/"),
-    read=lambda paths, base, *, warn, largest: read_warcs(paths, warn=warn, largest=largest),
+    read=lambda paths, base, *, warn, largest: read_warcs(
+        partial(_scan, paths), warn=warn, largest=largest
+    ),
     reads_together=True,
 )

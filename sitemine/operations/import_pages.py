@@ -8,16 +8,18 @@ from pathlib import Path
 from sitemine.config import check_settings
 from sitemine.errors import SitemineError
 from sitemine.frontier.seeds import read_seed
+from sitemine.importers.importer import Unreadable
 from sitemine.importers.registry import read_pages
 from sitemine.operations.crawl import project_settings
 from sitemine.page.urls import origin
+from sitemine.reasons import Reason
 from sitemine.recording import Recorder
 from sitemine.snapshot.outcome import summary
 from sitemine.store.crawls import SnapshotCounts, Source
 from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
 
-_SITES_LISTED = 10
+_SITES_LISTED = _RECORDS_LISTED = 10
 
 
 def import_pages(
@@ -29,22 +31,36 @@ def import_pages(
     base = _as_folder(base_url) if base_url else None
     largest = settings.getint("DOWNLOAD_MAXSIZE") or sys.maxsize - 1
     refused: dict[str, str] = {}
+    unreadable: list[Unreadable] = []
     with closing(Recorder(settings, Source.IMPORT, base_url=base)) as recorder:
-        for fetched in read_pages(paths, base, warn=say, largest=largest):
-            if error := recorder.add(fetched):
-                refused[fetched.url] = str(error)
+        for record in read_pages(paths, base, warn=say, largest=largest):
+            if isinstance(record, Unreadable):
+                unreadable.append(record)
+            elif error := recorder.add(record):
+                refused[record.url] = str(error)
+        # Last, so that a sound record of the same URL is the one that is kept.
+        _skip(unreadable, recorder)
         finished = recorder.finish()
     if not finished:
         for url, cause in refused.items():
             raise SitemineError(f"Cannot import {url[:200]}: {cause}. Raise that setting.")
         raise SitemineError(
             f"There is no page in {', '.join(map(str, paths))}. Give a folder of HTML files, "
-            'a WARC file, or JSON Lines with "url" and "html".'
+            'a WARC or WACZ file, or JSON Lines with "url" and "html".'
         )
     for url, cause in refused.items():
         if not recorder.has_pages_on_host(url):
             say(f"Skipped {url}: {cause}.")
     _summarise(finished, recorder)
+
+
+def _skip(unreadable: Sequence[Unreadable], recorder: Recorder) -> None:
+    for record in unreadable:
+        recorder.skip(record.url, Reason.ERROR, record.cause)
+    for record in unreadable[:_RECORDS_LISTED]:
+        say(f"Skipped a record of {record.url}: {record.cause}.")
+    if (more := len(unreadable) - _RECORDS_LISTED) > 0:
+        say(f"Skipped {counted(more, 'more record')} that cannot be read.")
 
 
 def _as_folder(base_url: str) -> str:

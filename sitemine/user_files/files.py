@@ -21,11 +21,15 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
     """A file's bytes, unzipped if they are gzipped, with failures put into words."""
     try:
         with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            yield without_gzip(file)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise SitemineError(f"{path} is cut short or damaged. Get a whole copy.") from None
     except OSError as error:
         raise SitemineError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+
+
+def without_gzip(file: io.BufferedReader) -> io.BufferedIOBase:
+    return gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
 def read_text(path: Path) -> str:

@@ -1,0 +1,223 @@
+import gzip
+import io
+import random
+import tracemalloc
+import zipfile
+import zlib
+
+import brotli
+import pytest
+import zstandard
+from openpyxl import Workbook
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from sitemine.errors import SitemineError
+from sitemine.importers.content_coding import decompress
+from sitemine.operations.import_pages import import_pages
+from tests.support.corpus import SITE
+from tests.support.server import page
+
+TEXT = " ".join(f"Tea number {number} is green." for number in range(60))
+HTML = page("Café", body=f"<p>{TEXT}</p>").encode()
+NOISE = random.Random(0).randbytes(100_000)
+PACKERS = {
+    "gzip": gzip.compress,
+    "deflate": zlib.compress,
+    "br": lambda data: brotli.compress(data, quality=1),
+    "zstd": zstandard.compress,
+}
+
+
+class Warc:
+    def __init__(self, *, gzipped=True):
+        self._file = io.BytesIO()
+        self._writer = WARCWriter(self._file, gzip=gzipped)
+        self._digests = {}
+
+    def respond(self, path, body, *headers, status="200 OK"):
+        fields = [("Content-Type", "text/html"), *(line.split(": ") for line in headers)]
+        record = self._writer.create_warc_record(
+            SITE + path,
+            "response",
+            payload=io.BytesIO(body),
+            length=len(body),
+            http_headers=StatusAndHeaders(status, list(map(tuple, fields)), protocol="HTTP/1.1"),
+        )
+        self._writer.write_record(record)
+        self._digests[path] = record.rec_headers["WARC-Payload-Digest"]
+        return self
+
+    def revisit(self, path, original, *, within=None):
+        digest = (within or self)._digests[original]
+        self._writer.write_record(
+            self._writer.create_revisit_record(SITE + path, digest, SITE + original, "2020")
+        )
+        return self
+
+    def __bytes__(self):
+        return self._file.getvalue()
+
+
+def zipped(members, method=zipfile.ZIP_STORED):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method) as package:
+        for name, content in members.items():
+            package.writestr(name, bytes(content))
+    return file.getvalue()
+
+
+def wacz(*warcs, method=zipfile.ZIP_STORED):
+    members = {f"archive/{number}.warc.gz": warc for number, warc in enumerate(warcs)}
+    return zipped({"datapackage.json": b"{}", "pages/pages.jsonl": b"{}", **members}, method)
+
+
+def load(work, content, **settings):
+    import_pages([work.write("archive", bytes(content))], None, {"SITEMINE_DB": work.db} | settings)
+
+
+def chunked(data):
+    return b"".join(b"%x\r\n%b\r\n" % (len(part), part) for part in (data[:9], data[9:], b""))
+
+
+BODIES = {
+    **{name: (pack(HTML), f"Content-Encoding: {name}") for name, pack in PACKERS.items()},
+    **{f"undone-{name}": (b"\n" + HTML, f"Content-Encoding: {name}") for name in PACKERS},
+    "raw-deflate": (zlib.compress(HTML, wbits=-15), "Content-Encoding: deflate"),
+    "stacked": (brotli.compress(gzip.compress(HTML)), "Content-Encoding: X-Gzip, identity,BR"),
+    "two-headers": (
+        zstandard.compress(brotli.compress(HTML)),
+        "Content-Encoding: br",
+        "Content-Encoding: zstd",
+    ),
+    "half-undone": (gzip.compress(HTML), "Content-Encoding: gzip, zstd"),
+    "chunked": (
+        chunked(brotli.compress(HTML)),
+        "Content-Encoding: br",
+        "Transfer-Encoding: Chunked",
+    ),
+    "unchunked": (brotli.compress(HTML), "Content-Encoding: br", "Transfer-Encoding: chunked"),
+    "undone-utf-16": (HTML.decode().encode("utf-16"), "Content-Encoding: br"),
+    "undone-with-mark": (HTML.decode().encode("utf-8-sig"), "Content-Encoding: zstd"),
+    "no-coding": (HTML, "Content-Encoding: UTF-8"),
+}
+
+
+def test_every_coding_gives_the_same_page(work):
+    warc = Warc()
+    for name, (body, *headers) in BODIES.items():
+        warc.respond(f"/{name}", body, *headers)
+    load(work, warc.revisit("/again", "/zstd"))
+    assert work.mapping("SELECT url, title FROM pages") == {
+        f"{SITE}/{name}": "Café" for name in (*BODIES, "again")
+    }
+    assert work.column("SELECT text FROM pages WHERE duplicate_of IS NULL") == [TEXT]
+
+
+@pytest.mark.parametrize("coding", PACKERS)
+@pytest.mark.parametrize("body", [b"", b"OK", b"\nMoved"])
+def test_a_tiny_body_is_read_compressed_or_not(coding, body):
+    assert decompress(PACKERS[coding](body), [coding], largest=99) == body
+    assert decompress(body, [coding], largest=99) == body
+
+
+def test_a_body_that_cannot_be_decoded_is_named_and_not_stored(work, capsys):
+    warc = Warc().respond("/", page("Home", "/br").encode())
+    for coding in (*PACKERS, "compress"):
+        warc.respond(f"/{coding}", NOISE[:2000], f"Content-Encoding: {coding}")
+    warc.respond("/checksum", gzip.compress(HTML)[:-8] + bytes(8), "Content-Encoding: gzip")
+    warc.revisit("/again", "/checksum")
+    warc.respond("/retried", NOISE[:2000], "Content-Encoding: br").respond("/retried", HTML)
+    warc.respond("/old", NOISE[:2000], "Content-Encoding: br", "Location: /", status="301 Moved")
+    load(work, warc)
+    assert work.pages == [f"{SITE}/", f"{SITE}/old", f"{SITE}/retried"]
+    assert work.skipped == {
+        f"{SITE}/{name}": "error" for name in (*PACKERS, "compress", "checksum", "again")
+    }
+    assert f"{SITE}/zstd: its body cannot be decoded as zstd." in capsys.readouterr().err
+
+
+def test_the_size_limit_holds_after_decompression(work):
+    warc = Warc()
+    for name, pack in PACKERS.items():
+        warc.respond(f"/fits-{name}", pack(HTML), f"Content-Encoding: {name}")
+        warc.respond(f"/{name}", pack(HTML + b" "), f"Content-Encoding: {name}")
+    load(work, warc.revisit("/again", "/br"), DOWNLOAD_MAXSIZE=len(HTML))
+    assert work.pages == sorted(f"{SITE}/fits-{name}" for name in PACKERS)
+    assert work.skipped == {f"{SITE}/{name}": "too-large" for name in (*PACKERS, "again")}
+
+
+def test_the_size_limit_can_be_lifted(work):
+    warc = Warc()
+    for name, pack in PACKERS.items():
+        warc.respond(f"/{name}", pack(HTML), f"Content-Encoding: {name}")
+    load(work, warc, DOWNLOAD_MAXSIZE=0)
+    assert work.column("SELECT title FROM pages") == ["Café"] * len(PACKERS)
+
+
+@pytest.mark.parametrize("coding", PACKERS)
+def test_a_huge_body_is_never_held_whole(coding):
+    body = gzip.compress(PACKERS[coding](b" " * 50_000_000))
+    tracemalloc.start()
+    try:
+        assert len(decompress(body, [coding, "gzip"], largest=100_000)) == 100_001
+        assert tracemalloc.get_traced_memory()[1] < 2_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "package",
+    [
+        wacz,
+        lambda *warcs: wacz(*warcs, method=zipfile.ZIP_DEFLATED),
+        lambda *warcs: gzip.compress(wacz(*warcs)),
+        lambda a, b: zipped({"a.wacz": wacz(a), "b.wacz": wacz(b), "datapackage.json": b"{}"}),
+        lambda a, b: zipped({"a.WARC.gz": a, "__MACOSX/._a.warc.gz": NOISE, "b.warc": b}),
+    ],
+    ids=["stored", "deflated", "gzipped", "multi", "zip-of-warcs"],
+)
+def test_a_wacz_gives_the_pages_of_all_its_warcs(work, package):
+    second = Warc(gzipped=False).respond("/a", brotli.compress(HTML), "Content-Encoding: br")
+    first = Warc().respond("/", page("Home", "/a").encode()).revisit("/b", "/a", within=second)
+    load(work, package(first, second))
+    assert work.rows("SELECT url, title, duplicate_of FROM pages ORDER BY url") == [
+        (f"{SITE}/", "Home", None),
+        (f"{SITE}/a", "Café", None),
+        (f"{SITE}/b", "Café", f"{SITE}/a"),
+    ]
+
+
+def workbook():
+    Workbook().save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def with_password(package):
+    """Set the flag that says so on the last member."""
+    flags = package.rindex(b"PK\x01\x02") + 8
+    return package[:flags] + b"\x01" + package[flags + 1 :]
+
+
+LONG = bytes(Warc().respond("/", HTML + NOISE.hex().encode()))
+USELESS = {
+    "html": (zipped({"index.html": HTML}), "no WARC file in it. If it holds HTML .* unzip it"),
+    "empty": (zipped({}), "no WARC file in it"),
+    "workbook": (workbook(), "is a workbook. .* sitemine crawl --urls"),
+    "cut": (wacz(LONG)[:-200], "archive is cut short or damaged"),
+    "cut-warc": (LONG[:-9000], "archive is cut short or damaged"),
+    "cut-member": (wacz(LONG[:-9000]), "archive is cut short or damaged"),
+    "no-warc": (wacz(b"Some notes\n"), "archive/0.warc.gz in .* is a damaged WARC file"),
+    "inner": (zipped({"a.wacz": NOISE}), "a.wacz in .* is cut short or damaged"),
+    "too-nested": (zipped({"a.wacz": zipped({"b.wacz": wacz(LONG)})}), "a.wacz in .* no WARC"),
+    "password": (with_password(wacz(LONG)), "has a password"),
+}
+
+
+@pytest.mark.parametrize("name", USELESS)
+def test_a_useless_archive_gets_advice_and_changes_nothing(work, name):
+    content, words = USELESS[name]
+    work.store({"/": page("Kept")})
+    with pytest.raises(SitemineError, match=words):
+        load(work, content)
+    assert work.column("SELECT title FROM pages") == ["Kept"]
