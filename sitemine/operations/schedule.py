@@ -1,6 +1,5 @@
 """Run jobs, each in a process of its own, and keep their history."""
 
-import logging
 import math
 import os
 import signal
@@ -12,16 +11,16 @@ from contextlib import nullcontext
 from datetime import UTC, datetime
 from tempfile import TemporaryFile
 
-from apscheduler.schedulers.background import BackgroundScheduler
-
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import timestamp
 from sitemine.store import job_runs
 from sitemine.store.database import Database
 from sitemine.terminal import say
+from sitemine.user_files.cron import Cron
 from sitemine.user_files.jobs import Job, Jobs
 
 _SECONDS_TO_STOP = 30
+_LONGEST_SLEEP_SECONDS = 60
 _LONGEST_MESSAGE = 4000
 _STILL_RUNNING = (job_runs.SKIPPED, "Its last run is still going.", None)
 
@@ -41,29 +40,25 @@ class Runner:
         return all(results)
 
     def run_on_schedule(self) -> None:
-        # Its warning of a run that is still going would repeat what the history says.
-        logging.getLogger("apscheduler").setLevel(logging.ERROR)
-        scheduler = BackgroundScheduler(
-            timezone=UTC,
-            executors={"default": {"type": "threadpool", "max_workers": 2 * len(self._jobs.jobs)}},
-        )
+        crons: dict[Job, Cron] = {}
         for job in self._jobs.jobs:
-            if job.trigger is None:
+            if job.cron is None:
                 raise UsageError(f"The job {job.name} has no cron. Give it one, or use --once.")
-            # A second instance only records that it was skipped.
-            scheduler.add_job(
-                self._run,
-                job.trigger,
-                [job],
-                max_instances=2,
-                coalesce=True,
-                misfire_grace_time=None,
-            )
-            first = job.trigger.get_next_fire_time(None, datetime.now(UTC))
-            say(f"{job.name}: first runs at {first}")
-        scheduler.start()
-        self._stopping.wait()
-        scheduler.shutdown()
+            crons[job] = job.cron
+        due = {job: cron.next_after(datetime.now(UTC)) for job, cron in crons.items()}
+        for job, cron in crons.items():
+            say(f"{job.name}: first runs at {due[job].astimezone(cron.timezone)}")
+        runs: list[threading.Thread] = []
+        while not self._stopping.wait(_seconds_to_sleep(min(due.values()))):
+            now = datetime.now(UTC)
+            runs = [run for run in runs if run.is_alive()]
+            for job in (job for job in crons if due[job] <= now):
+                # From now, so that all the times missed while the machine slept make one run.
+                due[job] = crons[job].next_after(now)
+                runs.append(threading.Thread(target=self._run, args=(job,)))
+                runs[-1].start()
+        for run in runs:
+            run.join()
 
     def _run(self, job: Job) -> bool:
         try:
@@ -122,6 +117,11 @@ class Runner:
             )
         failure = job_runs.INTERRUPTED if self._stopping.is_set() else job_runs.FAILED
         return failure if process.returncode else job_runs.SUCCEEDED, message, process.returncode
+
+
+def _seconds_to_sleep(until: datetime) -> float:
+    """Never long, since the clock may be set or the machine suspended meanwhile."""
+    return min((until - datetime.now(UTC)).total_seconds(), _LONGEST_SLEEP_SECONDS)
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

@@ -1,13 +1,13 @@
-"""Cron expressions, read as cron reads them."""
+"""Cron expressions, read as Debian's cron reads them."""
 
 import re
-from datetime import UTC, datetime
-from typing import Any
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo
 
-from apscheduler.triggers.combining import OrTrigger
-from apscheduler.triggers.cron import CronTrigger
+from cronsim import CronSim, CronSimError
+from tzlocal import get_localzone
 
-_DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -16,40 +16,53 @@ _SHORTHANDS = {
     "@monthly": "0 0 1 * *",
     "@yearly": "0 0 1 1 *",
 }
-_DAY_RANGE = re.compile(r"(?:\*|([0-7])(?:-([0-7]))?)(?:/([1-7]))?")
+_DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+_SATURDAY = _DAYS.index("sat")
+_DAY_RANGE = re.compile(r"([0-7])(?=[-/])(?:-([0-7]))?(?:/([1-7]))?")
 
 
-def cron_trigger(expression: str, timezone: str | None) -> Any:
-    """Unlike cron, APScheduler starts weeks on Monday and wants both day fields to match."""
+@dataclass(frozen=True, slots=True)
+class Cron:
+    expression: str
+    timezone: tzinfo
+
+    def next_after(self, moment: datetime) -> datetime:
+        """In UTC, since Python compares two times of one zone by the clock on the wall."""
+        times = CronSim(self.expression, moment.astimezone(self.timezone))
+        # While an hour repeats, cronsim may first give a time from that hour's first pass.
+        return next(due for time in times if (due := time.astimezone(UTC)) > moment)
+
+
+def read_cron(expression: str, timezone: str | None) -> Cron:
+    """Raises `ValueError` for the expression, and `LookupError` for the timezone."""
     text = expression.strip().lower()
     fields = _SHORTHANDS.get(text, text).split()
     if len(fields) != 5:
         raise ValueError("it needs five fields: minute, hour, day, month and weekday")
     minute, hour, day, month, weekday = fields
-    days = [{"day": day}, {"day_of_week": _weekdays(weekday)}]
-    either = not (day.startswith("*") or weekday.startswith("*"))
-    trigger = OrTrigger(
-        [
-            CronTrigger(minute=minute, hour=hour, month=month, timezone=timezone, **part)
-            for part in (days if either else [days[0] | days[1]])
-        ]
-    )
-    if trigger.get_next_fire_time(None, datetime.now(UTC)) is None:
-        raise ValueError("that day never comes")
-    return trigger
+    day, weekday = day.replace("last", "L"), ",".join(map(_listed, weekday.split(",")))
+    cron = Cron(f"{minute} {hour} {day} {month} {weekday}", _zone(timezone))
+    try:
+        cron.next_after(datetime.now(UTC))
+    except CronSimError as error:
+        raise ValueError(f"it has a {str(error).lower()}") from None
+    except StopIteration:
+        raise ValueError("that day never comes") from None
+    return cron
 
 
-def _weekdays(field: str) -> str:
+def _zone(name: str | None) -> tzinfo:
+    try:
+        return ZoneInfo(name) if name else get_localzone()
+    except (ValueError, OSError) as error:
+        raise LookupError(name) from error
+
+
+def _listed(weekdays: str) -> str:
+    """Spell out a range. cronsim refuses `fri-mon`, and would let `mon/2` run on to Sunday."""
     for number, name in enumerate(_DAYS):
-        field = field.replace(name, str(number))
-    names: list[str] = []
-    for part in field.split(","):
-        if not (match := _DAY_RANGE.fullmatch(part)):
-            raise ValueError(f"{part!r} is no weekday")
-        first = int(match[1] or 0)
-        last = int(match[2] or (match[1] if match[1] and not match[3] else 6))
-        names += (
-            _DAYS[day % 7]
-            for day in range(first, last + 7 * (last < first) + 1, int(match[3] or 1))
-        )
-    return ",".join(dict.fromkeys(names))
+        weekdays = weekdays.replace(name, str(number))
+    if not (match := _DAY_RANGE.fullmatch(weekdays)):
+        return weekdays
+    first, last, step = int(match[1]), int(match[2] or _SATURDAY), int(match[3] or 1)
+    return ",".join(str(day % 7) for day in range(first, last + 7 * (last < first) + 1, step))

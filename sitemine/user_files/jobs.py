@@ -13,7 +13,7 @@ from scrapy.settings import Settings
 from sitemine.config import check_settings
 from sitemine.errors import UsageError
 from sitemine.frontier.seeds import read_seed
-from sitemine.user_files.cron import cron_trigger
+from sitemine.user_files.cron import Cron, read_cron
 from sitemine.user_files.toml import check_keys, read_toml
 
 _TEXTS = "text, or a list of texts"
@@ -46,7 +46,7 @@ _OF_QUERY = _OF_ANY_JOB | _QUERY_OPTIONS | {"query": "text"}
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Job:
     name: str
-    trigger: Any
+    cron: Cron | None
     """None for a job that only `--once` runs."""
     command: tuple[str, ...]
     """The arguments of `sitemine`, to be run in the file's folder."""
@@ -88,10 +88,10 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
         raise UsageError(f"{where} needs either url, for a crawl, or query, for a top-k list.")
     _check(keys, _OF_CRAWL if "url" in keys else _OF_QUERY, where)
     try:
-        trigger = cron_trigger(keys["cron"], timezone) if "cron" in keys else None
+        cron = read_cron(keys["cron"], timezone) if "cron" in keys else None
     except ValueError as error:
         raise UsageError(f"{where} has a cron that cannot be used: {error}.") from None
-    except (LookupError, OSError):
+    except LookupError:
         raise UsageError(f"{timezone!r} is no timezone. Name one like Europe/Paris.") from None
     try:
         check_settings(Settings({"SITEMINE_EXTRACT": keys.get("extract", "")}))
@@ -102,7 +102,7 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
     minutes = keys.get("timeout_minutes")
     return Job(
         name=name,
-        trigger=trigger,
+        cron=cron,
         command=command,
         timeout_seconds=60 * minutes if minutes else None,
     )

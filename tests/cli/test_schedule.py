@@ -1,14 +1,13 @@
 import signal
 import threading
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
-from apscheduler.triggers.interval import IntervalTrigger
 
 from sitemine.errors import UsageError
 from sitemine.operations.schedule import Runner
-from sitemine.user_files.cron import cron_trigger
+from sitemine.user_files.cron import Cron, read_cron
 from sitemine.user_files.jobs import read_jobs
 from tests.support.lists import TREE_PAGE
 from tests.support.server import page
@@ -68,7 +67,7 @@ def test_runs_never_overlap_and_a_stopped_one_says_so(work, serve):
 def test_the_scheduler_runs_a_job_when_it_is_due(work, serve):
     server = serve({"/": page("Home")})
     jobs = read_jobs(work.write("jobs.toml", JOB.replace("https://site.test", server.url)))
-    soon = replace(jobs.jobs[0], trigger=IntervalTrigger(seconds=1, timezone=UTC))
+    soon = replace(jobs.jobs[0], cron=Cron("* * * * * *", UTC))  # Every second.
     handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
     runner = Runner(replace(jobs, jobs=(soon,)))
 
@@ -98,11 +97,44 @@ def test_the_scheduler_runs_a_job_when_it_is_due(work, serve):
         ("0 0 15 * mon", "2026-01-05 00:00"),
         ("*/20 * * * *", "2026-01-01 12:20"),
         ("@monthly", "2026-02-01 00:00"),
+        ("@Weekly", "2026-01-04 00:00"),
+        ("0 0 last feb-mar *", "2026-02-28 00:00"),
+        ("0 0 */10 * mon", "2026-05-11 00:00"),
+        ("0 0 30 2 mon", "2026-02-02 00:00"),
+        ("0 0 * * sat-tue/3", "2026-01-03 00:00"),
+        ("0 0 * * mon/3", "2026-01-05 00:00"),
     ],
 )
 def test_cron_means_what_it_means_to_cron(expression, expected):
     thursday = datetime(2026, 1, 1, 12, 1, tzinfo=UTC)
-    assert f"{cron_trigger(expression, 'UTC').get_next_fire_time(None, thursday):%F %R}" == expected
+    assert f"{read_cron(expression, 'UTC').next_after(thursday):%F %R}" == expected
+
+
+@pytest.mark.parametrize(
+    ("expression", "start", "expected"),
+    [
+        ("30 2 * * *", "2027-10-30T12:00Z", ["31 02:30 CEST", "01 02:30 CET"]),
+        ("30 2 * * *", "2027-10-31T01:10Z", ["01 02:30 CET"]),
+        ("30 2 * * *", "2027-03-27T12:00Z", ["28 03:00 CEST", "29 02:30 CEST"]),
+        ("0,30 2 * * *", "2027-03-27T12:00Z", ["28 03:00 CEST", "29 02:00 CEST"]),
+        ("@hourly", "2027-10-30T23:30Z", ["31 02:00 CEST", "31 02:00 CET", "31 03:00 CET"]),
+    ],
+    ids=["autumn", "started-in-the-repeated-hour", "spring", "two-in-the-gap", "hourly"],
+)
+def test_a_change_of_the_clocks_neither_doubles_nor_drops_a_run(expression, start, expected):
+    cron, moment = read_cron(expression, "Europe/Paris"), datetime.fromisoformat(start)
+    for time in expected:
+        moment = cron.next_after(moment + timedelta(milliseconds=3))
+        assert f"{moment.astimezone(cron.timezone):%d %R %Z}" == time
+
+
+def test_the_timezone_is_the_machines_by_default(work):
+    work.write("jobs.toml", JOB.replace("0 3 * * *", "0 3 29 2 *"))
+    with work.start("sitemine", "schedule", "jobs.toml", env={"TZ": "Asia/Tokyo"}) as scheduler:
+        first = scheduler.stderr.readline()
+        scheduler.terminate()
+    assert first.endswith("-02-29 03:00:00+09:00\n")
+    assert scheduler.returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -118,7 +150,10 @@ def test_cron_means_what_it_means_to_cron(expression, expected):
         (JOB + 'query = "top 3 teas"', "either url"),
         (JOB + "settings = { SITEMINE_CONTAC = 'me' }", "Did you mean SITEMINE_CONTACT?"),
         (JOB.replace("0 3", "3"), "five fields"),
-        (JOB.replace("0 3", "0 25"), "cron that cannot be used"),
+        (JOB.replace("0 3", "0 25"), "cron that cannot be used: it has a bad hour"),
+        (JOB.replace("3 * *", "3 30 2"), "bad day-of-month"),
+        (JOB.replace("* * *", "*/20 * 1#2"), "never comes"),
+        ('timezone = "/Paris"\n' + JOB, "is no timezone"),
         (JOB.replace("https://site.test/", "not a url"), "not a web address"),
         ('timezone = "Mars/Base"\n' + JOB, "is no timezone"),
         (JOB + 'out = "C:\\Users\\me"', "'single quotes'"),
