@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.process import BaseProcess
@@ -36,11 +37,11 @@ def on_other_cores(site: SiteResults) -> Iterator[Callable[[], None]]:
             process.join()
 
     with ExitStack() as stack:
-        stack.callback(wait)
         for process in processes:
             site.database.wait_for_writers()
             _start_ignoring_interrupts(process)
-            stack.callback(process.terminate)
+            stack.callback(process.join)
+            stack.callback(process.kill)
         yield wait
 
 
@@ -75,6 +76,7 @@ def _assignments(site: SiteResults) -> list[list[str]]:
 
 def _run(location: str, crawl: Crawl, names: Sequence[str]) -> None:
     """Whatever fails here is still missing afterwards, so the parent runs it and says why."""
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.set_threshold(100_000, 20, 20)
     with suppress(SitemineError), Database(location, create=True) as database:
         database.wait_for_writers()
@@ -82,3 +84,10 @@ def _run(location: str, crawl: Crawl, names: Sequence[str]) -> None:
         for name in names:
             site.get(name)
     gc.freeze()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its children. The database undoes a half-saved result."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,77 @@
+"""A report that is stopped leaves no process behind."""
+
+import signal
+import sqlite3
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+
+from benchmarks.made_up_site import page
+from sitemine.operations.other_cores import _FEWEST_PAGES
+from tests.support.daemons import until
+
+PAGES = {f"/page/{number}": page(number, _FEWEST_PAGES) for number in range(_FEWEST_PAGES)}
+# As on a machine with several cores.
+PROGRAM = """
+import os
+os.sched_getaffinity = lambda _: range(4)
+from sitemine.cli import main
+main()
+"""
+STATUSES = {signal.SIGTERM: -signal.SIGTERM, signal.SIGKILL: -signal.SIGKILL, signal.SIGINT: 130}
+
+
+def workers(parent):
+    """Those that have been given their work, and have begun to import what it needs."""
+    return [
+        child
+        for child in parent.children()
+        if "--multiprocessing-fork" in child.cmdline() and "sqlite3" in str(child.memory_maps())
+    ]
+
+
+def has_open(process, path):
+    return any(file.path == str(path) for file in process.open_files())
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def stop_midway(work, arguments, stop, *, while_starting=False):
+    with work.start("python", "-c", PROGRAM, *arguments) as process:
+        family = [parent := psutil.Process(process.pid)]
+        try:
+            until(lambda: len(workers(parent)) == 2)
+            family += parent.children()
+            # Nobody can save while this lock is held, so nobody ends by finishing the work.
+            with closing(sqlite3.connect(work.db, timeout=60)) as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                if not while_starting:
+                    until(lambda: all(has_open(child, work.db) for child in workers(parent)))
+                # A terminal sends Ctrl-C to every process of the job.
+                for member in family if stop == signal.SIGINT else [parent]:
+                    member.send_signal(stop)
+                until(lambda: not any(map(is_alive, family)), 60)
+        finally:
+            for member in filter(is_alive, family):
+                member.kill()
+        messages = process.communicate()[1]
+    assert "Traceback" not in messages
+    assert process.returncode == STATUSES[stop]
+    assert not (work.folder / "sitemine-report/index.html").exists()
+
+
+@pytest.mark.parametrize("while_starting", [True, False])
+@pytest.mark.parametrize("stop", STATUSES)
+def test_the_children_end_with_the_report(work, stop, while_starting):
+    work.store(PAGES)
+    stop_midway(work, ["report"], stop, while_starting=while_starting)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_run_can_be_stopped_after_its_crawl(work, serve, stop):
+    stop_midway(work, ["run", f"{serve(PAGES).url}/page/0", "--delay", 0], stop)
