@@ -14,12 +14,14 @@ from typing import TYPE_CHECKING, Any, get_args
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.analyses import commands
 from sitemine.operations.audit import audit
-from sitemine.operations.changes import find_changes
+from sitemine.operations.changes import compare_sites
+from sitemine.operations.each_site import choose_sites
 from sitemine.operations.query import run_query
 from sitemine.operations.search import search_site
 from sitemine.operations.site_map import MapOptions, map_site
 from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
-from sitemine.report.site_map import SiteMap
+from sitemine.report.formats.table import Table
+from sitemine.report.site_map import SiteMap, SiteMaps
 from sitemine.store import views
 from sitemine.store.database import Database, Location
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
@@ -54,18 +56,15 @@ class Mine:
             return run_query(database, query).to_dict()
 
     def audit(self) -> list[dict[str, Any]]:
-        """As `sitemine audit`: kind, url, cause, source_url and anchor."""
+        """As `sitemine audit`: kind, url, cause, source_url and anchor; for all sites, site too."""
         with Database(self._location) as database:
-            rows: list[dict[str, Any]] = audit(
-                database, choose_crawl(database, self._site)
-            ).to_dict()["findings"]
-            return rows
+            chosen = choose_sites(database, self._site)
+            return _rows(chosen.run(lambda crawl: audit(database, crawl)).table())
 
     def changes(self, *, since: int | None = None) -> list[dict[str, Any]]:
-        """As `sitemine changes`: kind, url, title, diff, moved_from and section."""
+        """As `sitemine changes`: kind, url, title, diff, moved_from, section; for all, site too."""
         with Database(self._location) as database:
-            report = find_changes(database, choose_crawl(database, self._site), since)
-            return [change._asdict() for change in report.changes]
+            return _rows(compare_sites(database, self._site, since).table())
 
     def site_map(
         self,
@@ -78,7 +77,7 @@ class Mine:
         with_noindex: bool = False,
         profile: Location | None = None,
         pins: Location | None = None,
-    ) -> SiteMap:
+    ) -> SiteMap | SiteMaps:
         """As `sitemine map`."""
         with checked_arguments():
             options = MapOptions(
@@ -95,6 +94,10 @@ class Mine:
     if TYPE_CHECKING:
         # The analyses' methods, which are added below.
         def __getattr__(self, name: str) -> Callable[..., Any]: ...
+
+
+def _rows(table: Table) -> list[dict[str, Any]]:
+    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 
 def _as_method(name: str, run: Callable[..., object]) -> Callable[..., object]:

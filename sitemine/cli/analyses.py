@@ -9,10 +9,12 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from typer import Argument, Option
 
+from sitemine.cli.exit_status import exit_for
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Site, Sites, format_choices
 from sitemine.cli.output import choose_format, show, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.operations.analysis import Command
+from sitemine.report.by_site import BySite
 from sitemine.store.database import Database
 
 
@@ -26,6 +28,8 @@ def as_callback(command: Command) -> Callable[..., None]:
         with Database(db) as database, working(command.activity), on_cluster(scheduler):
             result = command.run(database, **own)
         show(result, choose_format(formats, format, output), output)
+        if isinstance(result, BySite):
+            exit_for(result)
 
     _, *own = inspect.signature(command.run).parameters.values()
     parameters = [

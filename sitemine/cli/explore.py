@@ -14,7 +14,6 @@ from sitemine.cli.options import (
     Out,
     Output,
     Settings,
-    Site,
     Sites,
     TableFormat,
     format_choices,
@@ -23,7 +22,7 @@ from sitemine.cli.options import (
 )
 from sitemine.cli.output import choose_format, show, show_pages, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
-from sitemine.errors import FOUND, NO_ANSWER, UsageError
+from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
 from sitemine.terminal import counted, say
 from sitemine_analysis.audit.model import DEEPEST
@@ -64,7 +63,7 @@ def report(
 
 def audit(
     db: Db = DEFAULT_DB,
-    site: Site = None,
+    site: Sites = None,
     external: Annotated[
         bool, Option("--external", help="Also check links to other sites and to media.")
     ] = False,
@@ -84,30 +83,32 @@ def audit(
       sitemine audit
       sitemine audit --external -o findings.csv
       sitemine audit --fail-on broken-link,dead-fragment
+      sitemine audit --site all -o findings.csv
     """
+    from sitemine.cli.exit_status import exit_for
     from sitemine.operations.audit import audit as audit_crawl
-    from sitemine.operations.sites import choose_crawl
+    from sitemine.operations.each_site import choose_sites
+    from sitemine.report.by_site import each_result
     from sitemine.store.database import Database
     from sitemine_analysis.audit.registry import kinds
 
     failing = read_kinds(fail_on, kinds())
     with Database(db) as database, working("Auditing"), on_cluster(scheduler):
-        crawl = choose_crawl(database, site)
+        chosen = choose_sites(database, site)
         if external:
             from sitemine.operations.link_check import check_links
 
-            check_links(database, crawl, read_settings(settings))
-        result = audit_crawl(database, crawl, deepest=deep)
+            check_links(database, chosen.crawls, read_settings(settings))
+        result = chosen.run(lambda crawl: audit_crawl(database, crawl, deepest=deep))
     show(result, choose_format(TableFormat, format, output), output)
-    if result.unchecked:
+    if unchecked := sum(report.unchecked for report in each_result(result)):
         why = (
             "Their servers or robots.txt turn robots away, or they are private."
             if external
             else "--external checks them."
         )
-        say(f"Not checked: {counted(result.unchecked, 'URL')} of other sites and media. {why}")
-    if any(finding.kind in failing for finding in result.findings):
-        raise Exit(FOUND)
+        say(f"Not checked: {counted(unchecked, 'URL')} of other sites and media. {why}")
+    exit_for(result, lambda report: any(finding.kind in failing for finding in report.findings))
 
 
 def search(

@@ -15,6 +15,7 @@ from sitemine.cli.options import (
     Output,
     Settings,
     Site,
+    Sites,
     format_choices,
 )
 from sitemine.cli.output import choose_format, emit, show, text_width, working
@@ -49,7 +50,7 @@ PinsFile = Annotated[
 
 def map_(
     db: Db = DEFAULT_DB,
-    site: Site = None,
+    site: Sites = None,
     min_pages: MinPages = 1,
     max_depth: MaxDepth = None,
     max_leaves: MaxLeaves = None,
@@ -73,18 +74,31 @@ def map_(
       sitemine map --min-pages 3 --max-leaves 40 -o map.html
       sitemine map -o llms.txt
       sitemine map -o sitemap.xml
+      sitemine map --site all --max-depth 1 -o maps.html
     """
+    from sitemine.cli.exit_status import exit_for
+    from sitemine.operations.site_map import map_site
+    from sitemine.operations.sites import ALL
+    from sitemine.report.site_map import SiteMap
+    from sitemine.store.database import Database
+
     limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
     options = _options(limits, method, summaries, with_noindex, profile, pins)
-    with on_cluster(scheduler):
-        site_map = _map(db, site, options)
     chosen = choose_format(Format, format, output)
-    if chosen == Format.LLMS:
-        _show_llms(site_map, max_bytes, output)
-    elif chosen == Format.XML:
-        _show_xml(site_map, output)
+    if site == ALL and chosen in (Format.LLMS, Format.XML):
+        raise UsageError(
+            "An llms.txt or a sitemap.xml describes one site. Choose it with --site URL, or "
+            "list all sites with --format markdown."
+        )
+    with on_cluster(scheduler), Database(db) as database, working("Mapping"):
+        result = map_site(database, site, options)
+    if isinstance(result, SiteMap) and chosen == Format.LLMS:
+        _show_llms(result, max_bytes, output)
+    elif isinstance(result, SiteMap) and chosen == Format.XML:
+        _show_xml(result, output)
     else:
-        show(site_map, chosen, output)
+        show(result, chosen, output)
+    exit_for(result)
 
 
 def _show_llms(site_map: "SiteMap", max_bytes: int, output: Path | None) -> None:
@@ -219,11 +233,3 @@ def _options(
     )
     options.check_files()
     return options
-
-
-def _map(db: str, site: str | None, options: "MapOptions") -> "SiteMap":
-    from sitemine.operations.site_map import map_site
-    from sitemine.store.database import Database
-
-    with Database(db) as database, working("Mapping"):
-        return map_site(database, site, options)

@@ -11,19 +11,17 @@ from sitemine.cli.options import (
     Db,
     FailOn,
     Output,
-    Site,
     Sites,
     TableFormat,
     read_kinds,
 )
 from sitemine.cli.output import choose_format, show, working
-from sitemine.errors import FOUND
 from sitemine.terminal import counted, say
 
 
 def changes(
     db: Db = DEFAULT_DB,
-    site: Site = None,
+    site: Sites = None,
     since: Annotated[
         int | None,
         Option(metavar="ID", help="The crawl to compare with.  [default: the one before]"),
@@ -38,19 +36,19 @@ def changes(
     Examples:
       sitemine changes
       sitemine changes --fail-on removed,moved -o changes.json
+      sitemine changes --site all
     """
-    from sitemine.operations.changes import find_changes
-    from sitemine.operations.sites import choose_crawl
-    from sitemine.report.changes import KINDS
+    from sitemine.cli.exit_status import exit_for
+    from sitemine.operations.changes import compare_sites
+    from sitemine.report.changes import KINDS, verdict
     from sitemine.store.database import Database
 
     kinds = read_kinds(fail_on, KINDS)
     with Database(db) as database, working("Comparing"):
-        report = find_changes(database, choose_crawl(database, site), since)
-    show(report, choose_format(TableFormat, format, output), output)
-    say(report.verdict)
-    if any(change.kind in kinds for change in report.changes):
-        raise Exit(FOUND)
+        result = compare_sites(database, site, since)
+    show(result, choose_format(TableFormat, format, output), output)
+    say(verdict(result))
+    exit_for(result, lambda report: any(change.kind in kinds for change in report.changes))
 
 
 def prune(

@@ -48,7 +48,7 @@ class Command:
     formats: tuple[str, ...] = ()
     """Those beyond text, JSON and the table formats. Each is a method `to_FORMAT` of the result."""
     pools_sites: bool = True
-    """Whether the help offers `--site all`, which analyses the pages of all sites as one corpus."""
+    """Whether the help offers `--site all`: for one corpus of all sites, or each site in turn."""
     uses_shards: bool = False
     """Whether a Dask cluster can share the work, so that the command has `--scheduler`."""
 

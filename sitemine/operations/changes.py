@@ -5,8 +5,10 @@ from functools import cached_property
 
 from sitemine.errors import UsageError
 from sitemine.items import Note
+from sitemine.operations.each_site import choose_sites
 from sitemine.operations.site_map import whole_map
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
+from sitemine.report.by_site import BySite
 from sitemine.report.changes import Change, ChangeReport
 from sitemine.snapshot.main_text import site_template
 from sitemine.store import Connection, crawls, earlier, snapshot
@@ -18,6 +20,15 @@ from sitemine_analysis.changes import find_moves, text_diff
 from sitemine_analysis.content.template import Template, main_text
 
 _GONE = (404, 410)
+
+
+def compare_sites(
+    database: Database, site: str | None, since: int | None
+) -> ChangeReport | BySite[ChangeReport]:
+    chosen = choose_sites(database, site)
+    if chosen.is_all and since is not None:
+        raise UsageError("--since names a snapshot of one site. Leave it out, or use --site URL.")
+    return chosen.run(lambda crawl: find_changes(database, crawl, since))
 
 
 def find_changes(database: Database, crawl: Crawl, since: int | None = None) -> ChangeReport:

@@ -16,10 +16,10 @@ from sitemine.reasons import Reason
 from sitemine.recording import Recorder
 from sitemine.snapshot.outcome import summary
 from sitemine.store.crawls import SnapshotCounts, Source
-from sitemine.terminal import counted, say
+from sitemine.terminal import counted, say, say_some
 from sitemine_analysis.addresses import index_folder
 
-_SITES_LISTED = _RECORDS_LISTED = 10
+_SITES_LISTED = 10
 
 
 def import_pages(
@@ -57,10 +57,7 @@ def import_pages(
 def _skip(unreadable: Sequence[Unreadable], recorder: Recorder) -> None:
     for record in unreadable:
         recorder.skip(record.url, Reason.ERROR, record.cause)
-    for record in unreadable[:_RECORDS_LISTED]:
-        say(f"Skipped a record of {record.url}: {record.cause}.")
-    if (more := len(unreadable) - _RECORDS_LISTED) > 0:
-        say(f"Skipped {counted(more, 'more record')} that cannot be read.")
+    say_some([f"Skipped a record of {r.url}: {r.cause}." for r in unreadable], "such record")
 
 
 def _as_folder(base_url: str) -> str:

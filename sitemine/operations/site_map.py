@@ -5,11 +5,12 @@ import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from sitemine.errors import SitemineError
+from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.corpus import Corpus, load_corpus
+from sitemine.operations.each_site import choose_sites
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
-from sitemine.operations.sites import checked_arguments, choose_crawl, save_result
-from sitemine.report.site_map import SiteMap
+from sitemine.operations.sites import checked_arguments, save_result
+from sitemine.report.site_map import SiteMap, SiteMaps
 from sitemine.store import Connection, results, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -40,9 +41,26 @@ class MapOptions:
             read_pins(self.pins)
 
 
-def map_site(database: Database, site: str | None, options: MapOptions) -> SiteMap:
-    crawl = choose_crawl(database, site)
-    return map_corpus(database, crawl, load_corpus(database, crawl), options)
+def map_site(database: Database, site: str | None, options: MapOptions) -> SiteMap | SiteMaps:
+    chosen = choose_sites(database, site)
+
+    def map_with(crawl: Crawl, options: MapOptions) -> SiteMap:
+        return map_corpus(database, crawl, load_corpus(database, crawl), options)
+
+    def map_with_own_files(crawl: Crawl) -> SiteMap:
+        usual = usual_options(database, crawl)
+        profile = options.profile or usual.profile
+        return map_with(crawl, replace(options, profile=profile, pins=usual.pins))
+
+    if not chosen.is_all:
+        return map_with(chosen.crawls[0], options)
+    if options.pins:
+        raise UsageError(
+            "Pins belong to one site. Map it with --site URL --pins FILE, and --site all will "
+            "use them from then on."
+        )
+    maps = chosen.run_each(map_with_own_files)
+    return SiteMaps(sites=maps.sites, failed=maps.failed)
 
 
 def whole_map(database: Database, crawl: Crawl) -> SiteMap:

@@ -9,7 +9,7 @@ from sitemine.page.urls import folder, normalise, without_twin_parts
 from sitemine.store import Connection, crawls, results
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
-from sitemine.terminal import say
+from sitemine.terminal import say, say_some
 from sitemine_analysis.text.fields import Field
 
 ALL = "all"
@@ -104,12 +104,14 @@ def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None
     """Warn of unfinished crawls among the chosen snapshots, or among all the current ones."""
     with database.read() as connection:
         later = crawls.sites_being_crawled(connection)
+        warnings = []
         for crawl in crawls.current(connection) if chosen is None else chosen:
             unfinished = f"crawl of {crawl.site} is unfinished"
             if not crawl.finished:
-                say(f"The {unfinished}, so this covers only part of the site.")
+                warnings.append(f"The {unfinished}, so this covers only part of the site.")
             elif crawl.site in later:
-                say(f"The latest {unfinished}. This is the one of {crawl.started_at}.")
+                warnings.append(f"The latest {unfinished}. This is the one of {crawl.started_at}.")
+    say_some(warnings, "unfinished crawl")
 
 
 def _matching(known: Sequence[Crawl], site: str) -> list[Crawl]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
+from sitemine.report.by_site import Gist
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
@@ -79,6 +80,11 @@ class AuditReport(Tabular):
 
     def table(self) -> Table:
         return Table(Finding._fields, self.findings)
+
+    def gist(self) -> Gist:
+        counts = Counter(finding.kind for finding in self.findings)
+        found = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+        return Gist(len(self.findings), found or "No findings.")
 
     def lines(self, width: int) -> Iterator[Text]:
         for kind in self.by_kind():

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
+from sitemine.report.by_site import BySite, Gist
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
+from sitemine.terminal import counted
 
 KINDS = ("added", "removed", "edited", "moved")
 _STYLES = {
@@ -64,6 +66,9 @@ class ChangeReport(Tabular):
     def table(self) -> Table:
         return Table(Change._fields, self.changes)
 
+    def gist(self) -> Gist:
+        return Gist(len(self.changes), self.verdict if self.before else "Only one snapshot.")
+
     def lines(self, width: int) -> Iterator[Text]:
         for name, group in self.sections():
             yield line((name, "bold"))
@@ -79,6 +84,17 @@ class ChangeReport(Tabular):
                     yield line((f"    {shortened(row, 3 * width)}", _STYLES[row[0]]))
                 if (more := len(changed) - _DIFF_LINES_SHOWN) > 0:
                     yield line((f"    and {more:,} more lines, in --format json", "dim"))
+
+
+def verdict(result: ChangeReport | BySite[ChangeReport]) -> str:
+    if isinstance(result, ChangeReport):
+        return result.verdict
+    compared = [report for report in result.sites.values() if report.before]
+    changed = sum(bool(report.changes) for report in compared)
+    text = f"{changed:,} of {counted(len(compared), 'site')} changed."
+    if alone := len(result.sites) - len(compared):
+        text += f" Not compared: {counted(alone, 'site')} with only one snapshot."
+    return text
 
 
 def _by_kind(changes: list[Change]) -> dict[str, list[Any]]:

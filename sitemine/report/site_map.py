@@ -1,11 +1,12 @@
 """A site map in each of its formats."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rich.text import Text
 
+from sitemine.report.by_site import BySite, Gist
 from sitemine.report.escaping import markdown_link, markdown_text
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.html import render, render_fragment
@@ -43,6 +44,10 @@ class SiteMap(Tabular):
             "root": _as_dict(self.root),
         }
 
+    def gist(self) -> Gist:
+        root = self.root
+        return Gist(root.page_count, f"{counted(root.page_count, 'page')}: {root.title}")
+
     def lines(self, width: int) -> Iterator[Text]:
         return tree_lines(self, width)
 
@@ -60,6 +65,40 @@ class SiteMap(Tabular):
                 (depth, s.title, s.url, s.page_count, ", ".join(s.keywords), s.summary)
                 for depth, s in self.root.walk()
             ),
+        )
+
+
+class SiteMaps(BySite[SiteMap]):
+    def _repr_html_(self) -> str:
+        return render_fragment("notebook_map.html", root=self._outline())
+
+    def to_markdown(self) -> str:
+        return "\n".join(site_map.to_markdown() for site_map in self.sites.values())
+
+    def to_html(self) -> str:
+        return render(
+            "site_maps.html",
+            styles=["outline.css"],
+            scripts=["outline.js"],
+            root=self._outline(),
+            unfinished=[site for site, site_map in self.sites.items() if not site_map.finished],
+        )
+
+    def _outline(self) -> Section:
+        """One tree, whose top sections are the sites."""
+        roots = tuple(
+            # Many home pages are called "Home".
+            replace(site_map.root.by_topic(), title=f"{site_map.root.title} · {site}")
+            for site, site_map in self.sites.items()
+        )
+        return Section(
+            title=counted(len(roots), "site"),
+            url=None,
+            pages=(),
+            page_count=sum(root.page_count for root in roots),
+            keywords=(),
+            summary="",
+            children=roots,
         )
 
 

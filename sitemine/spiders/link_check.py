@@ -25,11 +25,11 @@ class LinkCheckSpider(Spider):
     """The class has no `name`, so that `scrapy list` leaves it out: only an audit can run it."""
 
     def __init__(
-        self, *, site: str, urls: Mapping[int, str], problems: dict[int, str | None]
+        self, *, sites: list[str], urls: Mapping[int, str], problems: dict[int, str | None]
     ) -> None:
         """It fills `problems` with None for each URL that works, and leaves out those in doubt."""
         super().__init__("link-check")
-        self.named_urls = [site]
+        self.named_urls = sites
         self._urls = urls
         self._problems = problems
 
