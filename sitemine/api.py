@@ -11,6 +11,7 @@ from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from sitemine.downloads.credentials import SECRET_SETTINGS
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.analyses import commands
 from sitemine.operations.audit import audit
@@ -143,12 +144,14 @@ def crawl(
     db = _or_default(db)
     command = [sys.executable, "-P", "-m", "sitemine", "crawl"]
     command += [] if max_pages is None else [f"--max-pages={max_pages}"]
-    for name, value in (settings or {}).items():
-        command.append(
-            f"--set={name}={json.dumps(value) if isinstance(value, list | dict) else value}"
-        )
-    # Not an argument, which any user of the machine could read, password and all.
+    # A secret is not an argument, which any user of the machine could read.
     environment = os.environ | {"SITEMINE_DB": os.fspath(db)}
+    for name, value in (settings or {}).items():
+        text = json.dumps(value) if isinstance(value, list | dict) else str(value)
+        if name in SECRET_SETTINGS:
+            environment[name] = text
+        else:
+            command.append(f"--set={name}={text}")
     done = subprocess.run(
         [*command, "--", url], env=environment, stderr=subprocess.PIPE, text=True, check=False
     )

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import re
+import ssl
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,10 +12,12 @@ from scrapy.settings import BaseSettings, default_settings
 
 from sitemine import settings as project
 from sitemine.errors import UsageError
+from sitemine.page.decoding import decode_text
 from sitemine.page.dust import DustRules
 from sitemine.page.extraction import as_xpaths
 from sitemine.page.limits import PageLimits
 
+_PEM = re.compile(r"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----", re.A)
 _AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN", "SITEMINE_LEASE_SECONDS")
 _FRACTIONAL = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DNS_TIMEOUT", "METAREFRESH_MAXDELAY")
 
@@ -36,9 +40,16 @@ def text_list(settings: BaseSettings, name: str) -> list[str]:
     return [text for entry in value if (text := str(entry).strip())]
 
 
+def sends_referer(settings: BaseSettings) -> bool:
+    """Only if the user asks, since which page first linked to a URL depends on timing."""
+    return bool(settings.getpriority("REFERER_ENABLED")) and settings.getbool("REFERER_ENABLED")
+
+
 def page_limits(settings: BaseSettings) -> PageLimits:
     return PageLimits(
-        nesting=settings.getint("SITEMINE_MAX_NESTING"), links=settings.getint("SITEMINE_MAX_LINKS")
+        nesting=settings.getint("SITEMINE_MAX_NESTING"),
+        links=settings.getint("SITEMINE_MAX_LINKS"),
+        elements=settings.getint("SITEMINE_MAX_ELEMENTS"),
     )
 
 
@@ -74,11 +85,27 @@ def _name_and_selector(pair: object) -> tuple[str, str]:
     return name.strip(), selector
 
 
+def read_certificates(name: str) -> str | bytes:
+    """The file of SITEMINE_CA_FILE, as PEM text or as DER, which Windows exports."""
+    try:
+        data = Path(name).expanduser().read_bytes()
+        blocks = _PEM.findall(decode_text(data))
+        certificates = "\n".join(blocks) if blocks else data
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=certificates)
+    except (ssl.SSLError, ValueError):
+        raise UsageError(f"SITEMINE_CA_FILE, {name}, holds no PEM or DER certificate.") from None
+    except OSError as error:
+        raise UsageError(f"SITEMINE_CA_FILE, {name}, cannot be read: {error.strerror}.") from None
+    return certificates
+
+
 def check_settings(settings: BaseSettings, *, only_ours: bool = False) -> None:
     """Check each setting that the user changed against the type of its default."""
     extracted_fields(settings)
     defaults = {} if only_ours else {**vars(default_settings), **vars(project)}
     ours = list(project.DEFAULTS)
+    if ca_file := settings["SITEMINE_CA_FILE"]:
+        read_certificates(ca_file)
     for name, value in settings.items():
         name, default = str(name), defaults.get(str(name))
         if name.startswith("SITEMINE_") and name not in ours:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from parsel import Selector
 
+from sitemine.page.challenges import is_challenge
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.directives import ROBOT_NAME, read_directives
 from sitemine.page.document import Document, is_html, media_type, parse_document
@@ -191,7 +192,7 @@ def timestamp(moment: datetime) -> str:
 
 
 def parse_response(fetched: Fetched, limits: PageLimits | None = None) -> ParsedResponse:
-    """Raises `PastLimitError` for a page that is too large, too deep or has too many links."""
+    """Raises `PastLimitError` for a page that is past a limit, or is a bot challenge."""
     if fetched.too_large:
         raise PastLimitError("too-large", "it is larger than DOWNLOAD_MAXSIZE")
     content_type = fetched.header("content-type")
@@ -199,8 +200,10 @@ def parse_response(fetched: Fetched, limits: PageLimits | None = None) -> Parsed
     if fetched.status in _REDIRECTS and (location := fetched.header("location")):
         redirect = resolve(fetched.url, location) or location
     elif fetched.status in _WITH_CONTENT and is_html(content_type, fetched.body):
-        document = parse_document(fetched.url, fetched.body, content_type, limits)
+        document = parse_document(fetched.url, fetched.body, content_type, limits, fetched.headers)
         redirect = document.redirect
+    if is_challenge(fetched.headers, document):
+        raise PastLimitError("challenge", "it answers with a challenge for robots")
     links = document.links if document else []
     return ParsedResponse(fetched=fetched, document=document, redirect_to=redirect, links=links)
 

@@ -46,6 +46,8 @@ class Recorder:
         self._limits = config.page_limits(settings)
         self._source = source
         self._resume = resume
+        # Files are what the user says they are, and a live site may be having a bad night.
+        self._is_judged = source == Source.ADDON and not settings.getbool("SITEMINE_ACCEPT")
         self._sites = {host_key(base_url): base_url} if base_url else {}
         self._frontiers: dict[str, Frontier] = {}
         self._waiting: defaultdict[str, list[Callable[[Frontier], None]]] = defaultdict(list)
@@ -96,7 +98,7 @@ class Recorder:
     def finish(self) -> dict[str, SnapshotCounts]:
         """Make the snapshots the ones that readers see, and return what each site's holds."""
         by_site = {frontier.scope.site: frontier for frontier in self._frontiers.values()}
-        return {site: by_site[site].finish() for site in sorted(by_site)}
+        return {site: by_site[site].finish(is_judged=self._is_judged) for site in sorted(by_site)}
 
     def save(self) -> None:
         for frontier in self._frontiers.values():

@@ -8,6 +8,17 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_CONTACT": "",
     "SITEMINE_SEARCH_URL": "",
     "SITEMINE_ALLOW_PRIVATE": False,
+    "SITEMINE_ALLOW_ACTIONS": "",
+    "SITEMINE_CA_FILE": "",
+    "SITEMINE_COOKIE": "",
+    "SITEMINE_HEADERS": "",
+    "SITEMINE_AUTH": "",
+    "SITEMINE_LOGIN": "",
+    "SITEMINE_LOGIN_URL": "",
+    "SITEMINE_LOGIN_FIELDS": "",
+    "SITEMINE_ACCEPT": False,
+    "SITEMINE_LIST": False,
+    "SITEMINE_FOLLOW_NOFOLLOW": False,
     "SITEMINE_SCOPE": "",
     "SITEMINE_INCLUDE": "",
     "SITEMINE_EXCLUDE": "",
@@ -18,6 +29,7 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_DUST_PARAMETERS": "",
     "SITEMINE_MAX_NESTING": 2048,
     "SITEMINE_MAX_LINKS": 100_000,
+    "SITEMINE_MAX_ELEMENTS": 1_000_000,
     "SITEMINE_MAX_SITEMAP_BYTES": 50 * 1024 * 1024,
     "SITEMINE_MAX_RETRY_AFTER": 300,
     "SITEMINE_TRAP_PAGES": 250,
@@ -41,18 +53,23 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "sitemine.middlewares.private_addresses.AddressGuard": 90,
     "sitemine.middlewares.robots.RobotsMiddleware": 100,
+    # It sees a page after its scripts have run.
+    "sitemine.middlewares.login.LoginMiddleware": 490,
     "sitemine.middlewares.render.RenderMiddleware": 500,
+    "sitemine.middlewares.cookie_check.CookieCheckMiddleware": 540,
     # Between Scrapy's retries and the next: it hears of a wait, and frees its slot before a retry.
     "sitemine.middlewares.shared_politeness.SharedPoliteness": 555,
     "sitemine.middlewares.retry_after.RetryAfterMiddleware": 560,
-    # Just after decompression, so that middlewares at the usual places see the stored page.
+    # Just after decompression, so that the later middlewares see the stored page.
     "sitemine.middlewares.unchanged.UnchangedPageMiddleware": 585,
+    "sitemine.middlewares.credentials.CredentialsMiddleware": 950,
 }
 SPIDER_MIDDLEWARES = {
     "sitemine.middlewares.settle.SettleMiddleware": 0,
     # The frontier keeps depth, so that DEPTH_LIMIT counts the shortest path.
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
 }
+DOWNLOADER = "sitemine.downloads.downloader.Downloader"
 DOWNLOAD_HANDLERS = dict.fromkeys(("http", "https"), "sitemine.downloads.handler.HttpHandler")
 EXTENSIONS = {
     "scrapy.extensions.throttle.AutoThrottle": None,
@@ -67,10 +84,7 @@ AUTOTHROTTLE_START_DELAY = 0.5
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 8
 
-# Which page first linked to a URL depends on timing, and a resumed crawl no longer knows it.
-REFERER_ENABLED = False
-
-# With cookies a page would depend on crawl order, and Scrapy would download a public suffix list.
+# With all cookies kept, a page would depend on crawl order. Our middlewares keep the needed ones.
 COOKIES_ENABLED = False
 # No Accept-Language: a site should answer in its own language.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}

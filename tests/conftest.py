@@ -45,8 +45,8 @@ def serve():
     """Start a loopback server with the given routes."""
     servers = []
 
-    def start(routes=None):
-        servers.append(Server(routes))
+    def start(routes=None, **options):
+        servers.append(Server(routes, **options))
         return servers[-1]
 
     yield start

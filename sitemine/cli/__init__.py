@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, explore, lists, site_map, snapshots
+from sitemine.cli import collect, explore, lists, run, site_map, snapshots
 from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -16,7 +16,7 @@ from sitemine.version import __version__
 # In the order of the help. None holds the place of a command that an analysis declares. An
 # analysis need not be named here: its command then comes last.
 _COMMANDS: dict[str, Callable[..., None] | None] = {
-    "run": site_map.run,
+    "run": run.run,
     "crawl": collect.crawl,
     "import": collect.import_,
     "report": explore.report,
@@ -37,6 +37,7 @@ _COMMANDS: dict[str, Callable[..., None] | None] = {
     "learn": site_map.learn,
     "schedule": snapshots.schedule,
     "prune": snapshots.prune,
+    "accept": snapshots.accept,
 }
 
 

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from sitemine.cli.crawl_options import LoginOptions
+from sitemine.cli.groups import with_groups
 from sitemine.cli.options import (
     DEFAULT_DB,
     DEFAULT_OUT,
@@ -24,7 +26,7 @@ from sitemine.cli.output import choose_format, show, show_pages, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
-from sitemine.terminal import counted, say
+from sitemine.terminal import counted, say, say_some
 from sitemine_analysis.audit.model import DEEPEST
 
 _Format = Annotated[TableFormat | None, Option(help=FORMAT_HELP)]
@@ -57,10 +59,10 @@ def report(
         else:
             write_report(database, chosen[0], out, None, begin)
             paths = [out / "index.html"]
-    for path in paths:
-        say(f"Report: {path.resolve()}")
+    say_some([f"Report: {path.resolve()}" for path in paths], "report")
 
 
+@with_groups
 def audit(
     db: Db = DEFAULT_DB,
     site: Sites = None,
@@ -72,6 +74,8 @@ def audit(
     ] = DEEPEST,
     fail_on: FailOn = None,
     scheduler: Scheduler = None,
+    *,
+    access: LoginOptions,
     settings: Settings = None,
     format: _Format = None,
     output: Output = None,
@@ -98,7 +102,7 @@ def audit(
         if external:
             from sitemine.operations.link_check import check_links
 
-            check_links(database, chosen.crawls, read_settings(settings))
+            check_links(database, chosen.crawls, access.settings() | read_settings(settings))
         result = chosen.run(lambda crawl: audit_crawl(database, crawl, deepest=deep))
     show(result, choose_format(TableFormat, format, output), output)
     if unchecked := sum(report.unchecked for report in each_result(result)):

@@ -1,27 +1,25 @@
 """Commands that make a site map."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from sitemine.cli import collect, snapshots
+from sitemine.cli.groups import with_groups
 from sitemine.cli.options import (
     DEFAULT_DB,
-    DEFAULT_OUT,
     FORMAT_HELP,
     Db,
-    Out,
     Output,
-    Settings,
     Site,
     Sites,
     format_choices,
 )
-from sitemine.cli.output import choose_format, emit, show, text_width, working
+from sitemine.cli.output import choose_format, emit, show, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import UsageError
-from sitemine.report.files import check_folder, write_file
+from sitemine.report.files import write_file
 from sitemine.terminal import counted, say
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
@@ -29,36 +27,56 @@ if TYPE_CHECKING:
     from sitemine.operations.site_map import MapOptions
     from sitemine.report.site_map import SiteMap
 
-_SHOWN_WHOLE = 30
-
 Format: Any = format_choices("markdown", "html", "llms", "xml")
-MinPages = Annotated[int, Option(min=1, metavar="N", help="Merge sections with fewer pages.")]
-MaxDepth = Annotated[
-    int | None, Option(min=0, metavar="N", help="Merge deeper sections. The root's depth is 0.")
-]
-MaxLeaves = Annotated[
-    int | None, Option(min=1, metavar="N", help="Merge until at most N sections have no children.")
-]
-MapMethod = Annotated[Method, Option("--method", help="How the hierarchy is found.")]
-Summaries = Annotated[Ranking, Option(help="What sentences are ranked against.")]
-WithNoindex = Annotated[bool, Option("--with-noindex", help="Keep pages marked noindex.")]
-ProfileFile = Annotated[Path | None, Option(metavar="FILE", help="A profile from `learn`.")]
-PinsFile = Annotated[
-    Path | None, Option(metavar="FILE", help="Parents, titles and summaries to keep.")
-]
 
 
+@dataclass(frozen=True, kw_only=True)
+class MapChoices:
+    min_pages: Annotated[
+        int, Option(min=1, metavar="N", help="Merge sections with fewer pages.")
+    ] = 1
+    max_depth: Annotated[
+        int | None, Option(min=0, metavar="N", help="Merge deeper sections. The root's depth is 0.")
+    ] = None
+    max_leaves: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Merge until at most N sections have no children."),
+    ] = None
+    method: Annotated[Method, Option("--method", help="How the hierarchy is found.")] = Method.AUTO
+    summaries: Annotated[Ranking, Option(help="What sentences are ranked against.")] = (
+        Ranking.CENTROID
+    )
+    with_noindex: Annotated[bool, Option("--with-noindex", help="Keep pages marked noindex.")] = (
+        False
+    )
+    profile: Annotated[Path | None, Option(metavar="FILE", help="A profile from `learn`.")] = None
+    pins: Annotated[
+        Path | None, Option(metavar="FILE", help="Parents, titles and summaries to keep.")
+    ] = None
+
+    def options(self) -> "MapOptions":
+        from sitemine.operations.site_map import MapOptions
+
+        options = MapOptions(
+            method=self.method,
+            limits=Limits(
+                min_pages=self.min_pages, max_depth=self.max_depth, max_leaves=self.max_leaves
+            ),
+            summaries=self.summaries,
+            with_noindex=self.with_noindex,
+            profile=self.profile,
+            pins=self.pins,
+        )
+        options.check_files()
+        return options
+
+
+@with_groups
 def map_(
     db: Db = DEFAULT_DB,
     site: Sites = None,
-    min_pages: MinPages = 1,
-    max_depth: MaxDepth = None,
-    max_leaves: MaxLeaves = None,
-    method: MapMethod = Method.AUTO,
-    summaries: Summaries = Ranking.CENTROID,
-    with_noindex: WithNoindex = False,
-    profile: ProfileFile = None,
-    pins: PinsFile = None,
+    *,
+    mapping: MapChoices,
     max_bytes: Annotated[
         int, Option(min=1000, metavar="N", help="The size budget of llms.txt.")
     ] = 500_000,
@@ -82,8 +100,7 @@ def map_(
     from sitemine.report.site_map import SiteMap
     from sitemine.store.database import Database
 
-    limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
-    options = _options(limits, method, summaries, with_noindex, profile, pins)
+    options = mapping.options()
     chosen = choose_format(Format, format, output)
     if site == ALL and chosen in (Format.LLMS, Format.XML):
         raise UsageError(
@@ -126,65 +143,6 @@ def _show_xml(site_map: "SiteMap", output: Path | None) -> None:
     write_file(output, sitemap_index(site_map.site, (path.name for path in parts)))
 
 
-def run(
-    url: Annotated[str, Argument(metavar="URL", help="Where to start.")],
-    out: Out = DEFAULT_OUT,
-    db: Db = DEFAULT_DB,
-    urls: collect.UrlFile = None,
-    max_pages: collect.MaxPages = None,
-    depth_limit: collect.DepthLimit = None,
-    include: collect.Include = None,
-    exclude: collect.Exclude = None,
-    delay: collect.Delay = None,
-    concurrency: collect.Concurrency = None,
-    render: collect.Render = False,
-    extract: collect.Extract = None,
-    settings: Settings = None,
-    site: Site = None,
-    min_pages: MinPages = 1,
-    max_depth: MaxDepth = None,
-    max_leaves: MaxLeaves = None,
-    method: MapMethod = Method.AUTO,
-    summaries: Summaries = Ranking.CENTROID,
-    with_noindex: WithNoindex = False,
-    profile: ProfileFile = None,
-    pins: PinsFile = None,
-    keep: Annotated[
-        int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
-    ] = None,
-    scheduler: Scheduler = None,
-) -> None:
-    """Crawl a site, analyse it, and write the report.
-
-    \b
-    Examples:
-      sitemine run https://example.org/docs/
-      sitemine run example.org --max-pages 300 --out example-map
-    """
-    from sitemine.operations.report import write_report
-    from sitemine.operations.sites import choose_crawl
-    from sitemine.report.site_map import tree_lines
-    from sitemine.store.database import Database
-
-    check_folder(out)
-    limits = Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves)
-    options = _options(limits, method, summaries, with_noindex, profile, pins)
-    overrides = collect.crawl_settings(
-        db, depth_limit, include, exclude, delay, concurrency, render, extract, settings
-    )
-    outcome = collect.crawl_sites([url], urls, max_pages, overrides)
-    outcome.raise_problems()
-    location = str(overrides["SITEMINE_DB"])
-    with Database(location) as database, working("Reading") as begin, on_cluster(scheduler):
-        crawl = choose_crawl(database, site or outcome.first_site)
-        site_map = write_report(database, crawl, out, options, begin).site_map
-    if keep:
-        snapshots.prune(keep, location, site_map.site)
-    deepest = None if site_map.root.page_count <= _SHOWN_WHOLE else 1
-    emit(tree_lines(site_map, text_width(None), deepest=deepest), None)
-    say(f"Report: {(out / 'index.html').resolve()}")
-
-
 def learn(
     examples: Annotated[Path, Argument(metavar="EXAMPLES", help="Sections, or a corrected map.")],
     output: Annotated[Path, Option("-o", "--output", metavar="PROFILE", help="The file to write.")],
@@ -211,25 +169,3 @@ def learn(
         f"Of {counted(lesson.examples, 'example page')}, the default profile places "
         f"{lesson.right_before:,} as you do, and {output} places {lesson.right_after:,}."
     )
-
-
-def _options(
-    limits: Limits,
-    method: Method,
-    summaries: Ranking,
-    with_noindex: bool,
-    profile: Path | None,
-    pins: Path | None,
-) -> "MapOptions":
-    from sitemine.operations.site_map import MapOptions
-
-    options = MapOptions(
-        method=method,
-        limits=limits,
-        summaries=summaries,
-        with_noindex=with_noindex,
-        profile=profile,
-        pins=pins,
-    )
-    options.check_files()
-    return options

@@ -16,7 +16,7 @@ from sitemine.cli.options import (
     read_kinds,
 )
 from sitemine.cli.output import choose_format, show, working
-from sitemine.terminal import counted, say
+from sitemine.terminal import counted, say, say_some
 
 
 def changes(
@@ -52,7 +52,7 @@ def changes(
 
 
 def prune(
-    keep: Annotated[int, Option(min=1, metavar="N", help="How many finished snapshots to keep.")],
+    keep: Annotated[int, Option(min=1, metavar="N", help="How many sound snapshots to keep.")],
     db: Db = DEFAULT_DB,
     site: Sites = None,
 ) -> None:
@@ -67,6 +67,23 @@ def prune(
 
     with Database(db) as database, working("Pruning"):
         say(f"Deleted {counted(prune_sites(database, site, keep), 'snapshot')}.")
+
+
+def accept(db: Db = DEFAULT_DB, site: Sites = None) -> None:
+    """Make a snapshot current that was set aside because it looked like an outage.
+
+    \b
+    Example:
+      sitemine accept --site example.org
+    """
+    from sitemine.operations.accept import accept as accept_sites
+    from sitemine.store.database import Database
+
+    with Database(db) as database, working("Accepting"):
+        accepted = accept_sites(database, site)
+    say_some(
+        [f"The snapshot of {c.site} from {c.started_at} is current." for c in accepted], "site"
+    )
 
 
 def schedule(

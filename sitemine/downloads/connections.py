@@ -8,14 +8,16 @@ from contextlib import asynccontextmanager
 from functools import cached_property
 
 import aiohttp
+import certifi
 from aiohttp.abc import ResolveResult
 from scrapy.resolver import dnscache
 from scrapy.settings import BaseSettings
 
-# Browsers take 256 kB of headers. A long Content-Security-Policy is enough to pass aiohttp's 8 kB.
-_LARGEST_HEADER = 256 * 1024
+from sitemine.config import read_certificates
+from sitemine.downloads.lenient_http import LARGEST_HEAD, LenientConnector
+from sitemine.downloads.open_files import room_for_sites
+
 _MOST_HEADERS = 2000
-_IDLE_POOLS_KEPT = 16
 
 
 class Pools:
@@ -23,6 +25,7 @@ class Pools:
 
     def __init__(self, settings: BaseSettings) -> None:
         self._settings = settings
+        self._most_pools = room_for_sites(settings)
         self._sessions: dict[str, aiohttp.ClientSession] = {}
         """By origin, the one that was used last at the end."""
         self._requests: Counter[str] = Counter()
@@ -33,15 +36,17 @@ class Pools:
         self._sessions[origin] = session
         self._requests[origin] += 1
         try:
-            if len(self._sessions) > _IDLE_POOLS_KEPT:
-                await self.close_idle(keep=_IDLE_POOLS_KEPT)
+            if len(self._sessions) > self._most_pools:
+                await self.close_idle(keep=self._most_pools)
             yield session
         finally:
             self._requests[origin] -= 1
 
     async def close_idle(self, *, keep: int = 0) -> None:
+        """Until only `keep` pools are left, or all are busy."""
         idle = [origin for origin in self._sessions if not self._requests[origin]]
-        sessions = [self._sessions.pop(origin) for origin in idle[: max(0, len(idle) - keep)]]
+        excess = max(0, len(self._sessions) - keep)
+        sessions = [self._sessions.pop(origin) for origin in idle[:excess]]
         self._requests = +self._requests
         for session in sessions:
             await session.close()
@@ -52,7 +57,7 @@ class Pools:
 
     def _new_session(self, origin: str) -> aiohttp.ClientSession:
         address = self._settings["DOWNLOAD_BIND_ADDRESS"]
-        connector = aiohttp.TCPConnector(
+        connector = LenientConnector(
             # Scrapy's downloader is what limits the open requests.
             limit=0,
             ssl=self._tls if origin.startswith("https:") else True,
@@ -64,8 +69,8 @@ class Pools:
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
-            max_line_size=_LARGEST_HEADER,
-            max_field_size=_LARGEST_HEADER,
+            max_line_size=LARGEST_HEAD,
+            max_field_size=LARGEST_HEAD,
             max_headers=_MOST_HEADERS,
         )
 
@@ -73,6 +78,10 @@ class Pools:
     def _tls(self) -> ssl.SSLContext:
         settings = self._settings
         context = ssl.create_default_context()
+        # Some builds of Python, such as python.org's for macOS, find no roots in the system.
+        context.load_verify_locations(certifi.where())
+        if own := settings["SITEMINE_CA_FILE"]:
+            context.load_verify_locations(cadata=read_certificates(own))
         if not settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         if ciphers := settings["DOWNLOADER_CLIENT_TLS_CIPHERS"]:

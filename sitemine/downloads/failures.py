@@ -13,16 +13,20 @@ from scrapy.exceptions import (
     ResponseDataLossError,
 )
 
+from sitemine.errors import SitemineError
 from sitemine.page.limits import PastLimitError
 from sitemine.reasons import Reason
 
+_BAD_CERTIFICATE = (
+    "its TLS certificate is not valid (SITEMINE_CA_FILE adds an authority of your own)"
+)
 _CAUSES: dict[type[BaseException], str] = {
     CannotResolveHostError: "the host name was not found",
     DownloadConnectionRefusedError: "the connection was refused",
     ResponseDataLossError: "the connection closed in the middle of the response",
 }
 _UNDERLYING_CAUSES: dict[type[BaseException], str] = {
-    aiohttp.ClientConnectorCertificateError: "its TLS certificate is not valid",
+    aiohttp.ClientConnectorCertificateError: _BAD_CERTIFICATE,
     aiohttp.ClientSSLError: "the TLS handshake failed",
     aiohttp.ClientConnectorError: "the connection could not be made",
     aiohttp.ClientConnectionError: "the server closed the connection",
@@ -35,6 +39,10 @@ class RefusedError(IgnoreRequest):
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(detail)
         self.reason = reason
+
+
+class HaltError(SitemineError, IgnoreRequest):
+    """The site's crawl cannot go on, for a cause that says nothing about the URL that met it."""
 
 
 def explain(error: BaseException) -> tuple[Reason, str]:

@@ -4,6 +4,7 @@ Scrapy's usual one takes more time to start and for each page. It also loses pag
 shows: those at an IPv6 address, and those with a very long or oddly named header.
 """
 
+import asyncio
 import ipaddress
 import time
 from typing import Any
@@ -30,8 +31,12 @@ from scrapy.utils.url import add_http_if_no_scheme
 from twisted.python.failure import Failure
 
 from sitemine.downloads.connections import Pools
+from sitemine.downloads.failures import HaltError
+from sitemine.downloads.open_files import local_shortage
 
 _BROWSER_HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
+_TRIES_IN_SHORTAGE = 20
+_SECONDS_BETWEEN_TRIES = 0.25
 
 
 class HttpHandler(BaseDownloadHandler):
@@ -51,7 +56,7 @@ class HttpHandler(BaseDownloadHandler):
             return await self._browser.download_request(request)
         # Scrapy's middlewares decide on a retry by these classes.
         try:
-            return await self._download(request)
+            return await self._download_when_able(request)
         except TimeoutError as error:
             raise DownloadTimeoutError(f"Getting {request.url} took too long.") from error
         except aiohttp.ClientConnectorDNSError as error:
@@ -67,6 +72,21 @@ class HttpHandler(BaseDownloadHandler):
         await self._pools.close()
         if self._browser:
             await self._browser.close()
+
+    async def _download_when_able(self, request: Request) -> Response:
+        """Waits out a shortage on this machine, which must never pass for the site's failure."""
+        for _ in range(_TRIES_IN_SHORTAGE):
+            try:
+                return await self._download(request)
+            except OSError as error:
+                if not (shortage := local_shortage(error)):
+                    raise
+            await self._pools.close_idle()
+            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+        raise HaltError(
+            f"This machine could not open a connection: {shortage}. Raise `ulimit -n`, or lower "
+            "CONCURRENT_REQUESTS. What was fetched is saved, and the same command resumes it."
+        )
 
     async def _download(self, request: Request) -> Response:
         url = yarl.URL(request.url, encoded=True)

@@ -11,3 +11,6 @@ LEAST_DELAY = "sitemine_least_delay"
 
 RETRY_AFTER = "sitemine_retry_after"
 """The wait, in seconds, that the request's response asked for."""
+
+LOGIN = "sitemine_login"
+"""True of the requests of a form login."""

@@ -11,12 +11,13 @@ from scrapy.http import Response
 from sitemine.config import page_limits
 from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import as_fetched, page_request
-from sitemine.errors import DatabaseError
+from sitemine.errors import SitemineError
 from sitemine.items import ParsedResponse, parse_response
 from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
 
 _MOST_REDIRECTS = 20
+_LOOP = (Reason.ERROR, "it redirects in a loop")
 
 
 class Hop(NamedTuple):
@@ -46,14 +47,24 @@ async def follow_redirects(
     crawler: Crawler, url: str, refusal: Callable[[str], Reason | None] = lambda url: None
 ) -> RedirectChain:
     """No URL is fetched for which `refusal` gives a reason."""
+    chain = await _follow(crawler, url, refusal)
+    # The circle may have been a check of cookies, which a second try passes.
+    if chain.failure == _LOOP and any(b"Set-Cookie" in hop.response.headers for hop in chain.hops):
+        return await _follow(crawler, url, refusal)
+    return chain
+
+
+async def _follow(
+    crawler: Crawler, url: str, refusal: Callable[[str], Reason | None]
+) -> RedirectChain:
     hops: list[Hop] = []
     while len(hops) < _MOST_REDIRECTS and all(hop.parsed.url != url for hop in hops):
         if reason := refusal(url):
-            return RedirectChain(url=url, hops=hops, failure=(reason, f"it leads to {reason}"))
+            return RedirectChain(url=url, hops=hops, failure=(reason, _refused(reason)))
         try:
             response = await crawler.engine.download_async(page_request(url))
             parsed = parse_response(as_fetched(url, response), page_limits(crawler.settings))
-        except DatabaseError:
+        except SitemineError:
             raise
         except Exception as error:
             return RedirectChain(url=url, hops=hops, failure=explain(error))
@@ -63,7 +74,11 @@ async def follow_redirects(
             failure = (Reason.ERROR, cause) if cause else None
             return RedirectChain(url=url, hops=hops, failure=failure)
         url = target
-    return RedirectChain(url=url, hops=hops, failure=(Reason.ERROR, "it redirects in a loop"))
+    return RedirectChain(url=url, hops=hops, failure=_LOOP)
+
+
+def _refused(reason: Reason) -> str:
+    return "it looks like an action" if reason == Reason.ACTION else f"it leads to {reason}"
 
 
 def _why_no_page(parsed: ParsedResponse) -> str | None:

@@ -20,7 +20,7 @@ from sitemine.page.document import may_be_html
 from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
 from sitemine.recording import Recorder
-from sitemine.snapshot.outcome import summary
+from sitemine.snapshot.outcome import summary, unsound_message
 from sitemine.store.crawls import Source
 from sitemine.terminal import printable
 
@@ -111,6 +111,9 @@ class StorePages:
             logger.info("The spider stopped (%s), so its snapshots are unfinished.", reason)
             return
         for site, counts in self._recorder.finish().items():
+            if counts.unsound:
+                logger.error("%s", printable(unsound_message(site, counts.unsound)))
+                continue
             self._stats.inc_value("sitemine/pages", counts.pages)
             for line in summary("Stored", site, counts, fields=self._recorder.fields):
                 logger.info("%s", printable(line))

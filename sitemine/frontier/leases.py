@@ -90,6 +90,8 @@ class SharedFrontier(Frontier):
         super().close()
         with self._database.write() as connection:
             leases.release(connection, self._worker)
+        if self._leads:
+            self._database.unlock(f"lead {self.crawl.id}")
 
     def _read_queue(self) -> None:
         self.flush()

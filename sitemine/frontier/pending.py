@@ -4,6 +4,7 @@ from typing import NoReturn
 
 from scrapy import Request
 
+from sitemine.errors import SitemineError
 from sitemine.frontier.queue import UNLINKED, Frontier
 from sitemine.items import Fetched, ParsedResponse
 from sitemine.page.urls import normalise
@@ -33,6 +34,8 @@ class PendingUrl:
         self.needs_body = needs_body
         """False if an unchanged page can be settled from its stored rows, with no item."""
         self.parsed: ParsedResponse | None = None
+        self.custom_request: Request | None = None
+        """The request that the user's code made for it, if that has headers or data."""
         self.unreturned_links: set[str] = set()
         """Links that went to the spider middlewares as requests, and have not come out again."""
         self.why_not_stored = (Reason.DROPPED, "a middleware or a pipeline dropped it")
@@ -60,10 +63,18 @@ class PendingUrl:
         why = failure or self.why_not_stored
         if self.parsed:
             self.frontier.settle(self.parsed, filtered=self.unreturned_links, if_not_stored=why)
+            target = self.parsed.redirect_to
+            if target and self.custom_request and self.frontier.is_queued(target):
+                self.frontier.custom_requests.setdefault(target, self.custom_request)
         else:
             self.frontier.skip(self.url, *why)
         # Scrapy's requests and responses form cycles, which would keep the tree alive.
         self.parsed = None
+
+    def put_back(self, halt: SitemineError) -> None:
+        if not self.is_settled:
+            self.is_settled = True
+            self.frontier.put_back(self.url, halt)
 
     def settle_unchanged(self, fetched: Fetched) -> None:
         assert self.copy

@@ -13,12 +13,14 @@ from sitemine.frontier.rechecks import Recheck
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.traps import Traps
 from sitemine.items import Fetched, ParsedResponse
+from sitemine.page.actions import action_in
 from sitemine.reasons import BY_RULE, DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.finish import finish_snapshot
 from sitemine.store import Connection, crawls, earlier, queue
 from sitemine.store.crawls import Crawl, SnapshotCounts, Source
 from sitemine.store.database import Database
 from sitemine.store.earlier import StoredCopy
+from sitemine.store.locks import lock_site, unlock_site
 from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
 from sitemine.store.rows import number_urls
 from sitemine.store.writer import SnapshotWriter
@@ -40,14 +42,6 @@ class Limits:
     max_pages: int | None = None
     depth_limit: int | None = None
     trap_pages: int = 0
-
-
-def lock_site(database: Database, site: str, *, shared: bool = False) -> None:
-    if not database.lock(f"site {site}", shared=shared):
-        raise SitemineError(
-            f"Another process is already crawling {site} into {database.name}. "
-            "Wait for it to end, or stop it."
-        )
 
 
 class Frontier:
@@ -86,7 +80,10 @@ class Frontier:
         self._seen: dict[str, int] = {}
         self._ready: deque[str] = deque()
         self._in_flight: dict[str, int] = {}
-        self._filtered: set[str] = set()
+        self._held_back: set[str] = set()
+        """URLs that only a plain link, and no sitemap, can bring into the crawl."""
+        self.halt: SitemineError | None = None
+        """Why the crawl must stop, to be resumed later."""
         self._open(parsing or {}, resume=resume)
         self.writer = SnapshotWriter(database, self.crawl)
         self.recheck = Recheck(database, self.crawl)
@@ -104,11 +101,14 @@ class Frontier:
             "include": rules.include.patterns,
             "exclude": rules.exclude.patterns,
             "parsing": parsing,
+            **({"is_list": True} if rules.is_list else {}),
         }
         if self._source in (Source.CRAWL, Source.IMPORT):
             lock_site(self._database, site, shared=self._source == Source.CRAWL)
         with self._database.write() as connection:
             found = crawls.unfinished(connection, site, self._source) if resume else None
+            if found and json.loads(found.options).get("is_list", False) != rules.is_list:
+                found = None
             self.resumed = found is not None
             if found:
                 before = json.loads(found.options)
@@ -143,6 +143,7 @@ class Frontier:
 
     def close(self) -> None:
         self.flush()
+        unlock_site(self._database, self.scope.site, shared=self._source == Source.CRAWL)
 
     def retry_failures(self) -> None:
         """Queue again what failed for a reason that may have passed."""
@@ -165,7 +166,11 @@ class Frontier:
 
     def _under_present_rules(self, entry: Entry) -> Entry:
         """The user may have stopped the crawl in order to change them."""
-        if entry.depth == 0 or not (entry.state == QUEUED or entry.reason in BY_RULE):
+        rules = self.scope.rules
+        is_lifted = (entry.reason == Reason.NOFOLLOW and rules.follows_nofollow) or (
+            entry.reason == Reason.ACTION and rules.actions.allows(entry.url)
+        )
+        if entry.depth == 0 or not (entry.state == QUEUED or entry.reason in BY_RULE or is_lifted):
             return entry
         reason = self.scope.refusal(entry.url)
         return Entry(entry.url, entry.depth, SKIPPED if reason else QUEUED, reason)
@@ -179,31 +184,46 @@ class Frontier:
         """How many more URLs may be fetched."""
         return (self._limits.max_pages or sys.maxsize) - self.fetched - self.in_flight
 
-    def add(self, url: str, depth: int, *, follow: bool = True) -> None:
-        """Note a URL that a link, a redirect or a sitemap gives."""
+    def add(self, url: str, depth: int, barrier: Reason | None = None) -> None:
+        """Note a URL that a link, a redirect or a sitemap gives. `barrier` is the link's own."""
         known = self._seen.get(url, _UNSEEN)
-        if known <= (depth if follow else _OPEN_TO_LINKS):
+        if known <= (_OPEN_TO_LINKS if barrier else depth):
             return
-        if known == _UNSEEN and (reason := self.scope.refusal(url)):
-            self._save(Entry(url, depth, SKIPPED, reason))
-        elif follow and (trap := self.traps.cut(url)):
+        if barrier == Reason.ACTION:
+            self._save(
+                Entry(url, depth, SKIPPED, barrier, "the markup of its link marks an action")
+            )
+        elif known >= _OPEN_TO_LINKS and (reason := self.scope.refusal(url)):
+            if known == _UNSEEN:
+                self._refuse(url, depth, reason)
+        elif barrier:
+            self._save(Entry(url, depth, SKIPPED, barrier))
+        elif trap := self.traps.cut(url):
             if known == _UNSEEN:
                 self._save(Entry(url, depth, SKIPPED, *trap))
-        elif follow:
-            self.queued += known >= _OPEN_TO_LINKS
-            self._save(Entry(url, depth))
         else:
-            self._save(Entry(url, depth, SKIPPED, Reason.NOFOLLOW))
+            self._queue(url, depth)
 
     def add_unlinked(self, url: str) -> None:
         """Note a URL that a sitemap or an earlier snapshot gives."""
-        if url not in self._filtered:
-            self.add(url, UNLINKED)
+        if url not in self._held_back:
+            self.add(url, UNLINKED, Reason.NOT_LISTED if self.scope.rules.is_list else None)
 
     def add_seed(self, url: str) -> None:
-        """Queue a URL whatever the rules say, since the user named it."""
-        self._seen.setdefault(url, _OPEN_TO_LINKS)
-        self.add(url, 0)
+        """Queue a URL whatever the scope and the patterns say, since the user named it."""
+        if self._seen.get(url, _UNSEEN) > 0:
+            if reason := self.scope.guard(url):
+                self._refuse(url, 0, reason)
+            else:
+                self._queue(url, 0)
+
+    def _queue(self, url: str, depth: int) -> None:
+        self.queued += self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
+        self._save(Entry(url, depth))
+
+    def _refuse(self, url: str, depth: int, reason: Reason) -> None:
+        detail = action_in(url, has_credentials=True) if reason == Reason.ACTION else None
+        self._save(Entry(url, depth, SKIPPED, reason, detail))
 
     def claim(self, url: str, depth: int) -> bool:
         """Put in flight a URL whose response is at hand. False if it was fetched before."""
@@ -217,7 +237,7 @@ class Frontier:
 
     def take(self) -> str | None:
         """The next URL to fetch. None if there is none, at least until one in flight settles."""
-        if self.pages_left <= 0:
+        if self.pages_left <= 0 or self.halt:
             return None
         if not self._ready:
             self._read_queue()
@@ -241,9 +261,9 @@ class Frontier:
 
     def new_links(self, parsed: ParsedResponse) -> Iterator[str]:
         """The URLs that `settle` would queue for the first time on account of this response."""
-        for url, follow in dict.fromkeys(self._links_of(parsed)):
+        for url, barrier in dict.fromkeys(self.scope.links_of(parsed)):
             is_new = self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
-            if follow and is_new and not self.scope.refusal(url):
+            if not barrier and is_new and not self.scope.refusal(url):
                 yield url
 
     def settle(
@@ -261,14 +281,14 @@ class Frontier:
         depth, seen = self._in_flight[url], self._seen
         parsed.remove_dust(self.scope.rules.dust)
         self.traps.observe(parsed, depth)
-        for target, follow in self._links_of(parsed):
+        for target, barrier in self.scope.links_of(parsed):
             # A redirect is no click.
             clicks = depth + (target != parsed.redirect_to)
             # Nearly every link has been seen before, so spare it the call.
             if (known := seen.get(target, _UNSEEN)) <= clicks:
                 continue
             if target not in filtered:
-                self.add(target, clicks, follow=follow)
+                self.add(target, clicks, barrier)
             elif known >= _OPEN_TO_LINKS:
                 self._save(Entry(target, clicks, SKIPPED, Reason.FILTERED))
         for dusty, clean in (parsed.clean_urls or {}).items():
@@ -282,22 +302,14 @@ class Frontier:
         else:
             self._settle(url, SKIPPED, *if_not_stored)
 
-    def _links_of(self, parsed: ParsedResponse) -> list[tuple[str, bool]]:
-        """Each target, and whether robots rules let it be followed."""
-        parsed.remove_dust(self.scope.rules.dust)
-        page_follows = "nofollow" not in parsed.robots
-        links = [
-            (link.target, page_follows and "nofollow" not in link.rel) for link in parsed.links
-        ]
-        return [(parsed.redirect_to, True), *links] if parsed.redirect_to else links
-
     def settle_unchanged(self, fetched: Fetched, copy: StoredCopy) -> None:
         """As `settle`, for a page that the last snapshot holds just as it is."""
         self.writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
         depth, links = self._in_flight[fetched.url], self.recheck.links_in(copy)
         self.traps.trust(target for target, _ in links)
         for target, rel in links:
-            self.add(target, depth + 1, follow="nofollow" not in copy.robots + rel)
+            barrier = self.scope.barrier(target, rel, page_follows="nofollow" not in copy.robots)
+            self.add(target, depth + 1, barrier)
         self._count_attempt(failed=False)
         self.fetched += 1
         self._settle(fetched.url, DONE)
@@ -308,6 +320,12 @@ class Frontier:
             self._count_attempt(failed=True)
         self.fetched += reason in DISCARDED
         self._settle(url, SKIPPED, reason, detail)
+
+    def put_back(self, url: str, halt: SitemineError) -> None:
+        """Leave a URL in flight to the next run. It was not at fault."""
+        self.halt = self.halt or halt
+        self._queue(url, self._in_flight.pop(url))
+        self.on_settled()
 
     def _count_attempt(self, *, failed: bool) -> None:
         self.transient_failures += failed
@@ -325,10 +343,11 @@ class Frontier:
         """For whoever drives the crawl to call, since it is they who must stop if it fails."""
         self.writer.flush_if_due()
 
-    def finish(self, not_found: bytes | None = None) -> SnapshotCounts:
+    def finish(self, not_found: bytes | None = None, *, is_judged: bool = False) -> SnapshotCounts:
         """Close the snapshot, which makes it the one that readers see.
 
         `not_found` is the signature of what the site answers, with 200, for an unknown address.
+        With `is_judged`, a snapshot that looks like an outage is set aside.
         """
         self.flush()
         # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
@@ -345,7 +364,7 @@ class Frontier:
             last = self.recheck.last if self.recheck.parses_alike else None
             if last:
                 earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
-            return finish_snapshot(connection, self.crawl, not_found, last)
+            return finish_snapshot(connection, self.crawl, not_found, last, is_judged=is_judged)
 
     def _read_queue(self) -> None:
         limits = self._limits
@@ -374,8 +393,8 @@ class Frontier:
 
     def _remember(self, entry: Entry) -> None:
         self._seen[entry.url] = _mark(entry)
-        if entry.reason == Reason.FILTERED:
-            self._filtered.add(entry.url)
+        if entry.reason in (Reason.FILTERED, Reason.ACTION):
+            self._held_back.add(entry.url)
 
 
 def _mark(entry: Entry) -> int:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from scrapy.http import Headers, HtmlResponse, Response
 
+from sitemine.downloads.requests import as_fetched
 from sitemine.items import NO_CONTENT, Fetched, Note
 from sitemine.store import crawls, earlier
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 from sitemine.store.earlier import StoredCopy
-from sitemine.store.writer import digest_of_body
+from sitemine.store.writer import digest_of_body, kept_headers
 
 NOT_MODIFIED = 304
 
@@ -74,6 +75,9 @@ class Recheck:
         }
         headers = Headers({name: value for name, value in stored.items() if value})
         headers.update(not_modified.headers)
+        # A 304 often repeats only those of the links that the server adds to every response.
+        if copy.headers and not kept_headers(as_fetched(not_modified.url, not_modified)):
+            headers.update(json.loads(copy.headers))
         headers["Content-Type"] = f"{copy.content_type}; charset={copy.encoding}"
         headers["Content-Length"] = str(len(body))
         return not_modified.replace(
@@ -90,7 +94,7 @@ def is_unchanged(fetched: Fetched, copy: StoredCopy) -> bool:
     if "x-robots-tag" in fetched.headers:
         return False
     return fetched.status == NOT_MODIFIED or (
-        (fetched.status, copy.robots) == (copy.status, "[]")
+        (fetched.status, copy.robots, kept_headers(fetched)) == (copy.status, "[]", copy.headers)
         and digest_of_body(fetched.body, copy.encoding) == copy.body_digest
     )
 

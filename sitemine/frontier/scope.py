@@ -1,40 +1,24 @@
 """Which URLs belong to a site, and why the others are not fetched."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import translate
 from os.path import commonprefix
 from typing import Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
 from sitemine.config import dust_rules, text_list
+from sitemine.frontier.actions import ActionRules
+from sitemine.frontier.patterns import Patterns
+from sitemine.items import ParsedResponse
 from sitemine.page.dust import DustRules
+from sitemine.page.links import ACTION
 from sitemine.page.urls import folder, is_web, normalise, origin, resolve, without_twin_parts
 from sitemine.reasons import Reason
 
 _OTHER_SCHEME = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]*:")
-
-
-class Patterns:
-    """Pieces of a URL, as in robots.txt: `*` is any text, and a final `$` is the URL's end."""
-
-    def __init__(self, patterns: Iterable[str] = ()) -> None:
-        self.patterns = list(patterns)
-        # fnmatch builds expressions that stay quick however many stars there are.
-        self._expression = re.compile(
-            "|".join(translate(_glob(p)) for p in self.patterns) or "(?!)"
-        )
-
-    def match(self, url: str) -> bool:
-        return bool(self.patterns) and any(map(self._expression.match, {url, unquote(url)}))
-
-
-def _glob(pattern: str) -> str:
-    literal = re.sub(r"[?\[]", r"[\g<0>]", pattern)
-    return f"*{literal[:-1]}" if pattern.endswith("$") else f"*{literal}*"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +31,10 @@ class UrlRules:
     include: Patterns
     exclude: Patterns
     longest_url: int
+    actions: ActionRules
+    follows_nofollow: bool = False
+    is_list: bool = False
+    """True if only the seeds are fetched, and wherever they redirect to."""
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
@@ -56,6 +44,9 @@ class UrlRules:
             include=Patterns(text_list(settings, "SITEMINE_INCLUDE")),
             exclude=Patterns(text_list(settings, "SITEMINE_EXCLUDE")),
             longest_url=settings.getint("URLLENGTH_LIMIT"),
+            actions=ActionRules.from_settings(settings),
+            follows_nofollow=settings.getbool("SITEMINE_FOLLOW_NOFOLLOW"),
+            is_list=settings.getbool("SITEMINE_LIST"),
         )
 
 
@@ -65,6 +56,7 @@ class Scope:
     def __init__(self, seeds: Sequence[str], rules: UrlRules, *, name: str = "") -> None:
         """With no seeds it holds nothing, and needs a `name`."""
         self.rules = rules
+        self.guard = rules.actions.guard(seeds)
         paths = (urlsplit(entry).path.strip("/") for entry in rules.more_folders if seeds)
         seeds = [
             *seeds,
@@ -85,16 +77,42 @@ class Scope:
             return Reason.NOT_HTTP if _OTHER_SCHEME.match(url) else Reason.MALFORMED
         if normalise(url) != url:
             return Reason.MALFORMED
-        inside = self.holds(url)
+        inside = rules.is_list or self.holds(url)
         if not inside and rules.dust.is_dust_host(url):
             return Reason.DUST_HOST
         if rules.dust.is_media(url):
             return Reason.DUST_MEDIA
+        # Before the scope, so that the link checker leaves these alone too.
+        if reason := self.guard(url):
+            return reason
         if not inside:
             return Reason.OUT_OF_SCOPE
         if rules.exclude.match(url) or (rules.include.patterns and not rules.include.match(url)):
             return Reason.EXCLUDED
         return Reason.URL_TOO_LONG if 0 < rules.longest_url < len(url) else None
+
+    def links_of(self, parsed: ParsedResponse) -> list[tuple[str, Reason | None]]:
+        """Each target, and what keeps its link from being followed."""
+        parsed.remove_dust(self.rules.dust)
+        pairs = dict.fromkeys([(link.target, link.rel) for link in parsed.links])
+        follows = "nofollow" not in parsed.robots
+        links = [(url, self.barrier(url, rel, page_follows=follows)) for url, rel in pairs]
+        return [(parsed.redirect_to, None), *links] if parsed.redirect_to else links
+
+    def followed(self, parsed: ParsedResponse) -> Iterator[str]:
+        """Each URL that this response leads the crawl to, once."""
+        open_links = dict.fromkeys(url for url, barrier in self.links_of(parsed) if not barrier)
+        return (url for url in open_links if not self.refusal(url))
+
+    def barrier(self, url: str, rel: str, *, page_follows: bool) -> Reason | None:
+        """Why one link is not followed, though another to the same URL may be."""
+        rules = self.rules
+        if ACTION in rel and ACTION in rel.split() and not rules.actions.allows(url):
+            return Reason.ACTION
+        if rules.is_list:
+            return Reason.NOT_LISTED
+        is_followed = (page_follows and "nofollow" not in rel) or rules.follows_nofollow
+        return None if is_followed else Reason.NOFOLLOW
 
 
 def common_folder(urls: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 
 from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import download_file
+from sitemine.errors import SitemineError
 from sitemine.page.decoding import decode_html
 from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
@@ -77,6 +78,8 @@ async def read_sitemaps(
         try:
             fetched = await download_file(crawler, url, download_maxsize=largest)
             body = unzipped(fetched.body, largest)
+        except SitemineError:
+            raise
         except Exception as error:
             reason, cause = explain(error)
             if too_large := reason == Reason.TOO_LARGE:

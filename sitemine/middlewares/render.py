@@ -25,6 +25,7 @@ from sitemine.downloads.failures import RefusedError
 from sitemine.downloads.meta import PAGES_ONLY
 from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.errors import UsageError
+from sitemine.frontier.actions import ActionRules, Guard
 from sitemine.page.decoding import decode_html
 from sitemine.page.document import is_html
 from sitemine.page.urls import is_web, resolve
@@ -87,6 +88,7 @@ class RenderMiddleware:
         self._crawler = crawler
         self._seconds = seconds
         self._largest = largest
+        self.actions = ActionRules.from_settings(crawler.settings)
         self._scripts: dict[str, Response] = {}
         # Taken before the clock starts, so that waiting for a tab does not count as slowness.
         self._tabs = asyncio.Semaphore(crawler.settings.getint("PLAYWRIGHT_MAX_PAGES_PER_CONTEXT"))
@@ -147,12 +149,18 @@ class RenderMiddleware:
             # A script that never returns holds the tab until it is closed.
             await tab.close()
 
-    async def fetch(self, url: str, headers: dict[str, str], *, is_script: bool) -> Response:
+    async def fetch(
+        self, url: str, headers: dict[str, str], guard: Guard, *, is_script: bool
+    ) -> Response:
         """Redirects are followed here, since the browser would follow them unseen."""
         if known := self._scripts.get(url):
             return known
         target = url
         for _ in range(_MOST_REDIRECTS):
+            # A file of code does nothing on the server, whatever its name or its folder.
+            is_file = is_script and target.partition("?")[0].endswith((".js", ".mjs"))
+            if not is_file and (reason := guard(target)):
+                raise RefusedError(reason, "a script asked for it")
             request = exact_request(target, headers=headers)
             response = await self._crawler.engine.download_async(request)
             target = resolve(target, as_fetched(target, response).header("location")) or ""
@@ -172,6 +180,7 @@ class _Tab:
         """The page as its scripts leave it, or a notice of where they send the reader."""
         self._renderer = renderer
         self._html: str | None = html
+        self._guard = renderer.actions.guard([url])
         self._requests = 0
         self._page: Page | None = None
 
@@ -243,7 +252,7 @@ class _Tab:
         }
         try:
             return await self._renderer.fetch(
-                asked.url, headers, is_script=asked.resource_type == "script"
+                asked.url, headers, self._guard, is_script=asked.resource_type == "script"
             )
         except Exception:
             return None

@@ -13,9 +13,11 @@ from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
 
+from sitemine import signals
 from sitemine.downloads.failures import RefusedError, explain
 from sitemine.downloads.meta import LEAST_DELAY
 from sitemine.downloads.requests import download_file
+from sitemine.errors import SitemineError
 from sitemine.page.decoding import decode_text
 from sitemine.page.directives import ROBOT_NAME
 from sitemine.page.urls import is_web, normalise, origin
@@ -58,7 +60,9 @@ class RobotsMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         settings = crawler.settings
         name = settings.get("ROBOTSTXT_USER_AGENT") or ROBOT_NAME
-        return cls(crawler, name=name, obey=settings.getbool("ROBOTSTXT_OBEY"))
+        middleware = cls(crawler, name=name, obey=settings.getbool("ROBOTSTXT_OBEY"))
+        crawler.signals.connect(middleware.forget, signals.snapshot_closed)
+        return middleware
 
     async def process_request(self, request: Request) -> None:
         if not self._obey or request.meta.get("dont_obey_robotstxt") or not is_web(request.url):
@@ -77,6 +81,11 @@ class RobotsMiddleware:
             self._origins[key] = asyncio.create_task(self._download(f"{key}/robots.txt"))
         return await asyncio.shield(self._origins[key])
 
+    def forget(self, site: str) -> None:
+        """So that memory does not grow with the number of sites."""
+        if normalise(site) and (task := self._origins.get(origin(site))) and task.done():
+            del self._origins[origin(site)]
+
     def forget_outages(self) -> None:
         """So that the next request asks again."""
         self._origins = {
@@ -89,6 +98,9 @@ class RobotsMiddleware:
         no_rules = Protego.parse("")
         try:
             fetched = await download_file(self._crawler, url, dont_obey_robotstxt=True)
+        except SitemineError:
+            del self._origins[origin(url)]
+            raise
         except Exception as error:
             reason, cause = explain(error)
             outage = (reason, cause) if reason in _OUTAGES else None

@@ -10,6 +10,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from sitemine import signals
+from sitemine.config import sends_referer
 from sitemine.downloads.meta import PENDING
 from sitemine.frontier.pending import PendingUrl, queue_request
 from sitemine.frontier.queue import Frontier
@@ -27,6 +28,7 @@ class SettleMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._sends_referer = sends_referer(crawler.settings)
         self._frontiers: dict[str, Frontier] = {}
         """By host."""
 
@@ -70,6 +72,8 @@ class SettleMiddleware:
         url = normalise(request.url)
         frontier = (url and self._frontiers.get(host_key(url))) or (parent and parent.frontier)
         if frontier and self._asks_for_page(request):
+            if not self._sends_referer:
+                request.headers.pop("Referer", None)
             is_same_site = parent and parent.frontier is frontier
             queue_request(frontier, request, parent if is_same_site else None)
             return False

@@ -11,6 +11,7 @@ from scrapy.settings import Settings
 
 from sitemine.config import check_logging
 from sitemine.errors import SitemineError
+from sitemine.operations.stop_signals import restore_stop_signals
 from sitemine.snapshot.outcome import Outcome
 from sitemine.terminal import printable
 
@@ -45,6 +46,7 @@ def run_spider(
 
     task = process.crawl(crawler, **arguments)
     process.start()
+    restore_stop_signals()
     if task.done() and not task.cancelled() and (error := task.exception()):
         # Scrapyd shows a job's log file, and not what the job printed.
         if crawler.settings["LOG_FILE"]:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 
 from sitemine.errors import SitemineError
-from sitemine.frontier.queue import lock_site
 from sitemine.operations.sites import ALL, choose_crawls
 from sitemine.report.corpus import ExportedCorpus, ExportedPage
 from sitemine.snapshot.main_text import site_template
@@ -12,6 +11,7 @@ from sitemine.store import crawls, snapshot
 from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
+from sitemine.store.locks import site_locked
 from sitemine.terminal import counted, say
 
 
@@ -38,8 +38,7 @@ def copy_sites(database: Database, site: str | None, location: str) -> None:
                     raise SitemineError(f"{held}. Name another database.")
                 say(f"{held}, so it was not copied.")
                 continue
-            lock_site(other, crawl.site)
-            with database.read() as source, other.write() as target:
+            with site_locked(other, crawl.site), database.read() as source, other.write() as target:
                 copied = copy_site(source, target, crawl.site)
             say(f"Copied {counted(copied, 'crawl')} of {crawl.site} to {other.name}.")
 

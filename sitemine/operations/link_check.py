@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from sitemine.operations.crawl import crawl as run_crawl
-from sitemine.operations.stop_signals import restore_stop_signals
 from sitemine.reasons import UNCHECKED
 from sitemine.spiders.link_check import LinkCheckSpider
 from sitemine.store import links
@@ -21,7 +20,6 @@ def check_links(
     problems: dict[int, str | None] = {}
     arguments = {"sites": [crawl.site for crawl in chosen], "urls": urls, "problems": problems}
     run_crawl(LinkCheckSpider, arguments, {"DOWNLOAD_TIMEOUT": 20, **settings}).raise_problems()
-    restore_stop_signals()
     with database.write() as connection:
         for crawl_id, rows in linked.items():
             answers = {url_id: problems[url_id] for url_id in rows if url_id in problems}

@@ -1,25 +1,26 @@
 """Delete old snapshots."""
 
-from sitemine.frontier.queue import lock_site
 from sitemine.operations.sites import ALL, choose_crawls
 from sitemine.store import Connection, crawls, earlier
 from sitemine.store.database import Database
-from sitemine.store.prune import delete_crawls
+from sitemine.store.locks import site_locked
+from sitemine.store.prune import delete_crawls, delete_unused_pages
 from sitemine.terminal import counted, say
 
 
 def prune(database: Database, site: str | None, keep: int) -> int:
-    """Keep each site's last `keep` finished snapshots and all after them. Returns how many went."""
-    old: list[int] = []
+    """Keep each site's last `keep` sound snapshots and all after them. Returns how many went."""
+    deleted = 0
     for current in choose_crawls(database, site or ALL):
-        lock_site(database, current.site)
-        with database.read() as connection:
-            old += _not_needed(connection, current.site, keep)
-    if old:
-        with database.write() as connection:
+        with site_locked(database, current.site), database.write() as connection:
+            old = _not_needed(connection, current.site, keep)
             delete_crawls(connection, old)
+        deleted += len(old)
+    if deleted:
+        with database.write() as connection:
+            delete_unused_pages(connection)
         database.shrink()
-    return len(old)
+    return deleted
 
 
 def _not_needed(connection: Connection, site: str, keep: int) -> list[int]:

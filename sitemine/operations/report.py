@@ -12,7 +12,6 @@ from sitemine.operations.changes import find_changes
 from sitemine.operations.other_cores import on_other_cores
 from sitemine.operations.site_map import MapOptions, map_corpus, usual_options
 from sitemine.operations.site_results import SiteResults
-from sitemine.operations.stop_signals import restore_stop_signals
 from sitemine.report.files import write_file
 from sitemine.report.lists import PageList
 from sitemine.report.site_report import SiteReport, characters_per_page
@@ -33,7 +32,6 @@ def write_report(
     begin: Callable[[str], None],
 ) -> SiteReport:
     """With no `options`, the saved map is used. `begin` is called with each step's name."""
-    restore_stop_signals()
     report = _gather(database, crawl, options, begin)
     write_file(folder / "index.html", report.to_html())
     return report

@@ -93,7 +93,7 @@ class Runner:
             subprocess.Popen(
                 command,
                 cwd=self._jobs.path.parent,
-                env=os.environ | {"SITEMINE_DB": self._jobs.db},
+                env=os.environ | {"SITEMINE_DB": self._jobs.db, **dict(job.environment)},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=log,

@@ -101,9 +101,10 @@ def _chosen(
 
 
 def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None) -> None:
-    """Warn of unfinished crawls among the chosen snapshots, or among all the current ones."""
+    """Warn of unfinished or unsound crawls of the chosen snapshots' sites, or of all sites."""
     with database.read() as connection:
         later = crawls.sites_being_crawled(connection)
+        unsound = {crawl.site for crawl in crawls.set_aside(connection)}
         warnings = []
         for crawl in crawls.current(connection) if chosen is None else chosen:
             unfinished = f"crawl of {crawl.site} is unfinished"
@@ -111,7 +112,12 @@ def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None
                 warnings.append(f"The {unfinished}, so this covers only part of the site.")
             elif crawl.site in later:
                 warnings.append(f"The latest {unfinished}. This is the one of {crawl.started_at}.")
-    say_some(warnings, "unfinished crawl")
+            elif crawl.site in unsound:
+                warnings.append(
+                    f"The latest crawl of {crawl.site} looks like an outage. This is the one of "
+                    f"{crawl.started_at}."
+                )
+    say_some(warnings, "such crawl")
 
 
 def _matching(known: Sequence[Crawl], site: str) -> list[Crawl]:

@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -12,7 +12,7 @@ from lxml import etree
 from parsel import Selector
 
 from sitemine.page.decoding import decode_html
-from sitemine.page.limits import PageLimits, too_deep, too_many_links
+from sitemine.page.limits import PageLimits, too_deep, too_many_elements, too_many_links
 from sitemine.page.links import Resolver
 from sitemine.page.meta import first_values, read_keywords, read_meta_tags, read_title
 from sitemine.page.urls import is_web, resolve
@@ -38,6 +38,7 @@ _LONGEST_REDIRECT_NOTICE = 400
 _LONGEST_SHELL_TEXT = 60
 _SHORTEST_DISTINCTIVE_TEXT = 200
 _LINK_TAG = re.compile(r"<a(?:rea)?\s", re.I)
+_START_TAG = re.compile("<[A-Za-z]")
 _PARSER_DEPTH = 2048
 _WRAPPER_TAG = re.compile(
     rb"<(/?)(?:(div|section|article|blockquote|center|ul|ol|dl|li|table|tbody|tr|td)|span|font|b|i|u|"
@@ -63,7 +64,7 @@ class Document:
     blocks: list[Block]
     links: list[Link]
     redirect: str | None
-    """Where a meta refresh leads, if the page is no more than a notice of it."""
+    """Where a refresh leads, if the page is no more than a notice of it."""
     needs_scripts: bool
     """True of an empty shell that scripts would fill."""
 
@@ -101,12 +102,18 @@ def is_html(content_type: str, body: bytes) -> bool:
 
 
 def parse_document(
-    url: str, body: bytes, content_type: str = "", limits: PageLimits | None = None
+    url: str,
+    body: bytes,
+    content_type: str = "",
+    limits: PageLimits | None = None,
+    headers: Mapping[str, Sequence[str]] | None = None,
 ) -> Document:
     limits = limits or PageLimits()
     html, encoding = decode_html(body, content_type)
-    if _has_more_links(html, limits.links):
+    if _has_more(_LINK_TAG, html, limits.links):
         raise too_many_links(limits.links)
+    if _has_more(_START_TAG, html, limits.elements):
+        raise too_many_elements(limits.elements)
     is_as_sent = encoding == "utf-8" and "\ufffd" not in html and not body.startswith(BOM_UTF8)
     utf8 = body if is_as_sent else html.encode("utf-8", "replace")
     root = _parse_tree(utf8.replace(b"\0", b""), limits.nesting)
@@ -115,6 +122,7 @@ def parse_document(
         elements[element.tag].append(element)
     base = _base_url(elements["base"], url)
     walk = Walk(root, Resolver(base, encoding))
+    walk.add_headers(headers or {})
     is_notice = walk.refresh not in (None, url) and (
         sum(len(block.text) for block in walk.blocks) <= _LONGEST_REDIRECT_NOTICE
     )
@@ -137,9 +145,9 @@ def parse_document(
     )
 
 
-def _has_more_links(html: str, limit: int) -> bool:
-    may_have = 0 < limit < len(html) // len("<a href=x>")
-    return may_have and next(islice(_LINK_TAG.finditer(html), limit, None), None) is not None
+def _has_more(tags: re.Pattern[str], html: str, limit: int) -> bool:
+    may_have = 0 < limit < len(html) // len("<p>") and html.count("<") > limit
+    return may_have and next(islice(tags.finditer(html), limit, None), None) is not None
 
 
 def _is_shell(elements: Mapping[str, list[etree._Element]], walk: Walk) -> bool:

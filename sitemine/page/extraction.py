@@ -10,7 +10,10 @@ from sitemine.errors import UsageError
 from sitemine.page.decoding import one_line
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
-_STARTS_AS_XPATH = re.compile(r"/|\./|\(|[\w-]+\(|[\w-]+::(?!text|attr)")
+_STARTS_AS_XPATH = re.compile(
+    r"/|\./|\(|[\w-]+\(|(?:ancestor|attribute|child|descendant|following|parent|preceding|self)"
+    r"[\w-]*::"
+)
 _QUOTED_OR_BRACKET = re.compile(r"""'[^']*'|"[^"]*"|[\[\]]""")
 
 

@@ -9,6 +9,7 @@ class PageLimits:
 
     nesting: int = 2048
     links: int = 100_000
+    elements: int = 1_000_000
 
 
 class PastLimitError(Exception):
@@ -28,4 +29,10 @@ def too_deep(limit: int) -> PastLimitError:
 def too_many_links(limit: int) -> PastLimitError:
     return PastLimitError(
         "too-many-links", f"it has more than {limit:,} links (SITEMINE_MAX_LINKS)"
+    )
+
+
+def too_many_elements(limit: int) -> PastLimitError:
+    return PastLimitError(
+        "too-many-elements", f"it has more than {limit:,} elements (SITEMINE_MAX_ELEMENTS)"
     )

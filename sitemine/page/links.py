@@ -10,6 +10,17 @@ from lxml.etree import _Element
 from sitemine.page.decoding import one_line
 from sitemine.page.urls import folder, is_web, resolve
 
+ACTION = "action"
+"""The relation of a link whose markup shows that it acts."""
+
+_METHOD_ATTRIBUTES = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
+_ACTION_ATTRIBUTES = frozenset(
+    """
+    data-confirm data-turbo-confirm data-ajax-confirm up-confirm hx-confirm hx-post hx-put hx-patch
+    hx-delete data-post data-nonce data-csrf data-csrf-token
+    """.split()
+)
+_MAY_MARK_ACTION = _ACTION_ATTRIBUTES | {*_METHOD_ATTRIBUTES, "onclick"}
 _LONGEST_ANCHOR = 300
 _PATH = re.compile(r"[\w.-]*/|[\w.-]+$|https?://")
 _NOT_ADDRESSES = ("javascript:", "data:", "about:", "blob:")
@@ -92,10 +103,14 @@ def anchor_text(element: _Element, text: str) -> str:
 
 
 def relations(element: _Element, anchor: str, text_before: str) -> str:
-    """The `rel` attribute, with up, next or prev added where a key or a label says so."""
-    declared = element.get("rel")
-    implied = None
-    if key := element.get("accesskey"):
+    """The `rel` attribute, with up, next, prev or action added where the markup says so."""
+    declared = key = implied = None
+    # Most links have no attribute but `href`.
+    if len(names := element.keys()) > 1:
+        declared, key = element.get("rel"), element.get("accesskey")
+        if not _MAY_MARK_ACTION.isdisjoint(names) and _is_marked_as_action(element):
+            declared = f"{declared or ''} {ACTION}"
+    if key:
         implied = _ACCESS_KEYS.get(key.lower())
     elif ":" in text_before[-4:]:
         implied = _LABELS.get(text_before[-24:].rpartition(",")[2].strip(_ORNAMENTS).lower())
@@ -107,15 +122,27 @@ def relations(element: _Element, anchor: str, text_before: str) -> str:
     return " ".join(sorted(words | {implied} if implied else words))
 
 
-def leads_to_page(element: _Element) -> bool:
-    """True of a `<link>` that names another page, and not a style sheet, icon or feed."""
-    words = (element.get("rel") or "").lower().split()
-    return not _PAGE_RELATIONS.isdisjoint(words) or (
-        "alternate" in words and element.get("hreflang") is not None
+def _is_marked_as_action(element: _Element) -> bool:
+    """Whether a script would ask first, add a nonce, or send another method than GET."""
+    methods = {(element.get(name) or "get").lower() for name in _METHOD_ATTRIBUTES}
+    return (
+        methods != {"get"}
+        or not _ACTION_ATTRIBUTES.isdisjoint(element.keys())
+        or "confirm(" in (element.get("onclick") or "")
     )
 
 
+def leads_to_page(element: _Element) -> bool:
+    """True of a `<link>` that names another page, and not a style sheet, icon or feed."""
+    words = (element.get("rel") or "").lower().split()
+    return names_page(words, has_language=element.get("hreflang") is not None)
+
+
+def names_page(relations: list[str], *, has_language: bool) -> bool:
+    return not _PAGE_RELATIONS.isdisjoint(relations) or ("alternate" in relations and has_language)
+
+
 def read_refresh(content: str) -> tuple[int, str | None]:
-    """The seconds and the address in the content of a meta refresh."""
+    """The seconds and the address in the content of a meta refresh or of a Refresh header."""
     match = _REFRESH.match(content[:4096])
     return (int(match[1]), match[3]) if match else (0, None)

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from string import ascii_letters, digits
 from urllib.parse import urlsplit
 
@@ -67,7 +68,11 @@ def host_key(url: str) -> str:
 
 
 def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
+    return _is_loopback_host(urlsplit(url).hostname or "")
+
+
+@lru_cache(maxsize=256)
+def _is_loopback_host(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -1,12 +1,14 @@
 """One pass over a page's tree that gathers its text blocks and its links."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from lxml import etree
 from lxml.etree import _Element
 
 from sitemine.page.contexts import BLOCKS, SHOWN, Context, context_inside, layout_attributes
 from sitemine.page.decoding import one_line, without_controls
+from sitemine.page.header_links import page_links
 from sitemine.page.links import Resolver, anchor_text, leads_to_page, read_refresh, relations
 from sitemine.page.zones import is_hidden
 from sitemine_analysis.pages import Block, Kind, Link, Zone
@@ -47,6 +49,13 @@ class Walk:
         self._quotable = True
         self._open_links: list[_Element] = []
         self._visit(root)
+
+    def add_headers(self, headers: Mapping[str, Sequence[str]]) -> None:
+        """Add the links in the response's headers, after those of the markup."""
+        for href, rel in page_links(headers.get("link", ())):
+            self._add_head_link(href, "", rel)
+        for content in headers.get("refresh", ()):
+            self._add_refresh(content)
 
     def _visit(self, root: _Element) -> None:
         """This loop is most of what a crawl costs, so it avoids every call that it can."""
@@ -150,18 +159,18 @@ class Walk:
         href = element.get("src" if tag.endswith("frame") else "href")
         if tag == "meta":
             if (element.get("http-equiv") or "").strip().lower() == "refresh":
-                self._add_refresh(element)
+                for_scripts_off = next(element.iterancestors("noscript"), None) is not None
+                self._add_refresh(element.get("content") or "", applies=not for_scripts_off)
         elif href and tag != "link":
             self._add_link(element, href, anchor_text(element, ""))
         elif href and leads_to_page(element):
             self._add_head_link(href, anchor_text(element, ""), relations(element, "", ""))
 
-    def _add_refresh(self, element: _Element) -> None:
-        seconds, href = read_refresh(element.get("content") or "")
-        if href and self._add_head_link(href, "", "refresh"):
-            for_scripts_off = next(element.iterancestors("noscript"), None) is not None
-            if not for_scripts_off and self.refresh is None and seconds <= _LONGEST_REDIRECT_WAIT:
-                self.refresh = self.links[-1].target
+    def _add_refresh(self, content: str, *, applies: bool = True) -> None:
+        seconds, href = read_refresh(content)
+        is_link = href and self._add_head_link(href, "", "refresh")
+        if is_link and applies and self.refresh is None and seconds <= _LONGEST_REDIRECT_WAIT:
+            self.refresh = self.links[-1].target
 
     def _add_head_link(self, href: str, anchor: str, rel: str) -> bool:
         target, fragment = self._resolve(href)

@@ -1,24 +1,41 @@
-"""Settle what only the whole crawl can tell: depths, originals and main texts.
+"""Settle what only the whole crawl can tell: soundness, depths, originals and main texts.
 
-All three come out the same whatever order the pages were fetched in.
+They come out the same whatever order the pages were fetched in.
 """
 
 from collections.abc import Sequence
 
+from sitemine.reasons import Reason
 from sitemine.snapshot.depths import click_depths, forwards
 from sitemine.snapshot.duplicates import find_originals
 from sitemine.snapshot.main_text import main_texts
 from sitemine.snapshot.notes import add_notes
-from sitemine.store import Connection, crawls, snapshot
-from sitemine.store.crawls import Crawl, SnapshotCounts
+from sitemine.snapshot.soundness import distinct_pages, why_unsound
+from sitemine.snapshot.stand_ins import StandIns
+from sitemine.store import Connection, crawls, earlier, queue, snapshot
+from sitemine.store.crawls import Crawl, SnapshotCounts, State
 from sitemine.store.snapshot import Visit
 
 
 def finish_snapshot(
-    connection: Connection, crawl: Crawl, not_found: bytes | None, last: Crawl | None
+    connection: Connection,
+    crawl: Crawl,
+    not_found: bytes | None,
+    last: Crawl | None,
+    *,
+    is_judged: bool,
 ) -> SnapshotCounts:
     """`last` is the snapshot before, if it was parsed in the same way."""
     visits = add_notes(connection, crawl, not_found)
+    problem = None
+    if is_judged:
+        now = {visit.url_id: visit for visit in visits}
+        before = earlier.last_seen(connection, crawls.finished_before(connection, crawl))
+        stand_ins = StandIns(connection, distinct_pages([v for _, v in before]), now).find()
+        problem = why_unsound(connection, crawl, now, stand_ins)
+        if not problem:
+            queue.skip_fetched(connection, crawl.id, stand_ins, Reason.STAND_IN)
+            visits = [visit for visit in visits if visit.url_id not in stand_ins]
     depths = click_depths(connection, visits, forwards(connection, crawl, visits))
     originals = find_originals(visits, depths)
     snapshot.save_places(
@@ -26,13 +43,34 @@ def finish_snapshot(
         crawl.id,
         ((visit.url_id, depths.get(visit.url_id), originals.get(visit.url_id)) for visit in visits),
     )
+    if problem:
+        # Its template would change the main texts of the pages that it shares with the sound one.
+        crawls.end(connection, crawl, State.UNSOUND, problem)
+    else:
+        pages = [visit for visit in visits if visit.is_page]
+        _publish(connection, crawl, pages, [p for p in pages if p.url_id not in originals], last)
+    return crawls.count_snapshot(connection, crawl)
 
-    pages = [visit for visit in visits if visit.is_page]
-    distinct = [page for page in pages if page.url_id not in originals]
+
+def publish_snapshot(connection: Connection, crawl: Crawl) -> None:
+    """Make an unsound snapshot the current one."""
+    pages = [visit for visit in snapshot.visits(connection, crawl.id) if visit.is_page]
+    _publish(connection, crawl, pages, distinct_pages(pages), None)
+
+
+def _publish(
+    connection: Connection,
+    crawl: Crawl,
+    pages: Sequence[Visit],
+    distinct: Sequence[Visit],
+    last: Crawl | None,
+) -> None:
     if last is None or not _has_same_pages(connection, last, pages):
         snapshot.settle_texts(connection, main_texts(connection, pages, distinct))
-    crawls.end(connection, crawl, error=None if pages else "No HTML page was found.")
-    return crawls.count_snapshot(connection, crawl)
+    if pages:
+        crawls.end(connection, crawl)
+    else:
+        crawls.end(connection, crawl, State.FAILED, "No HTML page was found.")
 
 
 def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Visit]) -> bool:

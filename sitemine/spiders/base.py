@@ -12,10 +12,10 @@ from sitemine.downloads.engine import is_debugging
 from sitemine.errors import SitemineError, UsageError
 from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import UrlRules
-from sitemine.snapshot.outcome import Outcome, summary
+from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
 from sitemine.store.database import Database
-from sitemine.terminal import printable, say
+from sitemine.terminal import counted, printable, say
 
 _NEAR_MISS = 0.8
 
@@ -50,6 +50,8 @@ class SnapshotSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        if not hasattr(spider, "crawl_outcome"):
+            raise UsageError(f"{cls.__name__}.__init__ must call super().__init__(**kwargs).")
         # The shell has frozen them already.
         if not crawler.settings.frozen:
             spider._configure(crawler.settings)
@@ -98,12 +100,13 @@ class SnapshotSpider(Spider):
             self.crawl_database.close()
 
     def _print_outcome(self) -> None:
+        outcome = self.crawl_outcome
         fields = config.extracted_fields(self.settings)
-        rendered = self.settings.getbool("SITEMINE_RENDER")
-        for site, counts in sorted(self.crawl_outcome.finished.items()):
-            for line in summary("Crawled", site, counts, fields=fields, rendered=rendered):
-                self._tell(line)
-        for problem in self.crawl_outcome.problems:
+        for line in outcome.lines(fields, rendered=self.settings.getbool("SITEMINE_RENDER")):
+            self._tell(line)
+        if failures := self.crawler.stats.get_value("spider_exceptions/count"):
+            self._tell(f"Your own code failed on {counted(failures, 'page')}. The log says how.")
+        for problem in outcome.problem_lines():
             self._tell(f"Error: {problem}", logging.ERROR)
 
     def _tell(self, message: str, level: int = logging.INFO) -> None:

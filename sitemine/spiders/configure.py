@@ -63,6 +63,7 @@ def turn_off_idle_components(settings: BaseSettings) -> None:
         for name, paths in _FOR_USER_REQUESTS.items():
             for path in paths:
                 settings.setdefault_in_component_priority_dict(name, load_object(path), None)
+        settings.set("REFERER_ENABLED", False, priority="addon")
 
 
 def _user_agent(settings: BaseSettings) -> str:

@@ -1,7 +1,7 @@
 import asyncio
 import inspect
 from collections.abc import AsyncIterator, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ from scrapy.utils.misc import arg_to_iter
 
 from sitemine import config
 from sitemine.downloads.engine import is_debugging
-from sitemine.downloads.failures import explain
+from sitemine.downloads.failures import HaltError, explain
 from sitemine.downloads.meta import PENDING
+from sitemine.downloads.open_files import room_for_sites
 from sitemine.downloads.requests import as_fetched
 from sitemine.errors import SitemineError, UsageError
 from sitemine.frontier.leases import SharedFrontier
@@ -21,15 +22,19 @@ from sitemine.frontier.pending import PendingUrl
 from sitemine.frontier.queue import Frontier, Limits
 from sitemine.frontier.rechecks import is_unchanged
 from sitemine.frontier.scope import Scope
-from sitemine.frontier.seeds import Seed, SiteSeeds, failure_message, read_seed, resolve_seeds
+from sitemine.frontier.seeds import Seed, SeedResolver, SiteSeeds, failure_message, read_seed
 from sitemine.items import PageItem, ParsedResponse, parse_response
 from sitemine.middlewares.render import set_up_browser
 from sitemine.page.limits import PastLimitError
-from sitemine.page.urls import host_key, normalise
+from sitemine.page.urls import host_key, is_web, normalise, path_of
+from sitemine.reasons import Reason
+from sitemine.snapshot.outcome import unsound_message
 from sitemine.spiders import configure
 from sitemine.spiders.base import SnapshotSpider
+from sitemine.spiders.logins import open_session
 from sitemine.spiders.site_crawl import SiteCrawl
-from sitemine.store import failed
+from sitemine.spiders.site_queue import SiteQueue
+from sitemine.store import failed, queue
 from sitemine.store.crawls import SnapshotCounts, Source
 from sitemine.terminal import counted, say
 from sitemine.user_files.url_list import read_url_list
@@ -60,7 +65,8 @@ class SiteSpider(SnapshotSpider):
         super().__init__(**attributes)
         given = {"url": url or None, "urls": urls, "max_pages": max_pages}
         vars(self).update({name: value for name, value in given.items() if value is not None})
-        self._tasks: list[asyncio.Task[None]] = []
+        self._task: asyncio.Task[None] | None = None
+        self._has_started = False
         self._ran_to_end = False
 
     def parse_page(self, response: HtmlResponse) -> Any:
@@ -76,13 +82,18 @@ class SiteSpider(SnapshotSpider):
             configure.turn_off_idle_components(settings)
 
     def _read_settings(self, settings: Settings) -> None:
-        super()._read_settings(settings)
-        seeds = self._read_seeds()
+        typed, listed = self._read_seeds()
+        seeds = [*typed, *listed]
         self.named_urls = [seed.url for seed in seeds]
+        self.crawl_session = open_session(settings, self.named_urls)
+        super()._read_settings(settings)
         clean = self._rules.dust.clean
         self._seeds = [
             Seed(url=clean(s.url), fallback=s.fallback and clean(s.fallback)) for s in seeds
         ]
+        # A file of URLs may be another crawler's export, with every "delete" link in it.
+        meant = frozenset(url for seed in self._seeds[: len(typed)] for url in seed.addresses)
+        self._rules = replace(self._rules, actions=replace(self._rules.actions, typed=meant))
         most = getattr(self, "max_pages", None)
         self._limits = Limits(
             max_pages=None if most is None else config.whole_number("max_pages", most, least=1),
@@ -91,30 +102,48 @@ class SiteSpider(SnapshotSpider):
         )
         self._page_limits = config.page_limits(settings)
         # Links only become requests if there is a spider middleware to see them.
-        self._yields_links = settings.getbool("REFERER_ENABLED") or any(
+        self._yields_links = config.sends_referer(settings) or any(
             configure.user_components(settings, "SPIDER_MIDDLEWARES")
         )
 
-    def _read_seeds(self) -> list[Seed]:
-        typed, file = getattr(self, "url", None), getattr(self, "urls", None)
-        seeds = [
-            read_seed(text) for text in arg_to_iter(typed if typed or file else self.start_urls)
-        ]
-        return seeds + read_url_list(Path(file), warn=say) if file else seeds
+    def _read_seeds(self) -> tuple[list[Seed], list[Seed]]:
+        """Those that were named one by one, and those in a file."""
+        url, file = getattr(self, "url", None), getattr(self, "urls", None)
+        typed = [read_seed(text) for text in arg_to_iter(url if url or file else self.start_urls)]
+        return typed, read_url_list(Path(file), warn=say) if file else []
 
     def _check_arguments(self) -> None:
         if not self._seeds:
             raise UsageError(
                 "Name a site to crawl, such as https://example.org/, or a file of URLs."
+                + self._hint_at_override("start")
             )
+
+    def _hint_at_override(self, name: str) -> str:
+        if getattr(type(self), name) is getattr(SiteSpider, name):
+            return ""
+        instead = "set start_urls" if name == "start" else "override parse_page"
+        return (
+            f" {type(self).__name__} overrides {name}(), which the crawl needs: {instead} instead."
+        )
 
     async def start(self) -> AsyncIterator[Any]:
         """Runs for as long as the crawl does. Each site's requests go straight to the engine."""
+        self._has_started = True
+        resolver = SeedResolver(self.crawler, self._rules, self._limits.max_pages)
+
+        async def resolve(seeds: list[Seed]) -> list[SiteSeeds]:
+            try:
+                return await resolver.resolve(seeds)
+            except HaltError as error:
+                self._report(error)
+                return []
+
+        self._most_open = room_for_sites(self.settings)
+        self._queue = SiteQueue(at_once=self._most_open, resolve=resolve, crawl=self._crawl_site)
+        self._task = asyncio.create_task(self._queue.run(self._seeds))
         try:
-            for seeds in await resolve_seeds(self.crawler, self._seeds, self._limits.max_pages):
-                if crawl := self._open_site(seeds):
-                    self._tasks.append(asyncio.create_task(self._run_site(crawl)))
-            await asyncio.gather(*self._tasks)
+            await self._task
             self._ran_to_end = True
         except SitemineError as error:
             self._report(error)
@@ -122,8 +151,6 @@ class SiteSpider(SnapshotSpider):
             if self.crawler.engine.downloader.active:
                 say("Stopping when the open requests end. Press Ctrl-C again to stop at once.")
             raise
-        finally:
-            self._cancel_sites()
         return
         yield
 
@@ -178,18 +205,20 @@ class SiteSpider(SnapshotSpider):
         if pending is None:
             # No frontier asked for it, as under `scrapy parse`, so it belongs to no snapshot.
             yield PageItem.from_parsed(parsed)
+            if is_debugging(self.crawler) and is_web(parsed.url):
+                scope = Scope([parsed.url], self._rules)
+                yield from map(Request, scope.followed(parsed))
             return
         links = list(pending.frontier.new_links(parsed)) if self._yields_links else []
         pending.unreturned_links.update(links)
         yield PageItem.from_parsed(parsed, pending.frontier.scope.site, pending.depth)
         yield from (Request(url, meta={"verbatim_url": True}) for url in links)
 
-    def _open_site(self, seeds: SiteSeeds) -> SiteCrawl | None:
-        if not seeds.reached:
+    async def _crawl_site(self, seeds: SiteSeeds) -> Scope | None:
+        """Returns the site's scope, if its crawl has come to its end."""
+        if not (urls := seeds.starts(is_list=self._rules.is_list)):
             self._record_failure(seeds)
             return None
-        urls = [chain.url for chain in seeds.reached]
-        urls += [url for url in seeds.untried if host_key(url) == host_key(urls[0])]
         scope = Scope(urls, self._rules)
         try:
             frontier = self._new_frontier(scope)
@@ -197,15 +226,38 @@ class SiteSpider(SnapshotSpider):
             self._report(error)
             return None
         self._open_snapshot(frontier)
-        self.crawl_outcome.first_site = self.crawl_outcome.first_site or scope.site
+        self._announce(frontier, seeds)
+        typed_root = any(path_of(chain.first_url) == "/" for chain in seeds.reached)
+        crawl = SiteCrawl(
+            self.crawler,
+            frontier,
+            seeds,
+            needs_items=bool(self._user_code()) or configure.has_item_listeners(self.crawler),
+            share=lambda: max(1, self._most_open // self._queue.open_hosts),
+        )
+        try:
+            counts = await crawl.run()
+        except SitemineError as error:
+            self._report(error)
+            self._close_snapshot(scope.site)
+            return None
+        self._close_snapshot(scope.site)
+        self._record_end(scope.site, counts)
+        if typed_root and path_of(scope.site) != "/":
+            self._note_other_folders(frontier)
+        return scope
+
+    def _announce(self, frontier: Frontier, seeds: SiteSeeds) -> None:
+        site, outcome = frontier.scope.site, self.crawl_outcome
+        is_first = any(chain.first_url in self._seeds[0].addresses for chain in seeds.reached)
+        if is_first or not outcome.first_site:
+            outcome.first_site = site
         if frontier.has_other_workers:
-            say(f"Joining the other workers on {scope.site}.")
+            say(f"Joining the other workers on {site}.")
         elif frontier.resumed:
-            say(f"Resuming {scope.site}, with {counted(frontier.fetched, 'URL')} already fetched.")
-        for chain in seeds.failed:
+            say(f"Resuming {site}, with {counted(frontier.fetched, 'URL')} already fetched.")
+        for chain in () if self._rules.is_list else seeds.failed:
             say(failure_message(chain))
-        needs_items = bool(self._user_code()) or configure.has_item_listeners(self.crawler)
-        return SiteCrawl(self.crawler, frontier, seeds, needs_items=needs_items)
 
     def _user_code(self) -> list[str]:
         """The user's classes that see responses or items, and so may change what is stored."""
@@ -230,26 +282,33 @@ class SiteSpider(SnapshotSpider):
     def _record_failure(self, seeds: SiteSeeds) -> None:
         problem = failure_message(seeds.failed[0])
         self._report(problem)
-        site = Scope([chain.url for chain in seeds.failed], self._rules).site
+        site = Scope([chain.first_url for chain in seeds.failed], self._rules).site
         failures = {chain.url: chain.failure for chain in seeds.failed if chain.failure}
         with self.crawl_database.write() as connection:
             failed.record(connection, site, failures, problem)
 
-    async def _run_site(self, crawl: SiteCrawl) -> None:
-        try:
-            counts = await crawl.run()
-        except SitemineError as error:
-            self._report(error)
-            return
-        self._close_snapshot(crawl.site)
+    def _record_end(self, site: str, counts: SnapshotCounts) -> None:
         self._add_to_stats(counts)
-        if counts.pages:
-            self.crawl_outcome.finished[crawl.site] = counts
-        else:
+        if counts.unsound:
+            self._report(unsound_message(site, counts.unsound))
+        elif counts.pages:
+            self.crawl_outcome.finished[site] = counts
+        elif self._user_code():
+            hint = " A pipeline or middleware of your own must pass on each PageItem."
             self._report(
-                f"No page of {crawl.site} was stored. See the errors above, and the reasons in the "
-                "skipped view. A pipeline or middleware of your own must pass on each PageItem."
+                f"No page of {site} was stored. See any errors above, and the reasons in the "
+                f"skipped view.{self._hint_at_override('parse') or hint}"
             )
+        else:
+            self._report(f"No URL of {site} gave a page. See the pages and skipped views.")
+
+    def _note_other_folders(self, frontier: Frontier) -> None:
+        """The user typed a site's root, and it redirected into a folder."""
+        site = frontier.scope.site
+        with self.crawl_database.read() as connection:
+            outside = queue.skipped_urls(connection, frontier.crawl.id, Reason.OUT_OF_SCOPE)
+        if others := [url for url in outside if host_key(url) == host_key(site)]:
+            self.crawl_outcome.outside_folder[site] = (len(others), min(others, key=len))
 
     def _add_to_stats(self, counts: SnapshotCounts) -> None:
         for name in ("pages", "duplicates", "redirects", "errors", "files"):
@@ -257,15 +316,14 @@ class SiteSpider(SnapshotSpider):
         for reason, count in counts.skipped.items():
             self.crawler.stats.inc_value(f"sitemine/skipped/{reason}", count)
 
-    def _cancel_sites(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-
     def _close_database(self, reason: str) -> None:
-        self._cancel_sites()
+        if self._task:
+            self._task.cancel()
         saved = counted(sum(frontier.fetched for frontier in self._frontiers.values()), "URL")
         super()._close_database(reason)
-        if not self._ran_to_end and not self.crawl_outcome.problems:
+        if not self._has_started and (hint := self._hint_at_override("start")):
+            self._report(f"Nothing was stored.{hint}")
+        elif not self._ran_to_end and not self.crawl_outcome.problems:
             message = f"Stopped ({reason}) with {saved} saved. Run the same command to resume."
             (self._report if reason in _FAILING_REASONS else self._tell)(message)
 

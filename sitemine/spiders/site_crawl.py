@@ -2,14 +2,14 @@
 
 import asyncio
 import sys
-from urllib.parse import urlsplit
+from collections.abc import Callable
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
 from sitemine.downloads.engine import is_idle
-from sitemine.downloads.failures import explain
+from sitemine.downloads.failures import HaltError, explain
 from sitemine.downloads.meta import PENDING
 from sitemine.downloads.redirects import follow_redirects
 from sitemine.downloads.requests import page_request
@@ -23,6 +23,7 @@ from sitemine.items import ParsedResponse
 from sitemine.middlewares.robots import RobotsMiddleware
 from sitemine.page import soft_404
 from sitemine.reasons import TRANSIENT, TRANSIENT_STATUSES, Reason
+from sitemine.spiders.configure import user_components
 from sitemine.store.crawls import SnapshotCounts
 from sitemine.terminal import say
 
@@ -35,18 +36,32 @@ class SiteCrawl:
     """Feeds the engine from a frontier, a few requests at a time."""
 
     def __init__(
-        self, crawler: Crawler, frontier: Frontier, seeds: SiteSeeds, *, needs_items: bool
+        self,
+        crawler: Crawler,
+        frontier: Frontier,
+        seeds: SiteSeeds,
+        *,
+        needs_items: bool,
+        share: Callable[[], int],
     ) -> None:
-        """With `needs_items`, an unchanged page gives an item too, for the user's code to see."""
+        """With `needs_items`, an unchanged page gives an item too, for the user's code to see.
+
+        `share` gives how many open requests are this site's part of the whole.
+        """
         self.site = frontier.scope.site
-        self._host = urlsplit(self.site).hostname or ""
+        self._slot_key = crawler.engine.downloader.get_slot_key(Request(self.site))
         self._crawler = crawler
         self._frontier = frontier
         self._seeds = seeds
-        self._first_page = seeds.reached[0].url
+        self._first_page = seeds.reached[0].url if seeds.reached else None
         self._needs_items = needs_items
-        # Scrapy's cache would keep a 304, and give it to a crawl that has no copy of the page.
-        self._asks_if_changed = not crawler.settings.getbool("HTTPCACHE_ENABLED")
+        self._share = share
+        self._is_list = frontier.scope.rules.is_list
+        # Scrapy's cache would keep a 304, and give it to a crawl that has no copy of the page. A
+        # user's downloader middleware would get the stored copy, which it has changed once already.
+        self._asks_if_changed = not crawler.settings.getbool("HTTPCACHE_ENABLED") and not any(
+            user_components(crawler.settings, "DOWNLOADER_MIDDLEWARES")
+        )
         self._pending: list[PendingUrl] = []
         self._settled = asyncio.Event()
         frontier.on_settled = self._settled.set
@@ -61,7 +76,9 @@ class SiteCrawl:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             await self._drain()
         await self._drain()
-        if frontier.pages_left > 0 and self._crawler.settings.getbool("SITEMINE_SITEMAPS"):
+        settings = self._crawler.settings
+        may_look_further = frontier.pages_left > 0 and not self._is_list
+        if may_look_further and settings.getbool("SITEMINE_SITEMAPS"):
             await self._read_sitemaps()
         for url in frontier.recheck.known_pages():
             frontier.add_unlinked(url)
@@ -75,8 +92,9 @@ class SiteCrawl:
             await self._drain()
         if frontier.transient_failures:
             await self._check_still_up(is_last=True)
-        may_hide_404s = frontier.pages_left > 0 and not frontier.has_real_404
-        return frontier.finish(await self._soft_404_signature() if may_hide_404s else None)
+        may_hide_404s = may_look_further and frontier.pages_left > 0 and not frontier.has_real_404
+        not_found = await self._soft_404_signature() if may_hide_404s else None
+        return frontier.finish(not_found, is_judged=not settings.getbool("SITEMINE_ACCEPT"))
 
     def _submit_seeds(self) -> None:
         """Pass the seeds' responses, which are at hand, to the spider as the downloader would."""
@@ -85,7 +103,10 @@ class SiteCrawl:
             if frontier.claim(parsed.url, 0):
                 pending = PendingUrl(frontier, parsed.url)
                 pending.parsed = parsed
-                response.request = self._request(pending)
+                sent, request = response.request or Request(parsed.url), self._request(pending)
+                response.request = request.replace(
+                    headers=sent.headers, meta=sent.meta | request.meta
+                )
                 self._crawler.engine.scraper.enqueue_scrape(response, response.request)
         # A seed that failed is queued, so that it gets its row in the usual way.
         for url in (*(chain.first_url for chain in self._seeds.failed), *self._seeds.untried):
@@ -104,6 +125,7 @@ class SiteCrawl:
         meta = {PENDING: pending, "depth": pending.depth or 0}
         headers = conditional_headers(pending.copy) if self._asks_if_changed else {}
         custom = self._frontier.custom_requests.pop(pending.url, None)
+        pending.custom_request = custom
         if custom is None:
             return page_request(pending.url, meta=meta, headers=headers, errback=_settle_failed)
         return page_request(
@@ -128,6 +150,8 @@ class SiteCrawl:
             while frontier.in_flight < self._most_in_flight() and (url := frontier.take()):
                 self._fetch(url)
             if not frontier.in_flight:
+                if frontier.halt:
+                    raise frontier.halt
                 if frontier.has_user_requests:
                     # Their callbacks may yet queue pages, so look at the queue once more after.
                     frontier.has_user_requests = not await is_idle(self._crawler)
@@ -148,9 +172,9 @@ class SiteCrawl:
     def _most_in_flight(self) -> int:
         """No more than the host will soon be asked, since a stop must wait for them all."""
         downloader = self._crawler.engine.downloader
-        slot = downloader.slots.get(self._host)
+        slot = downloader.slots.get(self._slot_key)
         soon = 1 + int(_SECONDS_OF_BACKLOG / slot.delay) if slot and slot.delay else sys.maxsize
-        return min(downloader.domain_concurrency, downloader.total_concurrency or soon, soon)
+        return min(downloader.domain_concurrency, self._share(), soon)
 
     async def _read_sitemaps(self) -> None:
         frontier = self._frontier
@@ -170,6 +194,8 @@ class SiteCrawl:
 
     async def _probe(self, url: str) -> ParsedResponse | None:
         """The page at an address that should have none. It is not stored."""
+        if self._frontier.scope.guard(url):
+            return None
         chain = await follow_redirects(
             self._crawler, url, lambda target: None if target == url else Reason.DROPPED
         )
@@ -186,7 +212,10 @@ class SiteCrawl:
     async def _check_still_up(self, *, is_last: bool = False) -> None:
         """A snapshot of a site that went away half way must not pass for a whole one."""
         frontier = self._frontier
-        chain = await follow_redirects(self._crawler, self._first_page)
+        # The addresses in a list may all be dead.
+        if self._first_page is None:
+            return
+        chain = await follow_redirects(self._crawler, self._first_page, frontier.scope.guard)
         cause = chain.failure and chain.failure[1]
         # A cached home page can outlive its site. A resumed crawl accepts the failures as real.
         if (
@@ -206,4 +235,7 @@ def _settle_failed(failure: Failure) -> None:
     assert failure.value
     # The request has no pending URL if the user has copied it for another address.
     if pending := failure.request.meta.get(PENDING):  # type: ignore[attr-defined]
-        pending.settle(explain(failure.value))
+        if isinstance(failure.value, HaltError):
+            pending.put_back(failure.value)
+        else:
+            pending.settle(explain(failure.value))

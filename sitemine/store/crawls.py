@@ -1,22 +1,26 @@
-"""The life of a crawl: begun or resumed, then finished or failed."""
+"""The life of a crawl: begun or resumed, then finished, failed or set aside as unsound."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, select
+from sqlalchemy import ColumnElement, Connection, case, exists, func, literal_column, select
 
 from sitemine.items import Note, timestamp
 from sitemine.store.rows import as_json, insert_one
 from sitemine.store.schema import analyses, crawls, document_fields, fetches, frontier
 from sitemine.version import __version__
 
+_SEEDS_SOUGHT = 100
+
 
 class State(StrEnum):
     UNFINISHED = "unfinished"
     FINISHED = "finished"
     FAILED = "failed"
+    UNSOUND = "unsound"
+    """It ran to its end, but what it saw looks like an outage."""
 
 
 class Source(StrEnum):
@@ -55,6 +59,9 @@ class SnapshotCounts:
     traps: list[str]
     extracted: dict[str, int]
     """How many pages have a value for each extracted field."""
+    is_seed_nofollow: bool
+    unsound: str | None
+    """Why the snapshot was set aside, if it was."""
 
     @property
     def fetched(self) -> int:
@@ -93,12 +100,14 @@ def resume(connection: Connection, crawl: Crawl, options: Mapping[str, object]) 
     return resumed
 
 
-def end(connection: Connection, crawl: Crawl, *, error: str | None = None) -> None:
+def end(
+    connection: Connection, crawl: Crawl, state: State = State.FINISHED, error: str | None = None
+) -> None:
     connection.execute(
         crawls.update()
         .where(crawls.c.id == crawl.id)
         .values(
-            state=State.FAILED if error else State.FINISHED,
+            state=state,
             finished_at=timestamp(datetime.now(UTC)),
             error=error,
         )
@@ -128,6 +137,23 @@ def sites_being_crawled(connection: Connection) -> set[str]:
     )
     unfinished = crawls.c.id.in_(latest) & (crawls.c.state == State.UNFINISHED)
     return set(connection.scalars(select(crawls.c.site).where(unfinished)))
+
+
+def set_aside(connection: Connection) -> list[Crawl]:
+    """The unsound snapshots that no later one, sound or not, has overtaken."""
+    ended = crawls.c.state.in_((State.FINISHED, State.UNSOUND))
+    latest = select(func.max(crawls.c.id)).where(ended).group_by(crawls.c.site)
+    return _select(connection, crawls.c.id.in_(latest) & (crawls.c.state == State.UNSOUND))
+
+
+def last_from_seeds(connection: Connection, url_ids: Sequence[int], before: Crawl) -> Crawl | None:
+    """The latest finished crawl, of any site, that had one of these URLs as a seed."""
+    # A literal, so that the database can use its index of seeds.
+    is_seed = frontier.c.depth == literal_column("0")
+    ids = select(frontier.c.crawl_id).where(is_seed, frontier.c.url_id.in_(url_ids[:_SEEDS_SOUGHT]))
+    is_earlier = (crawls.c.id < before.id) & (crawls.c.source == before.source)
+    found = _select(connection, crawls.c.id.in_(ids) & is_earlier)
+    return next((crawl for crawl in reversed(found) if crawl.finished), None)
 
 
 def finished_before(connection: Connection, crawl: Crawl) -> list[Crawl]:
@@ -166,22 +192,27 @@ def count_snapshot(connection: Connection, crawl: Crawl) -> SnapshotCounts:
         .group_by(document_fields.c.name)
         .order_by(document_fields.c.name)
     )
+    seeds = (fetches.c.crawl_id == crawl.id) & (fetches.c.depth == 0)
+    nofollow_seeds = (seeds, fetches.c.robots.contains("nofollow"))
+    is_unsound = (crawls.c.id == crawl.id) & (crawls.c.state == State.UNSOUND)
     return SnapshotCounts(
         **counts,
         skipped=dict(connection.execute(reasons).all()),
         notes=dict(connection.execute(notes).all()),
         traps=list(connection.scalars(traps)),
         extracted=dict(connection.execute(extracted).all()),
+        is_seed_nofollow=bool(connection.scalar(select(exists().where(*nofollow_seeds)))),
+        unsound=connection.scalar(select(crawls.c.error).where(is_unsound)),
     )
 
 
 def _choose_current(connection: Connection, site: str) -> None:
-    """A failed or unfinished crawl never hides a finished one."""
+    """A failed or unfinished crawl never hides a finished one. An unsound one is never shown."""
     preference = [State.FAILED, State.UNFINISHED, State.FINISHED]
-    candidates = _select(connection, crawls.c.site == site)
-    chosen = max(candidates, key=lambda crawl: (preference.index(crawl.state), crawl.id))
+    candidates = _select(connection, (crawls.c.site == site) & crawls.c.state.in_(preference))
+    _, chosen = max(((preference.index(c.state), c.id) for c in candidates), default=(0, -1))
     connection.execute(
-        crawls.update().where(crawls.c.site == site).values(is_current=crawls.c.id == chosen.id)
+        crawls.update().where(crawls.c.site == site).values(is_current=crawls.c.id == chosen)
     )
 
 

@@ -56,12 +56,17 @@ class Database:
             yield connection
 
     def lock(self, name: str, *, shared: bool = False) -> bool:
-        """Hold a lock until `close` or a crash. False if another process has it.
+        """Hold a lock until `unlock`, `close` or a crash. False if another process has it.
 
         Processes can hold it together if all ask for `shared` and the database `is_shared`.
         """
         with self._explained():
             return self._backend.lock(name, shared=shared)
+
+    def unlock(self, name: str, *, shared: bool = False) -> None:
+        """It does no harm if the lock is not held."""
+        with self._explained():
+            self._backend.unlock(name, shared=shared)
 
     def wait_for_writers(self) -> None:
         """For long work, which must outlast another site's crawl as that one finishes."""

@@ -1,11 +1,11 @@
 """What earlier snapshots know of a site, for a recrawl and for `changes`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, literal, select
 
-from sitemine.reasons import TRANSIENT_STATUSES, UNREACHED
+from sitemine.reasons import UNREACHED, UNREACHED_STATUSES
 from sitemine.store import snapshot
 from sitemine.store.blobs import unpack
 from sitemine.store.crawls import Crawl
@@ -24,6 +24,8 @@ class StoredCopy(NamedTuple):
     note: str | None
     etag: str | None
     last_modified: str | None
+    headers: str | None
+    """Those that name pages, as JSON."""
     body_digest: bytes
     encoding: str
 
@@ -69,15 +71,18 @@ def last_seen(connection: Connection, snapshots: Sequence[Crawl]) -> Iterator[tu
     for crawl in snapshots:
         visits = snapshot.visits(connection, crawl.id)
         if wanted is None:
-            missed = (frontier.c.crawl_id == crawl.id) & frontier.c.reason.in_(UNREACHED)
-            wanted = {visit.url_id for visit in visits}
-            wanted.update(connection.scalars(select(frontier.c.url_id).where(missed)))
+            wanted = {v.url_id for v in visits} | skipped_ids(connection, crawl.id, UNREACHED)
         for visit in visits:
-            if visit.url_id in wanted and visit.status not in TRANSIENT_STATUSES:
+            if visit.url_id in wanted and visit.status not in UNREACHED_STATUSES:
                 wanted.remove(visit.url_id)
                 yield crawl, visit
         if not wanted:
             break
+
+
+def skipped_ids(connection: Connection, crawl_id: int, reasons: Collection[str]) -> set[int]:
+    skipped = (frontier.c.crawl_id == crawl_id) & frontier.c.reason.in_(reasons)
+    return set(connection.scalars(select(frontier.c.url_id).where(skipped)))
 
 
 def noted_urls(connection: Connection, crawl_id: int, note: str) -> set[str]:
@@ -90,7 +95,7 @@ def noted_urls(connection: Connection, crawl_id: int, note: str) -> set[str]:
 def unreached_urls(connection: Connection, crawl_id: int) -> set[str]:
     """Those that a crawl saw a link to, and could not fetch."""
     failed = select(fetches.c.url_id).where(
-        fetches.c.crawl_id == crawl_id, fetches.c.status.in_(TRANSIENT_STATUSES)
+        fetches.c.crawl_id == crawl_id, fetches.c.status.in_(UNREACHED_STATUSES)
     )
     missed = frontier.c.reason.is_not(None) | frontier.c.url_id.in_(failed)
     query = (

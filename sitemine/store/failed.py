@@ -15,4 +15,4 @@ def record(
     crawl = crawls.begin(connection, site, crawls.Source.CRAWL, {})
     entries = [queue.Entry(url, 0, queue.SKIPPED, *why) for url, why in seeds.items()]
     queue.save(connection, crawl.id, entries, number_urls(connection, list(seeds)))
-    crawls.end(connection, crawl, error=error)
+    crawls.end(connection, crawl, crawls.State.FAILED, error)

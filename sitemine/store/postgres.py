@@ -80,6 +80,11 @@ class PostgresServer:
         with self.engine.connect() as connection:
             return bool(connection.scalar(select(attempt(lock_key(name)))))
 
+    def unlock(self, name: str, *, shared: bool) -> None:
+        release = func.pg_advisory_unlock_shared if shared else func.pg_advisory_unlock
+        with self.engine.connect() as connection:
+            connection.execute(select(release(lock_key(name))))
+
     def wait_for_writers(self) -> None:
         """Writers here always wait."""
 

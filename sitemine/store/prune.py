@@ -23,6 +23,9 @@ def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
         for table in (analyses, fetches, frontier, leases, link_checks):
             connection.execute(table.delete().where(table.c.crawl_id.in_(chunk)))
         connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
+
+
+def delete_unused_pages(connection: Connection) -> None:
     unused = select(documents.c.id).where(~exists().where(fetches.c.document_id == documents.c.id))
     for chunk in chunks(list(connection.scalars(unused))):
         for table in DOCUMENT_PARTS:

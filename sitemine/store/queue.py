@@ -1,16 +1,19 @@
 """The frontier table: every URL that a crawl has seen, and what became of it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, TextClause, func, literal_column, select, text
 
 from sitemine.reasons import DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
-from sitemine.store.rows import insert_rows, upsert
+from sitemine.store.rows import chunks, insert_rows, upsert
 from sitemine.store.schema import fetches, frontier, urls
 
 QUEUED, DONE, SKIPPED = "queued", "done", "skipped"
-OPEN_TO_LINKS = frozenset({Reason.NOFOLLOW, Reason.FILTERED, Reason.TRAP_ENDLESS, Reason.TRAP_PATH})
+OPEN_TO_LINKS = frozenset(
+    {Reason.NOFOLLOW, Reason.ACTION, Reason.NOT_LISTED, Reason.FILTERED}
+    | {Reason.TRAP_ENDLESS, Reason.TRAP_PATH}
+)
 """Reasons that lie with the linking page, so that a link from another may cure them."""
 
 # A literal, so that the database can use its index of queued rows.
@@ -58,6 +61,15 @@ def load(connection: Connection, crawl_id: int) -> Iterator[Entry]:
     return (Entry(*row) for row in connection.execute(query.where(frontier.c.crawl_id == crawl_id)))
 
 
+def skipped_urls(connection: Connection, crawl_id: int, reason: str) -> list[str]:
+    query = select(urls.c.url).join_from(frontier, urls).order_by(urls.c.url)
+    return list(
+        connection.scalars(
+            query.where(frontier.c.crawl_id == crawl_id, frontier.c.reason == reason)
+        )
+    )
+
+
 def shallowest(connection: Connection, crawl_id: int, limit: int) -> list[Entry]:
     query = (
         select(urls.c.url, frontier.c.depth)
@@ -84,6 +96,21 @@ def skip_queued(connection: Connection, crawl_id: int, reason: str, *, from_dept
         .where(frontier.c.crawl_id == crawl_id, IS_QUEUED, frontier.c.depth >= from_depth)
         .values(state=SKIPPED, reason=reason)
     )
+
+
+def skip_fetched(
+    connection: Connection, crawl_id: int, url_ids: Iterable[int], reason: str
+) -> None:
+    """Take back responses that turn out not to be their URLs' own."""
+    for chunk in chunks(url_ids):
+        connection.execute(
+            fetches.delete().where(fetches.c.crawl_id == crawl_id, fetches.c.url_id.in_(chunk))
+        )
+        connection.execute(
+            frontier.update()
+            .where(frontier.c.crawl_id == crawl_id, frontier.c.url_id.in_(chunk))
+            .values(state=SKIPPED, reason=reason)
+        )
 
 
 def requeue_failures(connection: Connection, crawl_id: int) -> None:

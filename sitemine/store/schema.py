@@ -30,7 +30,7 @@ crawls = Table(
     "crawls",
     metadata,
     Column("id", _ID, primary_key=True),
-    Column("site", Text, nullable=False),
+    Column("site", Text, nullable=False, index=True),
     Column("started_at", Text, nullable=False),
     Column("finished_at", Text),
     Column("state", Text, nullable=False),
@@ -58,6 +58,7 @@ frontier = Table(
     Column("reason", Text),
     Column("detail", Text),
     Index("frontier_queue", "crawl_id", "depth", "url_id", sqlite_where=text("state = 'queued'")),
+    Index("frontier_seeds", "url_id", sqlite_where=text("depth = 0")),
     sqlite_with_rowid=False,
 )
 
@@ -162,6 +163,7 @@ fetches = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("fetched_at", Text, nullable=False),
+    Column("headers", Text),
     sqlite_with_rowid=False,
 )
 

@@ -6,13 +6,16 @@ from contextlib import ExitStack, closing
 from hashlib import blake2b
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, create_engine
 from sqlalchemy.pool import StaticPool
 
 from sitemine.errors import DatabaseError
 from sitemine.store.backend import query_failed, query_writes
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _LOCK_WAIT_SECONDS = 10
 _LONG_WAIT_SECONDS = 1800
@@ -42,10 +45,13 @@ class SqliteFile:
         )
         self._copy: Path | None = None
         self._held = ExitStack()
+        self._locks: dict[str, BaseFileLock] = {}
 
     def close(self) -> None:
         self.engine.dispose()
         self._held.close()
+        for name in list(self._locks):
+            self.unlock(name, shared=False)
 
     def begin(self, connection: Connection, *, writes: bool) -> None:
         # Begun by hand, because the driver would leave schema changes and reads outside it.
@@ -94,12 +100,18 @@ class SqliteFile:
         folder = (path := self.path.resolve()).with_name(f".{path.name}-locks")
         try:
             folder.mkdir(exist_ok=True)
-            self._held.enter_context(FileLock(folder / digest, blocking=False))
+            lock = FileLock(folder / digest, blocking=False)
+            lock.acquire()
         except Timeout:
             return False
         except OSError as error:
             raise DatabaseError(f"Cannot write in {folder}: {error.strerror}.") from None
+        self._locks[name] = lock
         return True
+
+    def unlock(self, name: str, *, shared: bool) -> None:
+        if lock := self._locks.pop(name, None):
+            lock.release()
 
     def wait_for_writers(self) -> None:
         with self.engine.connect() as connection:

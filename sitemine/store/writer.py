@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from sitemine.items import Fetched, Note, PageItem, timestamp
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document
+from sitemine.page.header_links import linking_headers
 from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -95,9 +96,11 @@ class SnapshotWriter:
         return fetch is not None
 
     def add_unchanged(self, fetched: Fetched, copy: StoredCopy, depth: int | None) -> None:
-        validators = (
+        of_response = (
             fetched.header("etag") or copy.etag,
             fetched.header("last-modified") or copy.last_modified,
+            timestamp(fetched.fetched_at),
+            copy.headers,
         )
         self._fetches.append(
             _Fetch(
@@ -105,7 +108,7 @@ class SnapshotWriter:
                 status=copy.status,
                 content_type=copy.content_type,
                 kept_document_id=copy.document_id,
-                columns=(depth, copy.robots, copy.note, *validators, timestamp(fetched.fetched_at)),
+                columns=(depth, copy.robots, copy.note, *of_response),
             )
         )
         self._rows += 1
@@ -235,8 +238,13 @@ def _fetch_of(item: PageItem) -> _Fetch:
             fetched.header("etag") or None,
             fetched.header("last-modified") or None,
             item.fetched_at,
+            kept_headers(fetched),
         ),
     )
+
+
+def kept_headers(fetched: Fetched) -> str | None:
+    return as_json(kept) if (kept := linking_headers(fetched.headers)) else None
 
 
 def digest_of_body(body: bytes, encoding: str) -> bytes:
@@ -258,7 +266,8 @@ def _document_of(item: PageItem, document: Document) -> _Document:
     )
     text = item.text or ""
     url, fields = item.parsed.url, _field_rows(item.extracted)
-    identity = [item.site, url, declared, item.parsed.targets, item.meta_tags, fields]
+    headers = kept_headers(item.parsed.fetched)
+    identity = [item.site, url, declared, item.parsed.targets, item.meta_tags, fields, headers]
     return _Document(
         digest=_digest(body_digest, as_json(identity).encode()),
         url=url,

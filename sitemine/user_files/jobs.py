@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from sitemine.user_files.toml import check_keys, read_toml
 
 _TEXTS = "text, or a list of texts"
 _PAIRS = "a table, or a list of texts like NAME=SELECTOR"
+_TEXTS_OR_TABLE = "text, a list of texts or a table"
 _KINDS: dict[str, tuple[type, ...]] = {
     "text": (str,),
     _TEXTS: (str, list),
@@ -26,20 +27,31 @@ _KINDS: dict[str, tuple[type, ...]] = {
     "true or false": (bool,),
     "a table": (dict,),
     _PAIRS: (dict, list, str),
+    _TEXTS_OR_TABLE: (dict, list, str),
 }
 _OF_FILE = {"db": "text", "timezone": "text", "jobs": "a table"}
 _OF_ANY_JOB = {"cron": "text", "out": "text", "timeout_minutes": "a number", "settings": "a table"}
 # Each is the command's option of the same name.
 _CRAWL_OPTIONS = {
-    **dict.fromkeys(("urls", "profile", "pins", "scheduler"), "text"),
+    **dict.fromkeys(("urls", "site", "profile", "pins", "scheduler"), "text"),
     **dict.fromkeys(("include", "exclude"), _TEXTS),
     **dict.fromkeys(("max_pages", "depth_limit", "concurrency"), "a whole number"),
     "delay": "a number",
-    "render": "true or false",
+    **dict.fromkeys(("render", "list", "follow_nofollow"), "true or false"),
     "extract": _PAIRS,
+}
+# These reach the job as settings in its environment, since any user can read its arguments.
+_LOGIN_SETTINGS = {
+    "cookie": ("SITEMINE_COOKIE", _TEXTS),
+    "header": ("SITEMINE_HEADERS", _TEXTS_OR_TABLE),
+    "auth": ("SITEMINE_AUTH", "text"),
+    "login": ("SITEMINE_LOGIN", "text"),
+    "login_url": ("SITEMINE_LOGIN_URL", "text"),
+    "login_field": ("SITEMINE_LOGIN_FIELDS", _TEXTS_OR_TABLE),
 }
 _QUERY_OPTIONS = {"provider": "text", "offline": "true or false", "allow_private": "true or false"}
 _OF_CRAWL = _OF_ANY_JOB | _CRAWL_OPTIONS | {"url": "text", "keep": "a whole number"}
+_OF_CRAWL |= {key: kind for key, (_, kind) in _LOGIN_SETTINGS.items()}
 _OF_QUERY = _OF_ANY_JOB | _QUERY_OPTIONS | {"query": "text"}
 
 
@@ -50,6 +62,7 @@ class Job:
     """None for a job that only `--once` runs."""
     command: tuple[str, ...]
     """The arguments of `sitemine`, to be run in the file's folder."""
+    environment: tuple[tuple[str, str], ...] = field(repr=False)
     timeout_seconds: float | None
 
 
@@ -84,9 +97,10 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
     if not isinstance(keys, dict):
         raise UsageError(f"{where} has no table. Head each job with a line like [jobs.docs].")
     check_keys(keys, _OF_CRAWL | _OF_QUERY, where)
-    if ("url" in keys) == ("query" in keys):
+    is_crawl = "url" in keys or "urls" in keys
+    if is_crawl == ("query" in keys):
         raise UsageError(f"{where} needs either url, for a crawl, or query, for a top-k list.")
-    _check(keys, _OF_CRAWL if "url" in keys else _OF_QUERY, where)
+    _check(keys, _OF_CRAWL if is_crawl else _OF_QUERY, where)
     try:
         cron = read_cron(keys["cron"], timezone) if "cron" in keys else None
     except ValueError as error:
@@ -104,6 +118,11 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
         name=name,
         cron=cron,
         command=command,
+        environment=tuple(
+            (setting, _as_text(keys[key]))
+            for key, (setting, _) in _LOGIN_SETTINGS.items()
+            if key in keys
+        ),
         timeout_seconds=60 * minutes if minutes else None,
     )
 
@@ -113,9 +132,9 @@ def _command(name: str, keys: Mapping[str, Any]) -> tuple[str, ...]:
     options = list(_options(keys))
     if "query" in keys:
         return "top", *options, f"--output={out / 'index.html'}", "--", keys["query"]
-    read_seed(keys["url"])
+    seeds = [keys["url"]] if "url" in keys and read_seed(keys["url"]) else []
     keep = [f"--keep={keys['keep']}"] if "keep" in keys else []
-    return "run", *options, f"--out={out}", *keep, "--", keys["url"]
+    return "run", *options, f"--out={out}", *keep, "--", *seeds
 
 
 def _options(keys: Mapping[str, Any]) -> Iterator[str]:
@@ -131,7 +150,11 @@ def _options(keys: Mapping[str, Any]) -> Iterator[str]:
                     f"{flag}={part}" for part in (value if isinstance(value, list) else [value])
                 )
     for name, value in keys.get("settings", {}).items():
-        yield f"--set={name}={json.dumps(value) if isinstance(value, list | dict) else value}"
+        yield f"--set={name}={_as_text(value)}"
+
+
+def _as_text(value: object) -> str:
+    return json.dumps(value) if isinstance(value, list | dict) else str(value)
 
 
 def _check(table: dict[str, Any], kinds: Mapping[str, str], where: str) -> None:
@@ -144,7 +167,8 @@ def _check(table: dict[str, Any], kinds: Mapping[str, str], where: str) -> None:
         )
         if type(value) not in _KINDS[kinds[key]] or is_negative:
             wanted = kinds[key] + " above that" * is_negative
-            raise UsageError(f"{where} has {key} = {value!r}, but it must be {wanted}.")
+            shown = "…" if key in _LOGIN_SETTINGS else repr(value)
+            raise UsageError(f"{where} has {key} = {shown}, but it must be {wanted}.")
 
 
 def _absolute(db: str, folder: Path) -> str:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.server import page
+from tests.support.server import page, redirect
 
 OURS = "from sitemine.settings import *\nSPIDER_MODULES = [*SPIDER_MODULES, 'own']\n"
 IMPORTS = """
@@ -57,7 +57,8 @@ class Own(SiteSpider):
         yield {"price": int(response.css(".price::text").get())}
 """
     scrapy = project(OURS + "LOG_FILE = 'log'", own=IMPORTS + spider)
-    scrapy("crawl", "own", "-a", f"url={shop.url}/", "-O", "items.json")
+    result = scrapy("crawl", "own", "-a", f"url={shop.url}/", "-O", "items.json")
+    assert "Your own code failed on 1 page" in result.stderr
     assert work.pages == LINKED
     assert len(items(work)) == 4
     assert "TypeError" in (work.folder / "log").read_text()
@@ -183,3 +184,47 @@ class Own(SiteSpider):
     project(OURS, own=IMPORTS + spider)("crawl", "own", "-a", f"url={site.url}/")
     titles = work.mapping("SELECT url, title FROM pages")
     assert titles == {"/": "Home", "/a": "Ready", "/next": "Next"}
+
+
+def test_a_downloader_middleware_edits_each_page_once(work, shop, project):
+    middleware = """
+class Own:
+    def process_response(self, request, response):
+        return response.replace(body=response.body.replace(b"Good", b"Good!"))
+"""
+    scrapy = project(OURS + "DOWNLOADER_MIDDLEWARES['own.Own'] = 543", own=IMPORTS + middleware)
+    for _ in range(2):
+        scrapy("crawl", "site", "-a", f"url={shop.url}/")
+        assert work.column("SELECT text FROM pages WHERE title = 'Reviews'") == ["Good! tea."]
+
+
+def test_a_request_keeps_its_data_through_a_redirect_and_a_seed_has_its_headers(
+    work, serve, project
+):
+    spider = """
+class Own(SiteSpider):
+    name = "own"
+
+    def parse_page(self, response, via=None):
+        yield {"via": via, "agent": response.request.headers["User-Agent"][:8].decode()}
+        yield from response.follow_all(css="a", cb_kwargs={"via": "home"})
+"""
+    site = serve({"/": page("Home", "/a"), "/a": redirect("/a/"), "/a/": page("A")})
+    scrapy = project(OURS + "LOG_LEVEL = 'WARNING'", own=IMPORTS + spider)
+    result = scrapy("crawl", "own", "-a", f"url={site.url}/", "-O", "items.json")
+    assert items(work) == [{"via": via, "agent": "sitemine"} for via in (None, "home")]
+    assert "WARNING" not in result.stderr
+    assert not any(seen.headers["Referer"] for seen in site.seen)
+
+
+@pytest.mark.parametrize(
+    ("method", "status", "words"),
+    [
+        ("def parse(self, response): pass", 1, "overrides parse()"),
+        ("async def start(self): yield {}", 1, "overrides start()"),
+        ("def __init__(self, **kwargs): pass", 2, "must call super().__init__"),
+    ],
+)
+def test_overriding_what_the_crawl_needs_is_named(shop, project, method, status, words):
+    scrapy = project(OURS, own=f"{IMPORTS}class Own(SiteSpider):\n    name = 'own'\n    {method}")
+    assert words in scrapy("crawl", "own", "-a", f"url={shop.url}/", status=status).stderr

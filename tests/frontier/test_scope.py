@@ -1,14 +1,20 @@
 import pytest
 
 from sitemine.errors import UsageError
-from sitemine.frontier.scope import Patterns, Scope, UrlRules
+from sitemine.frontier.actions import ActionRules
+from sitemine.frontier.patterns import Patterns
+from sitemine.frontier.scope import Scope, UrlRules
 from sitemine.frontier.seeds import read_seed
 from sitemine.page.dust import DustRules
 
 
 def scope(*seeds, include=(), exclude=()):
     rules = UrlRules(
-        dust=DustRules(), include=Patterns(include), exclude=Patterns(exclude), longest_url=80
+        actions=ActionRules(allowed=Patterns()),
+        dust=DustRules(),
+        include=Patterns(include),
+        exclude=Patterns(exclude),
+        longest_url=80,
     )
     return Scope(seeds, rules)
 

@@ -1,5 +1,6 @@
 """A loopback web server that serves whatever a test puts in its `routes`."""
 
+import socket
 import sys
 import threading
 import time
@@ -48,12 +49,15 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, routes=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, routes=None, *, ipv6=False, tls=None):
+        self.address_family = socket.AF_INET6 if ipv6 else socket.AF_INET
+        super().__init__(("::1" if ipv6 else "127.0.0.1", 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.routes = dict(routes or {})
         self.fallback = Reply("Not here", 404)
         self.seen = []
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http{'s' * bool(tls)}://{'[::1]' if ipv6 else '127.0.0.1'}:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     @property
@@ -99,6 +103,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"] or 0))
         self.server.seen.append(Seen(self.path, self.headers, time.monotonic()))
         reply = self.server.routes.get(self.path, self.server.fallback)
         if callable(reply):

@@ -1,4 +1,4 @@
-"""Format 2 adds the fields that users extract."""
+"""Format 2 adds the fields that users extract, the headers that name pages, and two indexes."""
 
 from sqlalchemy import Connection
 
@@ -6,6 +6,9 @@ revision = "2"
 down_revision = "1"
 
 _STATEMENTS = [
+    "CREATE INDEX ix_crawls_site ON crawls (site)",
+    "CREATE INDEX frontier_seeds ON frontier (url_id) WHERE depth = 0",
+    "ALTER TABLE fetches ADD COLUMN headers TEXT",
     """CREATE TABLE document_fields (
   document_id {id} NOT NULL REFERENCES documents (id),
   position INTEGER NOT NULL,

@@ -1,0 +1,69 @@
+"""The command that does everything: crawl, analyse and report."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sitemine.cli import collect, explore, site_map, snapshots
+from sitemine.cli.crawl_options import CrawlOptions, LoginOptions
+from sitemine.cli.groups import with_groups
+from sitemine.cli.options import DEFAULT_OUT, Out, Sites
+from sitemine.cli.output import emit, text_width, working
+from sitemine.cli.scheduler import Scheduler, on_cluster
+from sitemine.errors import UsageError
+from sitemine.report.files import check_folder
+from sitemine.terminal import say
+
+_SHOWN_WHOLE = 30
+
+
+@with_groups
+def run(
+    url: Annotated[str | None, Argument(metavar="[URL]", help="Where to start.")] = None,
+    *,
+    out: Out = DEFAULT_OUT,
+    crawling: CrawlOptions,
+    access: LoginOptions,
+    site: Sites = None,
+    mapping: site_map.MapChoices,
+    keep: Annotated[
+        int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
+    ] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Crawl a site, analyse it, and write the report.
+
+    \b
+    Examples:
+      sitemine run https://example.org/docs/
+      sitemine run example.org --max-pages 300 --out example-map
+      sitemine run --urls clients.xlsx --site all --keep 7
+    """
+    from sitemine.operations.report import write_report
+    from sitemine.operations.sites import ALL, choose_crawl
+    from sitemine.report.site_map import tree_lines
+    from sitemine.store.database import Database
+
+    check_folder(out)
+    options = mapping.options()
+    if site == ALL and mapping != site_map.MapChoices():
+        raise UsageError("With --site all, each site gets its usual map. Leave out map options.")
+    settings = access.settings() | crawling.settings()
+    outcome = collect.crawl_sites([url] if url else [], crawling, settings)
+    location = str(settings["SITEMINE_DB"])
+    if site == ALL and outcome.finished:
+        # Among many sites, some are always down. The others still get their reports.
+        explore.report(location, ALL, out, scheduler)
+        if keep:
+            snapshots.prune(keep, location, ALL)
+    outcome.raise_problems()
+    if site == ALL:
+        return
+    with Database(location) as database, working("Reading") as begin, on_cluster(scheduler):
+        crawl = choose_crawl(database, site or outcome.first_site)
+        mapped = write_report(database, crawl, out, options, begin).site_map
+    if keep:
+        snapshots.prune(keep, location, mapped.site)
+    deepest = None if mapped.root.page_count <= _SHOWN_WHOLE else 1
+    emit(tree_lines(mapped, text_width(None), deepest=deepest), None)
+    say(f"Report: {(out / 'index.html').resolve()}")

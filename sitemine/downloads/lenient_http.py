@@ -1,0 +1,54 @@
+"""Pass over a malformed header line, as browsers do. aiohttp would refuse the whole response."""
+
+import re
+from functools import partial
+from typing import Any
+
+import aiohttp
+from aiohttp.client_proto import ResponseHandler
+
+LARGEST_HEAD = 256 * 1024
+"""What browsers take. A long Content-Security-Policy is enough to pass aiohttp's 8 kB."""
+
+_END_OF_HEAD = re.compile(rb"\n\r?\n")
+_FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)", re.S)
+_INTERIM = re.compile(rb"HTTP/\S+ 1\d\d")
+
+
+class LenientConnector(aiohttp.TCPConnector):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # aiohttp has no public way to choose the protocol's class.
+        self._factory = partial(_LenientProtocol, loop=self._loop)  # type: ignore[assignment]
+
+
+class _LenientProtocol(ResponseHandler):
+    _head: bytes | None = None
+    """What has come of the status line and the headers. None once they have been passed on."""
+
+    def set_response_params(self, **options: Any) -> None:
+        self._head = b""
+        super().set_response_params(**options)
+
+    def data_received(self, data: bytes) -> None:
+        while self._head is not None and data:
+            self._head += data
+            if not (end := _END_OF_HEAD.search(self._head)):
+                if len(self._head) > LARGEST_HEAD:
+                    data, self._head = self._head, None
+                    break
+                return
+            head, data = self._head[: end.start()], self._head[end.end() :]
+            self._head = b"" if _INTERIM.match(head) else None
+            super().data_received(_repaired(head))
+            if not data:
+                return
+        super().data_received(data)
+
+
+def _repaired(head: bytes) -> bytes:
+    status, *lines = re.sub(rb"\r?\n[ \t]+", b" ", head.lstrip()).splitlines() or [b""]
+    fields = (field for line in lines if (field := _FIELD.fullmatch(line)))
+    # A line that comes twice counts once, which matters for Content-Length.
+    kept = dict.fromkeys(b"%s: %s" % (field[1], field[2].strip()) for field in fields)
+    return b"\r\n".join([status, *kept, b"", b""])

@@ -1,0 +1,49 @@
+"""Which URLs are never requested, because that could change the site or end the session."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from scrapy.settings import BaseSettings
+
+from sitemine.config import text_list
+from sitemine.downloads.credentials import has_credentials
+from sitemine.frontier.patterns import Patterns
+from sitemine.page.actions import action_in, is_administration
+from sitemine.page.urls import host_key
+from sitemine.reasons import Reason
+
+Guard = Callable[[str], Reason | None]
+"""Gives the reason why a URL must not be requested, if there is one."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ActionRules:
+    allowed: Patterns
+    has_credentials: bool = False
+    typed: frozenset[str] = frozenset()
+    """The URLs that the user named one by one, and so must mean."""
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings) -> Self:
+        allowed = Patterns(text_list(settings, "SITEMINE_ALLOW_ACTIONS"))
+        return cls(allowed=allowed, has_credentials=has_credentials(settings))
+
+    def allows(self, url: str) -> bool:
+        return url in self.typed or self.allowed.match(url)
+
+    def guard(self, seeds: Iterable[str]) -> Guard:
+        """For a crawl from these seeds. Other hosts get no credentials, so less is at stake."""
+        seeds = list(seeds) if self.has_credentials else []
+        logged_in = {host_key(url) for url in seeds}
+        keeps_out = logged_in - {host_key(url) for url in seeds if is_administration(url)}
+
+        def refusal(url: str) -> Reason | None:
+            host = host_key(url)
+            if action_in(url, has_credentials=host in logged_in):
+                return None if self.allows(url) else Reason.ACTION
+            if host in keeps_out and is_administration(url):
+                return None if self.allows(url) else Reason.ADMIN_AREA
+            return None
+
+        return refusal

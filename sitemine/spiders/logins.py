@@ -1,0 +1,44 @@
+"""Make a spider's session from its settings and its seeds."""
+
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from scrapy.settings import BaseSettings
+
+from sitemine.downloads.credentials import Credentials, has_credentials
+from sitemine.downloads.session import Session
+from sitemine.page.urls import host_key, is_web
+from sitemine.terminal import say
+
+
+def open_session(settings: BaseSettings, seeds: Sequence[str]) -> Session | None:
+    """None if the user has given no credentials."""
+    # A stored search is a site with no address.
+    named = _take_over_httpauth(settings, [url for url in seeds if is_web(url)])
+    credentials = Credentials.from_settings(settings)
+    if not has_credentials(settings):
+        return None
+    if (hosts := len({host_key(url) for url in named})) > 1:
+        say(f"The credentials go to each of the {hosts:,} hosts that you named.")
+    return Session(credentials, named)
+
+
+def _take_over_httpauth(settings: BaseSettings, seeds: Sequence[str]) -> list[str]:
+    """Scrapy would log the password, and send it to every port and subdomain of the domain.
+
+    Returns the URLs whose origins may have the credentials.
+    """
+    user, password = settings["HTTPAUTH_USER"], settings["HTTPAUTH_PASS"]
+    domain = (settings["HTTPAUTH_DOMAIN"] or "").lower()
+    chosen = [url for url in seeds if not domain or _is_in(url, domain)]
+    if not (user or password) or not chosen or settings.frozen:
+        return list(seeds)
+    values = {"HTTPAUTH_USER": "", "HTTPAUTH_PASS": "", "SITEMINE_AUTH": f"{user}:{password}"}
+    settings.setdict(values, priority="cmdline")
+    twins = (url.replace("://", "://www.", 1) for url in chosen if domain)
+    return [*chosen, *twins]
+
+
+def _is_in(url: str, domain: str) -> bool:
+    parts = urlsplit(url)
+    return any(f".{name}".endswith(f".{domain}") for name in (parts.hostname, parts.netloc))
