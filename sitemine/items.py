@@ -12,8 +12,9 @@ from parsel import Selector
 from sitemine.page.challenges import is_challenge
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.directives import ROBOT_NAME, read_directives
-from sitemine.page.document import Document, is_html, media_type, parse_document
+from sitemine.page.document import Document
 from sitemine.page.dust import DustRules
+from sitemine.page.html import is_html, media_type, parse_document
 from sitemine.page.limits import PageLimits, PastLimitError
 from sitemine.page.urls import resolve
 from sitemine_analysis.pages import Link

@@ -50,6 +50,20 @@ class Block(NamedTuple):
     """False inside `data-nosnippet`."""
 
 
+class Outline(NamedTuple):
+    """How a page's blocks are nested. The first four lists have an entry for each container."""
+
+    labels: list[str]
+    """Its tag, and the names that its attributes give it."""
+    parents: list[int]
+    """A parent comes before its children. The root's is -1."""
+    starts: list[int]
+    ends: list[int]
+    """It holds the blocks from its start up to its end."""
+    holders: list[int]
+    """For each block, the nearest container."""
+
+
 class Link(NamedTuple):
     target: str
     fragment: str = ""

@@ -17,6 +17,7 @@ from sitemine.downloads.session import Session
 from sitemine.items import ParsedResponse, parse_response
 from sitemine.page.actions import action_in, is_administration, is_login_address
 from sitemine.page.login_pages import password_fields
+from sitemine.page.tree import attribute
 from sitemine.page.urls import is_web, normalise, origin, resolve
 
 _MOST_REDIRECTS = 10
@@ -86,8 +87,11 @@ class LoginAttempt:
             method="POST",
             enctype="application/x-www-form-urlencoded",
         )
-        assert page.document
-        url = resolve(page.document.base, form.element.get("action") or page.url) or ""
+        markup = page.document and page.document.markup
+        url = (
+            resolve(markup.base if markup else page.url, form.element.get("action") or page.url)
+            or ""
+        )
         self._check_trusted(url)
         return exact_request(
             url,
@@ -133,10 +137,11 @@ def _login_form(page: ParsedResponse) -> _Form | None:
     # Some sites send their form with the status 401 or 403, of which no document is made.
     if page.fetched.status in (401, 403):
         page = parse_response(replace(page.fetched, status=200))
-    for password in password_fields(page.selector.root) if page.document else ():
-        element = next(password.iterancestors("form"), None)
-        if element is not None and password.get("name"):
-            return _Form(page, element, password)
+    for field in password_fields(page.document) if page.document else ():
+        # form2request needs parsel's tree.
+        query = "//form//input[@name = $name][re:test(@type, 'password', 'i')]"
+        for password in page.selector.xpath(query, name=attribute(field, "name")):
+            return _Form(page, password.xpath("ancestor::form[1]")[0].root, password.root)
     return None
 
 

@@ -6,7 +6,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers
 
 from sitemine.downloads.meta import PAGES_ONLY
-from sitemine.page.document import may_be_html
+from sitemine.page.html import may_be_html
 
 _SMALL_FILE_BYTES = 64 * 1024
 

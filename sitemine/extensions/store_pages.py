@@ -16,7 +16,7 @@ from sitemine.downloads.engine import is_debugging
 from sitemine.downloads.requests import as_fetched
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched
-from sitemine.page.document import may_be_html
+from sitemine.page.html import may_be_html
 from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
 from sitemine.recording import Recorder

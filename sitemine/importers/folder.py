@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from sitemine.importers.importer import Importer
 from sitemine.items import Fetched
-from sitemine.page.document import is_html
+from sitemine.page.html import is_html
 from sitemine.page.urls import resolve
 from sitemine.user_files.files import Warn
 

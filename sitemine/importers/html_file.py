@@ -6,7 +6,7 @@ from pathlib import Path
 from sitemine.importers.folder import HTML_SUFFIXES, placeholder_url, read_file
 from sitemine.importers.importer import Importer, Sample
 from sitemine.items import Fetched
-from sitemine.page.document import is_html
+from sitemine.page.html import is_html
 from sitemine.user_files.files import Warn
 
 

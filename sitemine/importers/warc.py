@@ -17,7 +17,7 @@ from sitemine.errors import SitemineError
 from sitemine.importers.content_coding import decompress
 from sitemine.importers.importer import Importer, Record, Unreadable
 from sitemine.items import Fetched
-from sitemine.page.document import may_be_html
+from sitemine.page.html import may_be_html
 from sitemine.page.urls import normalise
 from sitemine.terminal import counted
 from sitemine.user_files.files import Warn, opened

@@ -27,7 +27,7 @@ from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.errors import UsageError
 from sitemine.frontier.actions import ActionRules, Guard
 from sitemine.page.decoding import decode_html
-from sitemine.page.document import is_html
+from sitemine.page.html import is_html
 from sitemine.page.urls import is_web, resolve
 from sitemine.reasons import Reason
 

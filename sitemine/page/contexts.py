@@ -1,5 +1,6 @@
 """What the elements around a piece of text make of it."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ _LAYOUT_ATTRIBUTES = frozenset(
 _LONGEST_PLACE = 400
 _LONGEST_VALUE = 2000
 
-BLOCKS = _CONTAINERS | _KINDS.keys() | {"p", "hr", "body", "html"}
+BLOCKS = _CONTAINERS | _KINDS.keys() | {"p", "hr", "body", "html", "hgroup", "search"}
 SHOWN = (Zone.BODY, Zone.MAIN)
 
 
@@ -44,11 +45,12 @@ class Context(NamedTuple):
     quotable: bool
 
 
-def layout_attributes(attributes: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Blank out the attributes that say nothing of layout, so that the cache below is hit."""
+def layout_attributes(attributes: Mapping[str, str | None]) -> list[tuple[str, str]]:
+    """Leave out the attributes that say nothing of layout, so that the cache below is hit."""
     return [
-        (name, value[:_LONGEST_VALUE]) if name in _LAYOUT_ATTRIBUTES else ("", "")
-        for name, value in attributes
+        (name, value[:_LONGEST_VALUE] if value else "")
+        for name, value in attributes.items()
+        if name in _LAYOUT_ATTRIBUTES
     ]
 
 

@@ -1,14 +1,17 @@
 """Where a link leads, and how it relates its target to the page."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from string import printable
 from urllib.parse import quote
 
-from lxml.etree import _Element
-
 from sitemine.page.decoding import one_line
+from sitemine.page.tree import Node, attribute
 from sitemine.page.urls import folder, is_web, resolve
+
+Attributes = Mapping[str, str | None]
+"""An attribute with no value has None."""
 
 ACTION = "action"
 """The relation of a link whose markup shows that it acts."""
@@ -93,22 +96,23 @@ def _malformed(reference: str) -> str:
     return one_line(reference)[:_LONGEST_ANCHOR]
 
 
-def anchor_text(element: _Element, text: str) -> str:
+def anchor_text(element: Node, text: str) -> str:
     """What a screen reader would call the link."""
     if not text:
-        labels = (image.get("alt") for image in element.iter("img", "area"))
-        fallback = element.get("aria-label") or element.get("title") or ""
+        images = (node for node in element.traverse() if node.tag in ("img", "area"))
+        labels = (attribute(image, "alt") for image in images)
+        fallback = attribute(element, "aria-label") or attribute(element, "title")
         text = one_line(next(filter(None, labels), fallback))
     return text[:_LONGEST_ANCHOR]
 
 
-def relations(element: _Element, anchor: str, text_before: str) -> str:
+def relations(attributes: Attributes, anchor: str, text_before: str) -> str:
     """The `rel` attribute, with up, next, prev or action added where the markup says so."""
     declared = key = implied = None
     # Most links have no attribute but `href`.
-    if len(names := element.keys()) > 1:
-        declared, key = element.get("rel"), element.get("accesskey")
-        if not _MAY_MARK_ACTION.isdisjoint(names) and _is_marked_as_action(element):
+    if len(attributes) > 1:
+        declared, key = attributes.get("rel"), attributes.get("accesskey")
+        if not _MAY_MARK_ACTION.isdisjoint(attributes) and _is_marked_as_action(attributes):
             declared = f"{declared or ''} {ACTION}"
     if key:
         implied = _ACCESS_KEYS.get(key.lower())
@@ -122,20 +126,20 @@ def relations(element: _Element, anchor: str, text_before: str) -> str:
     return " ".join(sorted(words | {implied} if implied else words))
 
 
-def _is_marked_as_action(element: _Element) -> bool:
+def _is_marked_as_action(attributes: Attributes) -> bool:
     """Whether a script would ask first, add a nonce, or send another method than GET."""
-    methods = {(element.get(name) or "get").lower() for name in _METHOD_ATTRIBUTES}
+    methods = {(attributes.get(name) or "get").lower() for name in _METHOD_ATTRIBUTES}
     return (
         methods != {"get"}
-        or not _ACTION_ATTRIBUTES.isdisjoint(element.keys())
-        or "confirm(" in (element.get("onclick") or "")
+        or not _ACTION_ATTRIBUTES.isdisjoint(attributes)
+        or "confirm(" in (attributes.get("onclick") or "")
     )
 
 
-def leads_to_page(element: _Element) -> bool:
+def leads_to_page(attributes: Attributes) -> bool:
     """True of a `<link>` that names another page, and not a style sheet, icon or feed."""
-    words = (element.get("rel") or "").lower().split()
-    return names_page(words, has_language=element.get("hreflang") is not None)
+    words = (attributes.get("rel") or "").lower().split()
+    return names_page(words, has_language="hreflang" in attributes)
 
 
 def names_page(relations: list[str], *, has_language: bool) -> bool:

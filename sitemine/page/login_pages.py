@@ -2,10 +2,9 @@
 
 import re
 
-from lxml.etree import _Element
-
 from sitemine.page.actions import is_login_address
 from sitemine.page.document import Document
+from sitemine.page.tree import Node, ancestors, attribute
 from sitemine.page.urls import is_web
 from sitemine.page.zones import is_hidden, read_container
 from sitemine_analysis.pages import Zone
@@ -32,29 +31,29 @@ def is_login_wall(page: Document) -> bool:
         for link in page.links
         if link.block is not None and page.blocks[link.block].zone in _CONTENT
     ]
-    if any(map(_is_in_content, password_fields(page.root))):
+    if any(map(_is_in_content, password_fields(page))):
         return len(links) <= _MOST_LINKS_BESIDE_FORM
     # The link of a notice names the page to come back to.
     asks = any("?" in url and is_web(url) and is_login_address(url) for url in links)
     return asks and len(page.text) <= _LONGEST_NOTICE and len(links) <= _MOST_LINKS_IN_NOTICE
 
 
-def password_fields(root: _Element) -> list[_Element]:
+def password_fields(page: Document) -> list[Node]:
     """Those of login forms. A form that signs up or changes a password asks for a new one."""
-    by_form: dict[_Element | None, list[_Element]] = {}
-    for field in root.iter("input"):
-        if field.get("type", "").lower() == "password":
-            by_form.setdefault(next(field.iterancestors("form"), None), []).append(field)
+    by_form: dict[int, list[Node]] = {}
+    for field in page.markup.root.css("input[type=password i]") if page.markup else ():
+        form = next((outer for outer in ancestors(field) if outer.tag == "form"), None)
+        by_form.setdefault(form.mem_id if form else 0, []).append(field)
     lone = [fields[0] for fields in by_form.values() if len(fields) == 1]
     # Some login forms say "new-password" too, to keep browsers from filling them in.
-    return sorted(lone, key=lambda field: field.get("autocomplete") == "new-password")
+    return sorted(lone, key=lambda field: attribute(field, "autocomplete") == "new-password")
 
 
-def _is_in_content(field: _Element) -> bool:
+def _is_in_content(field: Node) -> bool:
     zone: str = Zone.BODY
-    for element in reversed(list(field.iterancestors())):
-        names = (element.get(name, "") for name in ("class", "id", "role", "aria-label"))
-        zone = read_container(zone, element.tag, *names)[0]
-        if is_hidden(dict(element.items())) or element.get("aria-hidden") == "true":  # type: ignore[arg-type]
+    for element in reversed(ancestors(field)):
+        names = (attribute(element, name) for name in ("class", "id", "role", "aria-label"))
+        zone = read_container(zone, element.tag or "", *names)[0]
+        if is_hidden(element.attributes) or attribute(element, "aria-hidden") == "true":
             return False
     return zone in _CONTENT

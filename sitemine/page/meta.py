@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from lxml.etree import _Element
-
 from sitemine.page.decoding import one_line
+from sitemine.page.tree import Node, attribute
 from sitemine.page.urls import resolve
 
 _KEYWORD_SEPARATORS = re.compile("[,;|，；、،\n]")
@@ -15,13 +14,14 @@ _JSON_WRAPPER = re.compile(r"^\s*(?://\s*)?(?:<!--|<!\[CDATA\[)|(?://\s*)?(?:-->
 _DEEPEST_JSON = 50
 
 
-def read_meta_tags(metas: Iterable[_Element]) -> list[tuple[str, str]]:
+def read_meta_tags(metas: Iterable[Node]) -> list[tuple[str, str]]:
     """Name (in lower case) and content of each meta tag, in page order."""
     tags: list[tuple[str, str]] = []
     for element in metas:
-        content = element.get("content")
-        if content is not None:
-            names = (element.get(key) for key in ("name", "property", "http-equiv", "itemprop"))
+        attributes = element.attributes
+        if "content" in attributes:
+            content = attributes["content"] or ""
+            names = (attributes.get(key) for key in ("name", "property", "http-equiv", "itemprop"))
             distinct = dict.fromkeys(one_line(name).lower() for name in names if name)
             tags.extend((name, one_line(content)) for name in distinct)
     return tags
@@ -32,16 +32,9 @@ def first_values(tags: Sequence[tuple[str, str]]) -> dict[str, str]:
     return {name: content for name, content in reversed(tags) if content}
 
 
-def read_title(titles: Iterable[_Element]) -> str:
-    for element in titles:
-        if next(element.iterancestors("svg"), None) is None:
-            return one_line(element.text or "")
-    return ""
-
-
-def read_language(root: _Element, *fallbacks: str) -> str | None:
+def read_language(root: Node, *fallbacks: str) -> str | None:
     """A language tag such as `en` or `pt-BR`."""
-    for declared in (root.get("lang"), root.get("xml:lang"), *fallbacks):
+    for declared in (attribute(root, "lang"), attribute(root, "xml:lang"), *fallbacks):
         if match := re.match(r"\s*([A-Za-z]{2,3})\b((?:-[A-Za-z0-9]+)*)", _dashed(declared)):
             return match[1].lower() + match[2]
     return None
@@ -56,12 +49,12 @@ def read_keywords(tags: Iterable[tuple[str, str]]) -> list[str]:
     return list(phrases.values())
 
 
-def read_json_ld(scripts: Iterable[_Element]) -> list[Any]:
+def read_json_ld(scripts: Iterable[Node]) -> list[Any]:
     """The value of each JSON-LD script that parses."""
     values = []
     for script in scripts:
-        if (script.get("type") or "").strip().lower().startswith("application/ld+json"):
-            source = _JSON_WRAPPER.sub("", (script.text or "").strip())
+        if attribute(script, "type").strip().lower().startswith("application/ld+json"):
+            source = _JSON_WRAPPER.sub("", script.text().strip())
             try:
                 value = json.loads(source, strict=False)
                 # Refuses NaN and lone surrogates, which no other reader of the JSON would take.

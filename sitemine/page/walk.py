@@ -1,32 +1,43 @@
-"""One pass over a page's tree that gathers its text blocks and its links."""
+"""One pass over a page's tree that gathers its text blocks, its links and its outline."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from lxml import etree
-from lxml.etree import _Element
-
 from sitemine.page.contexts import BLOCKS, SHOWN, Context, context_inside, layout_attributes
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.header_links import page_links
-from sitemine.page.links import Resolver, anchor_text, leads_to_page, read_refresh, relations
+from sitemine.page.inline import is_line_numbers, joint
+from sitemine.page.limits import too_deep
+from sitemine.page.links import (
+    Attributes,
+    Resolver,
+    anchor_text,
+    leads_to_page,
+    read_refresh,
+    relations,
+)
+from sitemine.page.tree import Node, ancestors
 from sitemine.page.zones import is_hidden
-from sitemine_analysis.pages import Block, Kind, Link, Zone
+from sitemine_analysis.pages import Block, Kind, Link, Outline, Zone
 
 _UNREAD = frozenset(
     """
     script style template title svg select textarea button audio video canvas noframes noembed
-    datalist annotation annotation-xml rt rp
+    datalist annotation annotation-xml rt rp iframe
     """.split()
 )
 _EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
+_STYLING = frozenset("code em strong b i u tt font big kbd samp var mark abbr".split())
+_PASSED = frozenset({"-comment", "-text", "wbr", ""})
+_NOTED = frozenset({"meta", "script", "title", "img", "frame", "iframe", "video", "source"})
 _PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
 _NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
 _MENUS = (Zone.NAV, Zone.HEADER, Zone.ASIDE)
-_POWER = re.compile(r"[-−+]?\d+")
 _STEPS = frozenset({"next", "prev", "up"})
+_CODE = Kind.CODE
 # After a longer wait, a refresh is a session timeout.
 _LONGEST_REDIRECT_WAIT = 20
+_LONGEST_LABEL = 300
 # Calling a named tuple's class takes three times as long.
 _new = tuple.__new__
 
@@ -34,12 +45,19 @@ _new = tuple.__new__
 class Walk:
     """The blocks and links of a tree, in page order."""
 
-    def __init__(self, root: _Element, resolver: Resolver) -> None:
+    def __init__(self, root: Node, resolver: Resolver, deepest: int) -> None:
+        """Raises `PastLimitError` if elements nest more than `deepest` deep. 0 is no limit."""
         self.blocks: list[Block] = []
         self.links: list[Link] = []
         self.refresh: str | None = None
+        self.outline = Outline(["html"], [-1], [0], [0], [])
+        self.containers = [root]
+        """The element of each container in the outline."""
+        self.noted: dict[str, list[Node]] = {tag: [] for tag in _NOTED}
+        """The elements that say something about the page, so that nobody searches the tree."""
         self._resolve = resolver
-        self._contexts = [Context(Kind.PARAGRAPH, Zone.BODY, "", 0, True)]
+        self._context = Context(Kind.PARAGRAPH, Zone.BODY, "", 0, True)
+        self._container = 0
         # The open block: its finished lines and cells, then the pieces of its last one.
         self._lines: list[str] = []
         self._pieces: list[str] = []
@@ -47,8 +65,9 @@ class Walk:
         self._has_link = False
         self._has_step = False
         self._quotable = True
-        self._open_links: list[_Element] = []
-        self._visit(root)
+        self._open_links = 0
+        self._visit(root, deepest)
+        self.outline.ends[0] = len(self.blocks)
 
     def add_headers(self, headers: Mapping[str, Sequence[str]]) -> None:
         """Add the links in the response's headers, after those of the markup."""
@@ -57,114 +76,165 @@ class Walk:
         for content in headers.get("refresh", ()):
             self._add_refresh(content)
 
-    def _visit(self, root: _Element) -> None:
+    def _visit(self, root: Node, deepest: int) -> None:
         """This loop is most of what a crawl costs, so it avoids every call that it can."""
-        pieces, lines, contexts = self._pieces, self._lines, self._contexts
-        walker = etree.iterwalk(root, events=("start", "end"))
-        for event, element in walker:
-            tag = element.tag
-            if tag in BLOCKS:
-                if pieces or lines or self._has_link:
-                    self._end_block()
-                if event == "end":
-                    contexts.pop()
-                    text = element.tail
+        pieces, lines, blocks, containers = self._pieces, self._lines, self.blocks, self.containers
+        labels, parents, starts, ends, _ = self.outline
+        # Each open element, with the context around a block, True for a link, or else None.
+        stack: list[tuple[Node, Context | bool | None]] = []
+        closed = opened = None
+        node = root.first_child
+        while node is not None or stack:
+            if node is None:
+                element, outer = stack.pop()
+                if outer is None:
+                    closed = element
+                elif outer is True:
+                    closed = element
+                    self._open_links -= 1
                 else:
-                    attributes = element.items()
-                    if attributes and (len(attributes) > 1 or attributes[0][0] != "class"):
-                        attributes = layout_attributes(attributes)
-                    contexts.append(context_inside(contexts[-1], tag, *attributes))
-                    text = element.text
-                if text and text.isspace() and contexts[-1].kind != Kind.CODE:
-                    continue
-            elif event == "end":
-                if self._open_links and self._open_links[-1] is element:
-                    self._open_links.pop()
-                text = element.tail
-            elif tag == "a":
-                text = self._start_link(element)
-            elif self._start_other(element, tag):
-                text = element.text
-            else:
-                walker.skip_subtree()
+                    if pieces or lines or self._has_link:
+                        self._end_block()
+                    ends[self._container] = len(blocks)
+                    self._container, self._context = parents[self._container], outer  # type: ignore[assignment]
+                node = element.next
                 continue
-            if text:
-                pieces.append(text)
+            if (text := node.text_content) is not None:
+                if pieces:
+                    is_joint = closed is not None or opened is not None
+                    if is_joint and text[:1].isalnum() and pieces[-1][-1:].isalnum():
+                        self._join(text, closed, opened)
+                    pieces.append(text)
+                elif not text.isspace() or self._context[0] == _CODE:
+                    pieces.append(text)
                 if self._open_links:
                     self._link_chars += len(text.strip())
+                closed = opened = None
+                node = node.next
+                continue
+            tag, outer = node.tag or "", None
+            if tag in BLOCKS:
+                attributes = node.attributes
+                if attributes and self._is_gutter(node, attributes):
+                    node = node.next
+                    continue
+                if pieces or lines or self._has_link:
+                    self._end_block()
+                outer = self._context
+                if attributes:
+                    self._context = context_inside(outer, tag, *layout_attributes(attributes))
+                    labels.append(_label(tag, attributes))
+                else:
+                    self._context = context_inside(outer, tag)
+                    labels.append(tag)
+                parents.append(self._container)
+                self._container = len(containers)
+                containers.append(node)
+                starts.append(len(blocks))
+                ends.append(0)
+            elif tag in _PASSED:
+                node = node.next
+                continue
+            else:
+                if tag == "a":
+                    is_read, outer = self._start_link(node)
+                else:
+                    is_read = tag in _STYLING or self._start_other(node, tag)
+                if not is_read:
+                    # What is not read may still stand between two words.
+                    closed = node if tag in _UNREAD else closed
+                    node = node.next
+                    continue
+                if opened is None or tag in ("sup", "sub"):
+                    opened = node
+            stack.append((node, outer))
+            if len(stack) == deepest:
+                raise too_deep(deepest)
+            node = node.first_child
 
-    def _start_link(self, element: _Element) -> str | None:
-        """Record an `<a>`, and return its leading text."""
-        href, text = element.get("href"), element.text
-        if href is None:
-            return text
-        if len(element):
-            self._open_links.append(element)
-            anchor = one_line(" ".join(_readable_text(element)))
-        else:
-            anchor = one_line(text) if text else ""
-            if len(anchor) < 3 and "#" in href and _PERMALINK.fullmatch(anchor):
-                return None
-            self._link_chars += len(anchor)
-        self._add_link(element, href, anchor_text(element, anchor))
-        return text
+    def _join(self, text: str, closed: Node | None, opened: Node | None) -> None:
+        if self._context.kind != _CODE:
+            self._pieces.append(joint(self._pieces[-1], text, closed, opened))
 
-    def _add_link(self, element: _Element, href: str, anchor: str) -> None:
+    def _is_gutter(self, node: Node, attributes: Attributes) -> bool:
+        return bool(classes := attributes.get("class")) and is_line_numbers(node, classes or "")
+
+    def _start_link(self, element: Node) -> tuple[bool, bool | None]:
+        """Record an `<a>`. Returns whether to read inside, and True if its text is a link's."""
+        attributes = element.attributes
+        if "href" not in attributes:
+            return True, None
+        href, child = attributes["href"] or "", element.first_child
+        text = child.text_content if child is not None and child.next is None else None
+        anchor = one_line(_readable_text(element) if text is None else text)
+        if len(anchor) < 3 and "#" in href and _PERMALINK.fullmatch(anchor):
+            return False, None
+        if self._context[0] == _CODE and self._is_gutter(element, attributes):
+            return False, None
+        self._add_link(attributes, href, anchor_text(element, anchor))
+        self._open_links += 1
+        return True, True
+
+    def _add_link(self, attributes: Attributes, href: str, anchor: str) -> None:
         target, fragment = self._resolve(href)
         if not target:
             return
         pieces = self._pieces
         before = "".join(pieces[-4:]) if pieces else ""
         leads = not before or (len(pieces) <= 4 and _is_numbering(before))
-        rel = relations(element, anchor, before)
+        rel = relations(attributes, anchor, before)
         self.links.append(_new(Link, (target, fragment, anchor, rel, len(self.blocks), leads)))
         self._has_link = True
         if rel in _STEPS:
             self._has_step = True
 
-    def _start_other(self, element: _Element, tag: str) -> bool:
+    def _start_other(self, element: Node, tag: str) -> bool:
         """Handle an element that is neither a block nor an `<a>`; say whether to read inside."""
-        if tag in ("td", "th"):
-            self._end_line("\t")
-        elif tag == "br":
-            if self._contexts[-1].kind == Kind.CODE:
+        if tag == "br":
+            if self._context.kind == _CODE:
                 self._pieces.append("\n")
             elif not self._end_line("\n"):
                 self._end_block()
+            return False
+        attributes = element.attributes
+        if tag in _NOTED:
+            self.noted[tag].append(element)
+        if attributes and self._is_gutter(element, attributes):
+            return False
+        if tag in ("td", "th"):
+            self._end_line("\t")
         elif tag in _EMBEDS:
-            self._add_embed(element, tag)
-            return tag != "iframe"
-        elif tag == "sup":
-            # 10<sup>3</sup> is not 103.
-            if (
-                self._pieces
-                and self._pieces[-1][-1].isdigit()
-                and _POWER.fullmatch(element.text or "")
-            ):
-                self._pieces.append("^")
-        elif tag == "button" and _is_label(self._contexts[-1]):
+            self._add_embed(element, tag, attributes)
+            return False
+        elif tag == "button" and _is_label(self._context):
             return True
-        elif _is_unseen(attributes := _attributes(element)) or tag in _UNREAD:
-            for link in element.iter("a") if tag != "template" else ():
-                if href := link.get("href"):
-                    self._add_link(
-                        link, href, anchor_text(link, one_line("".join(_readable_text(link))))
-                    )
+        elif tag in _UNREAD or (attributes and _is_unseen(attributes)):
+            self._pass_over(element, tag)
             return False
         elif "data-nosnippet" in attributes:
             self._quotable = False
         return True
 
-    def _add_embed(self, element: _Element, tag: str) -> None:
-        href = element.get("src" if tag.endswith("frame") else "href")
+    def _pass_over(self, element: Node, tag: str) -> None:
+        """Its text is not read, but its links and what it embeds still count."""
+        is_empty = tag in ("script", "style", "title") or element.first_child is None
+        for inner in () if is_empty else element.traverse():
+            if (name := inner.tag) == "a" and (href := inner.attrs.get("href")):
+                anchor = anchor_text(inner, one_line(_readable_text(inner)))
+                self._add_link(inner.attributes, href, anchor)
+            elif name in _NOTED and name not in (tag, "title"):
+                self.noted[name or ""].append(inner)
+
+    def _add_embed(self, element: Node, tag: str, attributes: Attributes) -> None:
+        href = attributes.get("src" if tag.endswith("frame") else "href")
         if tag == "meta":
-            if (element.get("http-equiv") or "").strip().lower() == "refresh":
-                for_scripts_off = next(element.iterancestors("noscript"), None) is not None
-                self._add_refresh(element.get("content") or "", applies=not for_scripts_off)
+            if (attributes.get("http-equiv") or "").strip().lower() == "refresh":
+                applies = all(outer.tag != "noscript" for outer in ancestors(element))
+                self._add_refresh(attributes.get("content") or "", applies=applies)
         elif href and tag != "link":
-            self._add_link(element, href, anchor_text(element, ""))
-        elif href and leads_to_page(element):
-            self._add_head_link(href, anchor_text(element, ""), relations(element, "", ""))
+            self._add_link(attributes, href, anchor_text(element, ""))
+        elif href and leads_to_page(attributes):
+            self._add_head_link(href, anchor_text(element, ""), relations(attributes, "", ""))
 
     def _add_refresh(self, content: str, *, applies: bool = True) -> None:
         seconds, href = read_refresh(content)
@@ -186,10 +256,10 @@ class Walk:
         return bool(line)
 
     def _end_block(self) -> None:
-        kind, zone, place, level, quotable = self._contexts[-1]
+        kind, zone, place, level, quotable = self._context
         text = "".join(self._pieces)
         self._pieces.clear()
-        text = without_controls(text).strip("\n").rstrip() if kind == Kind.CODE else one_line(text)
+        text = without_controls(text).strip("\n").rstrip() if kind == _CODE else one_line(text)
         if self._lines:
             text = ("".join(self._lines) + text).strip()
             self._lines.clear()
@@ -199,16 +269,19 @@ class Walk:
             if self._has_step and zone in SHOWN and _is_bar(text, links):
                 zone = Zone.NAV
             self.blocks.append(_new(Block, (text, kind, zone, place, level, links, quotable)))
+            self.outline.holders.append(self._container)
             self._link_chars, self._quotable = 0, True
             self._has_link = self._has_step = False
 
 
-def _attributes(element: _Element) -> dict[str, str]:
-    return dict(element.items())  # type: ignore[arg-type]
+def _label(tag: str, attributes: Attributes) -> str:
+    get = attributes.get
+    names = f"{tag} {get('class') or ''} {get('id') or ''} {get('role') or get('itemprop') or ''}"
+    return names[:_LONGEST_LABEL]
 
 
-def _is_unseen(attributes: dict[str, str]) -> bool:
-    return bool(attributes) and (attributes.get("aria-hidden") == "true" or is_hidden(attributes))
+def _is_unseen(attributes: Attributes) -> bool:
+    return attributes.get("aria-hidden") == "true" or is_hidden(attributes)
 
 
 def _is_label(context: Context) -> bool:
@@ -227,10 +300,19 @@ def _is_numbering(text: str) -> bool:
     return not text or (len(text) < 20 and _NUMBERING.fullmatch(text) is not None)
 
 
-def _readable_text(link: _Element) -> list[str]:
-    texts = [link.text or ""]
-    for element in link.iterdescendants():
-        if element.tag not in _UNREAD and element.get("aria-hidden") != "true":
-            texts.append(element.text or "")
-        texts.append(element.tail or "")
-    return texts
+def _readable_text(link: Node) -> str:
+    """The text inside, with a space around each element that does more than style it."""
+    texts, waiting = [], [link.first_child]
+    while waiting:
+        if (node := waiting.pop()) is None:
+            continue
+        waiting.append(node.next)
+        if (text := node.text_content) is not None:
+            texts.append(text)
+        elif (tag := node.tag) in _STYLING or not node.is_element_node or tag == "wbr":
+            waiting.append(node.first_child)
+        elif tag not in _UNREAD and node.attrs.get("aria-hidden") != "true":
+            is_joined = tag == "span" and not (texts and texts[-1][-1:].isalnum())
+            texts.append("" if is_joined else " ")
+            waiting.append(node.first_child)
+    return "".join(texts)

@@ -40,12 +40,12 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 _PANEL = re.compile(r"panel|region|accordion|answer|collaps|\btab\b", re.I)
 
 
-def is_hidden(attributes: Mapping[str, str]) -> bool:
+def is_hidden(attributes: Mapping[str, str | None]) -> bool:
     """True of what readers never see, and false of a tab or an answer that a click shows."""
     get = attributes.get
-    if get("hidden") is None and not ((style := get("style")) and _HIDING_STYLE.search(style)):
+    if "hidden" not in attributes and not ((style := get("style")) and _HIDING_STYLE.search(style)):
         return False
-    opens = get("hidden") == "until-found" or get("aria-labelledby") is not None
+    opens = get("hidden") == "until-found" or "aria-labelledby" in attributes
     return not opens and not _PANEL.search(f"{get('role')} {get('class')} {get('id')}")
 
 

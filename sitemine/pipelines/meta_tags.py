@@ -24,18 +24,13 @@ def _describe(item: PageItem, document: Document) -> None:
     item.description = document.description or None
     item.keywords = list(document.keywords)
     item.text = document.text
-    item.lang = meta.read_language(
-        document.root,
-        tags.get("content-language", ""),
-        item.parsed.fetched.header("content-language"),
-        tags.get("og:locale", ""),
-    )
+    item.lang = document.lang
     item.canonical = next(
         (link.target for link in document.links if link.block is None and "canonical" in link.rel),
         None,
     )
     item.open_graph = {name[3:]: tags[name] for name in sorted(tags) if name.startswith("og:")}
-    item.json_ld = meta.read_json_ld(document.elements["script"])
+    item.json_ld = document.json_ld
     item.headings = [
         (int(block.kind[1]), block.text)
         for block in document.blocks

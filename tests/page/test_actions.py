@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitemine.page.actions import action_in, is_administration, is_login_address
-from sitemine.page.document import parse_document
+from sitemine.page.html import parse_document
 from sitemine.page.urls import resolve
 
 SITE = "https://site.test"

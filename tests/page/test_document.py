@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemine.page.document import is_html, parse_document
+from sitemine.page.html import is_html, parse_document
 from sitemine.page.limits import PageLimits, PastLimitError
 from tests.support.corpus import SITE, item_of
 
@@ -37,9 +37,10 @@ def test_frames_areas_and_link_elements_lead_to_pages_but_styles_do_not():
     html = (
         '<link rel="stylesheet" href="/s.css"><link href="/next" rel="NEXT">'
         '<link rel="alternate" hreflang="de" href="/de"><link rel="alternate" href="/feed">'
-        '<map><area href="/area" alt="A"></map><iframe src="/inner"></iframe><frame src="/frame">'
+        '<map><area href="/area" alt="A"></map><iframe src="/inner"></iframe>'
     )
-    assert targets(html) == ["/next", "/de", "/area", "/inner", "/frame"]
+    assert targets(html) == ["/next", "/de", "/area", "/inner"]
+    assert targets('<frameset><frame src="/frame"></frameset>') == ["/frame"]
 
 
 @pytest.mark.parametrize(
