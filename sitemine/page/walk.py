@@ -20,7 +20,7 @@ from sitemine.page.tree import Node, ancestors
 from sitemine.page.zones import is_hidden
 from sitemine_analysis.pages import Block, Kind, Link, Outline, Zone
 
-_UNREAD = frozenset(
+UNREAD = frozenset(
     """
     script style template title svg select textarea button audio video canvas noframes noembed
     datalist annotation annotation-xml rt rp iframe
@@ -30,7 +30,7 @@ _EMBEDS = frozenset({"link", "meta", "area", "frame", "iframe"})
 _STYLING = frozenset("code em strong b i u tt font big kbd samp var mark abbr".split())
 _PASSED = frozenset({"-comment", "-text", "wbr", ""})
 _NOTED = frozenset({"meta", "script", "title", "img", "frame", "iframe", "video", "source"})
-_PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
+PERMALINK = re.compile("[¶#§🔗⚓\u200b\ufe0e\ufe0f\ue000-\uf8ff]+")
 _NUMBERING = re.compile(r"\W*(?:\w+\s+)??(?:[\dA-Z]|[\dIVX]+)(?:\.\d+)*\W*|\W*")
 _MENUS = (Zone.NAV, Zone.HEADER, Zone.ASIDE)
 _STEPS = frozenset({"next", "prev", "up"})
@@ -142,7 +142,7 @@ class Walk:
                     is_read = tag in _STYLING or self._start_other(node, tag)
                 if not is_read:
                     # What is not read may still stand between two words.
-                    closed = node if tag in _UNREAD else closed
+                    closed = node if tag in UNREAD else closed
                     node = node.next
                     continue
                 if opened is None or tag in ("sup", "sub"):
@@ -167,7 +167,7 @@ class Walk:
         href, child = attributes["href"] or "", element.first_child
         text = child.text_content if child is not None and child.next is None else None
         anchor = one_line(_readable_text(element) if text is None else text)
-        if len(anchor) < 3 and "#" in href and _PERMALINK.fullmatch(anchor):
+        if len(anchor) < 3 and "#" in href and PERMALINK.fullmatch(anchor):
             return False, None
         if self._context[0] == _CODE and self._is_gutter(element, attributes):
             return False, None
@@ -208,7 +208,7 @@ class Walk:
             return False
         elif tag == "button" and _is_label(self._context):
             return True
-        elif tag in _UNREAD or (attributes and _is_unseen(attributes)):
+        elif tag in UNREAD or (attributes and _is_unseen(attributes)):
             self._pass_over(element, tag)
             return False
         elif "data-nosnippet" in attributes:
@@ -311,7 +311,7 @@ def _readable_text(link: Node) -> str:
             texts.append(text)
         elif (tag := node.tag) in _STYLING or not node.is_element_node or tag == "wbr":
             waiting.append(node.first_child)
-        elif tag not in _UNREAD and node.attrs.get("aria-hidden") != "true":
+        elif tag not in UNREAD and node.attrs.get("aria-hidden") != "true":
             is_joined = tag == "span" and not (texts and texts[-1][-1:].isalnum())
             texts.append("" if is_joined else " ")
             waiting.append(node.first_child)
