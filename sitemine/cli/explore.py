@@ -1,6 +1,7 @@
 """Commands that ask a stored site a question."""
 
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
@@ -22,7 +23,7 @@ from sitemine.cli.options import (
     read_kinds,
     read_settings,
 )
-from sitemine.cli.output import choose_format, show, show_pages, working
+from sitemine.cli.output import choose_format, names_folder, show, show_pages, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
@@ -192,7 +193,15 @@ def export(
         ExportFormat | None,
         Option(help="By default jsonl, or what the name of the -o file implies."),
     ] = None,
-    output: Output = None,
+    output: Annotated[
+        str | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE|DIR/",
+            help="Write to a file, or a Markdown file for each page to a folder.",
+        ),
+    ] = None,
     to: Annotated[
         str | None, Option(metavar="DB", help="Copy the site to this database instead.")
     ] = None,
@@ -205,16 +214,28 @@ def export(
     Examples:
       sitemine export -o pages.jsonl
       sitemine export --format markdown > site.md
+      sitemine export -o pages/
       sitemine export --to postgresql://db.example.org/crawls
     """
     from sitemine.operations.export import copy_sites, exported_corpus
+    from sitemine.report.markdown.folder import write_folder
     from sitemine.store.database import Database
 
     if to and (format or output):
         raise UsageError("--to copies to a database, so it takes neither --format nor -o.")
-    chosen = choose_format(ExportFormat, format, output)
+    path = Path(output) if output else None
+    folder = path if output and names_folder(output) else None
+    if folder:
+        if format not in (None, "markdown"):
+            raise UsageError(f"A folder takes Markdown only. Name a file for {format}.")
+        check_folder(folder)
+    chosen = choose_format(ExportFormat, format, None if folder else path)
     with Database(db) as database:
         if to:
             copy_sites(database, site, to)
+        elif folder:
+            with working("Writing"):
+                written = write_folder(exported_corpus(database, site), folder)
+            say(f"Wrote {counted(written, 'page')} to {folder}.")
         else:
-            show_pages(exported_corpus(database, site), chosen, output)
+            show_pages(exported_corpus(database, site), chosen, path)

@@ -36,6 +36,11 @@ def choose_format(formats: type[_Format], asked: _Format | None, output: Path | 
     return asked or (formats(implied) if implied in list(formats) else next(iter(formats)))
 
 
+def names_folder(output: str) -> bool:
+    """Takes the name as typed, since a `Path` forgets a slash at its end."""
+    return output != "-" and (output.endswith(("/", os.sep)) or Path(output).is_dir())
+
+
 def text_width(output: Path | None) -> int:
     to_terminal = output is None and sys.stdout.isatty()
     return min(shutil.get_terminal_size().columns, _WIDEST) if to_terminal else 100

@@ -1,18 +1,28 @@
 """The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from sitemine.errors import SitemineError
 from sitemine.operations.sites import ALL, choose_crawls
+from sitemine.page.document import Document
+from sitemine.page.html import parse_document
+from sitemine.page.limits import PageLimits
 from sitemine.report.corpus import ExportedCorpus, ExportedPage
 from sitemine.snapshot.main_text import site_template
-from sitemine.store import crawls, snapshot
+from sitemine.store import Connection, crawls, links, snapshot
 from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.locks import site_locked
+from sitemine.store.snapshot import Content, Visit
 from sitemine.terminal import counted, say
+from sitemine_analysis.content.template import Template
+from sitemine_analysis.pages import Block
+
+# A stored page has passed the limits of its own crawl, which may have been raised.
+_NO_LIMITS = PageLimits(nesting=0, links=0, elements=0)
 
 
 def exported_corpus(database: Database, site: str | None) -> ExportedCorpus:
@@ -22,6 +32,7 @@ def exported_corpus(database: Database, site: str | None) -> ExportedCorpus:
     return ExportedCorpus(
         pages=(page for crawl in chosen for page in _pages(database, crawl, fields[crawl.id])),
         fields=sorted({name for names in fields.values() for name in names}),
+        has_many_sites=site == ALL,
     )
 
 
@@ -50,7 +61,7 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
         ]
         template = site_template(connection, originals)
         for visit, content in snapshot.contents(connection, originals):
-            boilerplate = template.find(content.blocks)
+            main = _main_blocks(template, content.blocks)
             values = snapshot.extracted_values(connection, visit) if fields else {}
             yield ExportedPage(
                 url=visit.url,
@@ -60,6 +71,24 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
                 lang=content.lang,
                 depth=visit.depth,
                 robots=json.loads(visit.robots),
-                blocks=[block for at, block in enumerate(content.blocks) if at not in boilerplate],
+                blocks=[block for at, block in enumerate(content.blocks) if at in main],
                 extracted={name: values.get(name, []) for name in fields},
+                parse=partial(_parse, connection, visit, content, template),
             )
+
+
+def _parse(
+    connection: Connection, visit: Visit, content: Content, template: Template
+) -> tuple[Document, frozenset[int]]:
+    """HTML is cut into blocks anew, since an earlier release may have cut it otherwise."""
+    assert visit.document_id is not None
+    if html := links.html_of(connection, visit.document_id):
+        document = parse_document(visit.url, html.encode(), "text/html; charset=utf-8", _NO_LIMITS)
+    else:
+        blocks = list(content.blocks)
+        document = Document(body=b"", encoding="", title=content.title, blocks=blocks, links=[])
+    return document, _main_blocks(template, document.blocks)
+
+
+def _main_blocks(template: Template, blocks: Sequence[Block]) -> frozenset[int]:
+    return frozenset(range(len(blocks))) - template.find(blocks)

@@ -1,14 +1,15 @@
 """The corpus as JSON Lines, JSON, CSV and Markdown, in pieces so that any size fits in memory."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sitemine.page.document import Document
 from sitemine.report.escaping import json_line, markdown_link, markdown_text
 from sitemine.report.formats.table import Table
+from sitemine.report.markdown.page import page_markdown
 from sitemine_analysis.content.template import main_text
-from sitemine_analysis.pages import Block, Kind
+from sitemine_analysis.pages import Block
 from sitemine_analysis.text.words import count_words
 
 _COLUMNS = (
@@ -35,6 +36,11 @@ class ExportedPage:
     robots: list[str]
     blocks: list[Block]
     extracted: dict[str, list[str]]
+    parse: Callable[[], tuple[Document, frozenset[int]]]
+    """Reads the stored page again, and gives it with the indexes of its main blocks."""
+
+    def markdown(self, *, under_title: bool) -> str:
+        return page_markdown(*self.parse(), under_title=under_title)
 
     def record(self) -> dict[str, Any]:
         text = main_text(self.blocks, frozenset())
@@ -50,6 +56,7 @@ class ExportedCorpus:
     pages: Iterable[ExportedPage]
     fields: list[str]
     """The names of the extracted fields."""
+    has_many_sites: bool
 
     def table(self) -> Table:
         """Each extracted field is a further column, with one value on each line of its cell."""
@@ -80,25 +87,6 @@ def as_markdown(corpus: ExportedCorpus) -> Iterator[str]:
         for name, values in page.extracted.items():
             if values:
                 yield f"\n**{markdown_text(name)}:** {' · '.join(map(markdown_text, values))}\n"
-        level = 0
-        for block in page.blocks:
-            if block.kind == "h1" and block.text in page.title:
-                continue
-            if block.kind in (Kind.ITEM, Kind.TERM) and block.level:
-                # An item more than one level below the last would be read as code.
-                before, level = level, min(block.level, level + 1)
-                yield "\n" * (not before) + f"{'  ' * (level - 1)}- {markdown_text(block.text)}\n"
-            else:
-                level = 0
-                yield f"\n{_block(block)}\n"
+        if body := page.markdown(under_title=True):
+            yield f"\n{body}\n"
         yield "\n"
-
-
-def _block(block: Block) -> str:
-    if block.kind == Kind.CODE:
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", block.text)), default=0))
-        return f"{fence}\n{block.text}\n{fence}"
-    if block.kind in Kind.HEADINGS:
-        return f"{'#' * max(2, int(block.kind[1]))} {markdown_text(block.text)}"
-    rows = (" · ".join(map(markdown_text, row.split("\t"))) for row in block.text.split("\n"))
-    return "  \n".join(rows)

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from sitemine.terminal import printable
 
@@ -15,15 +16,27 @@ _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def markdown_text(text: str) -> str:
-    escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text).strip())
-    return _BLOCK_MARK.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", escaped)
+    return markdown_line_start(markdown_inline(printable(text).strip()))
+
+
+def markdown_inline(text: str) -> str:
+    """Escape what is markup anywhere in a line."""
+    return _MARKDOWN.sub(r"\\\g<0>", text)
+
+
+def markdown_line_start(text: str) -> str:
+    """Escape what would start a heading, a list or a rule."""
+    return _BLOCK_MARK.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
+
+
+def markdown_target(url: str) -> str:
+    return re.sub(r"[()<>\\\s|`]", lambda match: quote(match[0]), url)
 
 
 def markdown_link(text: str, url: str | None) -> str:
     if url is None:
         return markdown_text(text)
-    target = re.sub(r"[()<>\\\s|`]", lambda match: f"%{ord(match[0]):02X}", url)
-    return f"[{markdown_text(text)}]({target})"
+    return f"[{markdown_text(text)}]({markdown_target(url)})"
 
 
 def json_text(value: object) -> str:
