@@ -46,6 +46,10 @@ def cells(html):
         ("<h2><button>Why?</button></h2><p>So<button>Copy</button>", "## Why?\n\nSo"),
         ("a <span hidden>b</span><script>c</script><i aria-hidden=true>d</i>e", "a e"),
         ("<p>a<div style='display: none'>b</div>", "a"),
+        ("<h2>a<a class=headerlink href=#a>Link</a></h2><div role=button>Copy</div>", "## a"),
+        ("<p>a</p><a href=#top><img src=up.gif></a><p>b", "a\n\nb"),
+        ("a<code>b</code><i><code>c</code></i>d", "a`bc`d"),
+        ("<code>f(<a href=/t>T</a> x)</code>", f"`f(`[`T`]({SITE}/t) `x)`"),
         ("<del>24</del><ins>18</ins>", "~~24~~ 18"),
         ("<del>24 €</del>18 €", "~~24 €~~ 18 €"),
         ("10<sup>3</sup> 10<sup>-3</sup> H<sub>2</sub>O 1<sup>st</sup>", "10^3 10^-3 H2O 1st"),
@@ -70,6 +74,7 @@ def test_text_and_links(html, expected):
         ("<ol reversed><li>a<li>b</ol>", "2. a\n\n1) b"),
         ("<ol><li>a<li value=7>b<li>c</ol>", "1. a\n\n7) b\n8) c"),
         ("<ol><li>a<li>SKIP<li>c</ol>", "1. a\n\n3) c"),
+        ("<ul><li><h2>a</h2><p>b</ul>", "## a\n\nb"),
         ("<ul><li>a</li><ul><li>b</ul></ul>", "- a\n  - b"),
         ("<dl><dt>a<dd>b<div><dt>c<dd>d</div></dl>", "- **a**\n\n  b\n\n- **c**\n\n  d"),
     ],
@@ -98,8 +103,8 @@ def test_each_value_is_in_its_column(rows, expected):
 
 def test_a_cell_is_one_line_whatever_it_holds():
     html = """<table><tr><th rowspan=2>a<th colspan=2>Size<tr><th>w<th>h
-    <tr><td>x|y <code>p|q</code><td>1<br>200<td><ul><li>b<li>c</ul></table>"""
-    assert cells(html) == [["a", "Size w", "Size h"], ["x|y p|q", "1; 200", "b; c"]]
+    <tr><td>x|y <code>p|q</code><td>1<br>200<td><ol><li>b<li>c</ol></table>"""
+    assert cells(html) == [["a", "Size w", "Size h"], ["x|y p|q", "1; 200", "1. b; 2. c"]]
 
 
 def test_a_layout_table_is_its_content():
@@ -126,7 +131,7 @@ LISTINGS = {
     f'<td class="gutter gl"><pre class="lineno">1\n2\n3\n</pre><td class="code"><pre>{PLAIN}\n',
     "chroma": '<pre class="chroma"><code class="language-py">'
     + each('<span class="line"><span class="ln">{n}</span><span class="cl">{text}\n</span></span>'),
-    "chroma, styled": '<table><tr><td><pre><code>1\n2\n3\n</code></pre><td><pre><code data-lang="py">'
+    "chroma, styled": '<table><tr><td><pre>1\n2\n3\n</pre><td><pre><code data-lang="py">'
     + each('<span style="display:flex">{text}\n</span>'),
     "chroma, styled in line": '<pre><code data-lang="py">'
     + each('<span><span style="user-select:none">{n}</span><span>{text}\n</span></span>'),
@@ -185,7 +190,7 @@ def test_a_picture_has_its_real_address(image):
 
 def test_holes_in_the_main_text_take_their_pictures_with_them():
     html = """<header><img src=/logo.png></header><div><img src=/banner.png></div><article>
-    <img src=/hero.png><p>a</p><div><img src=/share.png><p>SKIP</div>
+    <img src=/hero.png><p>SKIP<p>a</p><div><img src=/share.png><p>SKIP</div>
     b<br><br>SKIP <img src=/ad.png><br><br>b<pre><div>c</div><div>SKIP</div></pre></article>"""
     assert markdown(html) == f"![]({SITE}/hero.png)\n\na\n\nb\n\nb\n\n```\nc\nSKIP\n```"
 

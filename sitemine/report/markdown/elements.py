@@ -7,6 +7,7 @@ from sitemine.page.walk import PERMALINK, UNREAD
 from sitemine.page.zones import is_hidden
 
 _INVISIBLE = re.compile(r"visibility\s*:\s*hidden", re.I)
+_NAMES_PERMALINK = re.compile(r"headerlink|permalink", re.I)
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
 
 
@@ -34,6 +35,13 @@ def is_control(node: Node) -> bool:
     if node.tag in UNREAD:
         return True
     href = attribute(node, "href").strip()
-    if attribute(node, "role") == "button" and node.tag != "summary":
+    # One that unfolds something is named for it, as a question is for its answer.
+    if attribute(node, "role") == "button" and "aria-expanded" not in node.attrs:
         return not href or href.startswith(("#", "javascript:"))
+    if href.startswith("#") and _NAMES_PERMALINK.search(attribute(node, "class")):
+        return not is_all_of_parent(node)
     return "#" in href and PERMALINK.fullmatch(node.text().strip()) is not None
+
+
+def is_all_of_parent(node: Node) -> bool:
+    return node.parent is not None and node.parent.text().strip() == node.text().strip()

@@ -34,7 +34,9 @@ def restore_punctuation(markdown: str) -> str:
 
 def line_html(runs: Sequence[Run], *, in_cell: bool = False) -> str:
     """The runs hold no line break."""
-    return _styled(_spaced(runs), 0, " ", " ", in_cell, starts_line=not in_cell)
+    html = _styled(_spaced(runs), 0, " ", " ", in_cell, starts_line=not in_cell)
+    # Backticks that touch would run together.
+    return html.replace("</code><code>", "")
 
 
 def _spaced(runs: Sequence[Run]) -> list[Run]:
@@ -53,6 +55,7 @@ def _spaced(runs: Sequence[Run]) -> list[Run]:
         if spaced:
             last = spaced[-1].style
             is_cut = last.struck != style.struck and (text[:1] if last.struck else "a").isalnum()
+            has_gap = has_gap or bool(run.picture and spaced[-1].picture)
             if has_gap or text.startswith(" ") or (is_cut and spaced[-1].text[-1:] not in "(["):
                 spaced.append(Run(" ", _shared(last, style)))
         spaced.append(Run(" ".join(text.split()), style, run.picture))

@@ -9,6 +9,8 @@ from sitemine.page.document import Markup
 from sitemine.page.tree import Node
 from sitemine_analysis.pages import Block, Zone
 
+_MOST_LABELS = 3
+
 
 class MainContent:
     """Follows a reader through the tree, in page order, to know which block it is in."""
@@ -20,8 +22,8 @@ class MainContent:
         chosen = [at for at in self._worded if at in main]
         self._main = [at for at in chosen if blocks[at].zone != Zone.HIDDEN] or chosen
         self._is_main = set(self._main)
-        self._container = 0
-        self._move_to(0)
+        self._container = self._block = self._letters_read = 0
+        self._cached = (-1, "")
 
     def enter(self, element: Node) -> None:
         if (at := self._containers.get(element.mem_id)) is not None:
@@ -66,11 +68,20 @@ class MainContent:
             return False
         if len(sides) == 2:
             return True
-        nearest = bisect_left(self._worded, self._block)
-        is_beside = sides[0] in self._worded[max(nearest - 1, 0) : nearest + 1]
         # Outside the element that holds the main text, a picture is the site's.
         is_outside = self._elements[at].tag == "body" and self._has_wrapper(at)
-        return is_beside and not is_outside
+        return self._is_beside(sides[0]) and not is_outside
+
+    def _is_beside(self, block: int) -> bool:
+        """A label or a trail may stand between a leading picture and the title."""
+        here, there = bisect_left(self._worded, self._block), bisect_left(self._worded, block)
+        if there < here:
+            return there == here - 1
+        return there - here <= _MOST_LABELS and all(
+            self._blocks[at].zone == Zone.BREADCRUMB
+            or (self._blocks[at].zone in SHOWN and not self._blocks[at].link_chars)
+            for at in self._worded[here:there]
+        )
 
     def _around_picture(self) -> int:
         """The nearest container that has text, other than the picture's own caption."""
@@ -104,7 +115,6 @@ class MainContent:
 
     def _move_to(self, block: int) -> None:
         self._block, self._letters_read = block, 0
-        self._cached: tuple[int, str] = (-1, "")
 
 
 def _letters(text: str) -> str:

@@ -14,7 +14,13 @@ from sitemine.page.tree import Node, attribute
 from sitemine.page.zones import is_hidden
 from sitemine.report.markdown.addresses import is_ornament, link_address, picture_address
 from sitemine.report.markdown.code import read_code
-from sitemine.report.markdown.elements import children, integer, is_control, is_unseen
+from sitemine.report.markdown.elements import (
+    children,
+    integer,
+    is_all_of_parent,
+    is_control,
+    is_unseen,
+)
 from sitemine.report.markdown.main_content import MainContent
 from sitemine.report.markdown.parts import (
     Item,
@@ -104,11 +110,12 @@ class _Reader:
         if tag == "head" or is_line_numbers(node, attribute(node, "class")):
             return not place.in_cell
         if tag in BLOCKS:
-            if place.in_cell or not self._main.takes_element(node):
-                return is_hidden(node.attributes) or (is_control(node) and tag != "tr")
-            return False
+            is_main = not place.in_cell and self._main.takes_element(node)
+            if attribute(node, "role") == "button" and tag in ("div", "p"):
+                return is_control(node) and not node.css_first("h2, h3, h4, h5, h6, p, img")
+            return not is_main and is_hidden(node.attributes)
         # A button in a heading names what it unfolds.
-        is_label = place.heading and tag == "button" and _is_all_of_parent(node)
+        is_label = place.heading and tag == "button" and is_all_of_parent(node)
         return is_unseen(node) or (is_control(node) and not is_label)
 
     def _place_inside(self, node: Node, tag: str, place: _Place) -> _Place:
@@ -176,8 +183,7 @@ class _Reader:
                     item = self._open(Item(), place)
                 if child.is_element_node:
                     # A table of contents has terms alone, and they are links.
-                    follows_term = child.tag == "dt" and bool(node.css_first("dd"))
-                    follows_term = follows_term and not _is_all_link(child)
+                    follows_term = child.tag == "dt" and not _is_all_link(child)
                 yield child, item
 
     def _table(self, node: Node, grid: Grid, place: _Place) -> _Steps:
@@ -197,7 +203,7 @@ class _Reader:
         for column in zip(*(row.cells for row in grid.head), strict=True):
             cells = dict.fromkeys(cell.mem_id for cell in column if cell)
             header.append([part for cell in cells for part in read[cell]])
-        ids = ([None, *(cell and cell.mem_id for cell in row.cells)] for row in body)
+        ids = ([None, *(cell.mem_id if cell else None for cell in row.cells)] for row in body)
         rows = [[read[b] if b and b != a else [] for a, b in pairwise(row)] for row in ids]
         self._add(Table(header, rows), place)
 
@@ -250,7 +256,9 @@ class _Reader:
             return
         address, link = picture_address(node, self._resolve), place.style.link
         text = one_line(attribute(node, "alt") or attribute(node, "title"))
-        if not address or is_ornament(node, address):
+        # A picture that leads up or down its own page is an arrow.
+        is_arrow = link.startswith(f"{self._resolve('')[0]}#") and "width" not in node.attrs
+        if not address or is_arrow or is_ornament(node, address):
             # An emoji is text, and a tick in a table is a value.
             is_emoji = len(text) < 12 and not any(c.isascii() or c.isalnum() for c in text)
             is_value = place.in_cell and node.parent and not node.parent.text().strip()
@@ -280,10 +288,6 @@ class _Reader:
 
 def _inside(node: Node, place: _Place) -> _Steps:
     return ((child, place) for child in node.iter(include_text=True))
-
-
-def _is_all_of_parent(node: Node) -> bool:
-    return node.parent is not None and node.parent.text().strip() == node.text().strip()
 
 
 def _is_all_link(node: Node) -> bool:

@@ -39,7 +39,7 @@ def write_parts(parts: Sequence[Part]) -> str:
 
 
 def _html(parts: Sequence[Part]) -> str:
-    written = [(part, html) for part in parts if (html := _part(part))]
+    written = [(part, html) for part in _unlisted(parts) if (html := _part(part))]
     # A rule is only worth having between two things.
     while written and isinstance(written[-1][0], Rule):
         written.pop()
@@ -58,6 +58,17 @@ def _html(parts: Sequence[Part]) -> str:
             pieces.append(html)
         last = part
     return "".join(pieces)
+
+
+def _unlisted(parts: Sequence[Part]) -> Iterator[Part]:
+    """A bullet with a heading and more is a section that a list only lays out."""
+    for part in parts:
+        if isinstance(part, Item) and part.number is None and len(part.parts) > 1:
+            first = next(leaves(part.parts), None)
+            if isinstance(first, Paragraph) and first.heading:
+                yield from _unlisted(part.parts)
+                continue
+        yield part
 
 
 def _continues(last: Item, item: Item) -> bool:
@@ -133,20 +144,27 @@ def _one_line(cell: list[Part], separator: str) -> list[Run]:
     """A cell cannot break a line without HTML, and a mere space would make "1 200" of two lines."""
     runs: list[Run] = []
     last = ""
-    for leaf in leaves(cell):
-        if isinstance(leaf, Code):
-            lines = [[Run(line, Style(code=True))] for line in leaf.text.split("\n")]
-        else:
-            lines = list(_split(leaf))
-        for line in lines:
-            text = "".join(run.text for run in line).strip()
-            if not text and not any(run.picture for run in line):
-                continue
-            if last and last[-1] not in ".,:;!?" and text and not text.startswith("("):
-                while not runs[-1].text.strip() and not runs[-1].picture:
-                    runs.pop()
-                runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
-                runs.append(Run(separator))
-            runs += (Run(" "), *line)
-            last = text
+    for line in _cell_lines(cell):
+        text = "".join(run.text for run in line).strip()
+        if not text and not any(run.picture for run in line):
+            continue
+        if last and last[-1] not in ".,:;!?" and text and not text.startswith("("):
+            while not runs[-1].text.strip() and not runs[-1].picture:
+                runs.pop()
+            runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
+            runs.append(Run(separator))
+        runs += (Run(" "), *line)
+        last = text
     return runs
+
+
+def _cell_lines(parts: list[Part]) -> Iterator[list[Run]]:
+    for part in parts:
+        if isinstance(part, Paragraph):
+            yield from _split(part)
+        elif isinstance(part, Code):
+            yield from ([Run(line, Style(code=True))] for line in part.text.split("\n"))
+        elif isinstance(part, Item | Quote):
+            if isinstance(part, Item) and part.number is not None:
+                yield [Run(f"{part.number}.")]
+            yield from _cell_lines(part.parts)
