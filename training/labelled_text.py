@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sitemine.page.html import parse_document
-from sitemine_analysis.content.features import PageBlocks
+from sitemine_analysis.pages import PageBlocks
 from training.real_sites import SHARED
 
 _GRAM = 4

@@ -18,7 +18,7 @@ MANIFEST = SHARED / "data" / "sites.json"
 CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
 
 
-def _sites_tool(manifest: Path, *arguments: str) -> list[str]:
+def sites_tool(manifest: Path, *arguments: str) -> list[str]:
     return [
         sys.executable,
         str(SHARED / "tools" / "sites.py"),
@@ -32,7 +32,7 @@ def _sites_tool(manifest: Path, *arguments: str) -> list[str]:
 def served(name: str, manifest: Path = MANIFEST) -> Iterator[str]:
     """Serve a site on loopback, without its declared hints if the name ends in `.bare`."""
     options = ["--port", "0", *(["--bare"] if name.endswith(".bare") else [])]
-    command = _sites_tool(manifest, "serve", name.removesuffix(".bare"), *options)
+    command = sites_tool(manifest, "serve", name.removesuffix(".bare"), *options)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
@@ -71,7 +71,7 @@ def true_parents(name: str, manifest: Path = MANIFEST) -> dict[str, str | None]:
     path = CRAWLS / f"{name.removesuffix('.bare')}.truth"
     if not path.exists():
         CRAWLS.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(subprocess.check_output(_sites_tool(manifest, "truth", path.stem)))
+        path.write_bytes(subprocess.check_output(sites_tool(manifest, "truth", path.stem)))
     parents: dict[str, str | None] = json.loads(path.read_bytes())
     return parents
 

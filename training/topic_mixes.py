@@ -74,7 +74,8 @@ def pools() -> dict[str, Labelled]:
     return {
         "newsmeta": news,
         "news titles": [
-            (replace(page, blocks=(), template=frozenset()), label) for page, label in news
+            (replace(page, blocks=(), template=frozenset(), main=None), label)
+            for page, label in news
         ],
         "bbc": bbc,
         "webkb": webkb,

@@ -3,7 +3,7 @@
 Blocks and links are named tuples, because a large site has millions of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -64,6 +64,15 @@ class Outline(NamedTuple):
     """For each block, the nearest container."""
 
 
+class PageBlocks(NamedTuple):
+    """What the model of main text reads of a page."""
+
+    title: str
+    description: str
+    blocks: Sequence[Block]
+    outline: Outline
+
+
 class Link(NamedTuple):
     target: str
     fragment: str = ""
@@ -92,7 +101,9 @@ class Page:
     lang: str = ""
     blocks: tuple[Block, ...] = ()
     template: frozenset[int] = frozenset()
-    """Indexes of the blocks that are not main text."""
+    """Indexes of the blocks that the site repeats, or that their markup marks as furniture."""
+    main: Sequence[int] | None = None
+    """Indexes of the main text's blocks. If None, they are all but the template."""
     links: tuple[Link, ...] = ()
     """In page order. Each target is the URL of a page of the same corpus."""
     trail: tuple[str, ...] = ()
@@ -103,6 +114,8 @@ class Page:
     @property
     def content(self) -> list[Block]:
         """The blocks of the main text."""
+        if self.main is not None:
+            return [self.blocks[index] for index in self.main]
         return [block for index, block in enumerate(self.blocks) if index not in self.template]
 
 

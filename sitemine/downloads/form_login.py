@@ -16,7 +16,7 @@ from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.downloads.session import Session
 from sitemine.items import ParsedResponse, parse_response
 from sitemine.page.actions import action_in, is_administration, is_login_address
-from sitemine.page.login_pages import password_fields
+from sitemine.page.login_pages import form_of, has_login_form, password_fields
 from sitemine.page.tree import attribute
 from sitemine.page.urls import is_web, normalise, origin, resolve
 
@@ -47,7 +47,9 @@ class LoginAttempt:
             raise self._failure(
                 f"its form answered {status}. Check --login. Or else: {_USE_COOKIE}"
             )
-        if _login_form(answer):
+        again = _login_form(answer)
+        is_same = again and again.password.get("name") == form.password.get("name")
+        if is_same and answer.document and has_login_form(answer.document):
             raise self._failure(
                 "the form came back, so the user name or the password was refused. Check --login."
             )
@@ -63,7 +65,8 @@ class LoginAttempt:
             return form
         raise self._failure(
             f"{page.url} (status {page.fetched.status}) has no form with a password field. Name "
-            f"the form's page with --login-url. If scripts build the form: {_USE_COOKIE}"
+            f"the form's page with --login-url, or see whether the site is down. If scripts build "
+            f"the form: {_USE_COOKIE}"
         )
 
     async def _open(self, url: str) -> ParsedResponse:
@@ -139,8 +142,9 @@ def _login_form(page: ParsedResponse) -> _Form | None:
         page = parse_response(replace(page.fetched, status=200))
     for field in password_fields(page.document) if page.document else ():
         # form2request needs parsel's tree.
-        query = "//form//input[@name = $name][re:test(@type, 'password', 'i')]"
-        for password in page.selector.xpath(query, name=attribute(field, "name")):
+        query = "//form[string(@action) = $action]//input[@name = $name]"
+        action = attribute(form_of(field) or field, "action")
+        for password in page.selector.xpath(query, action=action, name=attribute(field, "name")):
             return _Form(page, password.xpath("ancestor::form[1]")[0].root, password.root)
     return None
 

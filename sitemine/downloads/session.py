@@ -1,8 +1,10 @@
 """Who may be sent the user's credentials, and the cookies that keep them logged in."""
 
 import re
-from collections.abc import Sequence
-from urllib.parse import quote, unquote, urlsplit
+from collections.abc import Iterable, Sequence
+from functools import partial
+from html import escape
+from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
@@ -14,6 +16,7 @@ from sitemine.page.urls import host_key, normalise, origin
 # It looks like a session id, so that the dust rules still take it off a link.
 _REDACTED = b"0000redacted0000"
 _GENERATED = re.compile(r"(?!/|https?[:%])(?=.*\d)(?=.*[A-Za-z])\S{10,}")
+_RANDOM_RUN = re.compile(r"[A-Za-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[A-Za-z\d]{16}")
 _SHORTEST_PASSWORD = 8
 
 
@@ -25,10 +28,6 @@ class Session:
         origins = {origin(url) for url in seeds}
         self._origins = origins | {f"https://{o.partition('://')[2]}" for o in origins}
         self._cookies = Cookies()
-
-    @property
-    def uses_cookies(self) -> bool:
-        return bool(self.credentials.cookies or self.credentials.form)
 
     def trusts(self, url: str) -> bool:
         """True of a seed's origin and of its `https` twin."""
@@ -50,17 +49,19 @@ class Session:
 
     def redact(self, data: bytes, url: str) -> bytes:
         """Some pages repeat a session's token. A word or a short value may be real text."""
-        values = [*self._given(url).values(), *self._cookies.held(url).values()]
-        values += (value.split()[-1] for value in self.credentials.all_headers().values())
-        secrets = {value for value in values if _GENERATED.fullmatch(value)}
-        secrets.update(
-            password
-            for password in self.credentials.passwords()
-            if len(password) >= _SHORTEST_PASSWORD and not password.isalpha()
-        )
-        spellings = {form for s in secrets for form in (s, unquote(s), quote(s, safe=""))}
-        for spelling in sorted(spellings, key=len, reverse=True):
-            data = data.replace(spelling.encode(errors="replace"), _REDACTED)
+        cookies = [*self._given(url).values(), *self._cookies.held(url).values()]
+        headers = [value.split()[-1] for value in self.credentials.all_headers().values()]
+        # A cookie may also hold the slug of a page.
+        tokens = [value for value in cookies if _RANDOM_RUN.search(value)] + headers
+        for spelling in _spellings(filter(_GENERATED.fullmatch, tokens)):
+            data = data.replace(spelling, _REDACTED)
+        passwords = self.credentials.passwords()
+        for spelling in _spellings(
+            text for text in passwords if len(text) >= _SHORTEST_PASSWORD and not text.isalpha()
+        ):
+            if spelling in data:
+                # A site's password is often its own name, which its addresses hold.
+                data = re.sub(rb"(?<![\w/.-])%s(?![\w/-])" % re.escape(spelling), _REDACTED, data)
         return data
 
     def _given(self, url: str) -> dict[str, str]:
@@ -70,6 +71,13 @@ class Session:
             for domain, name, value in self.credentials.cookies
             if not domain or host.endswith(f".{domain.lstrip('.')}")
         }
+
+
+def _spellings(secrets: Iterable[str]) -> list[bytes]:
+    """As a page or an address may write them, the longest first."""
+    ways = (str, unquote, quote_plus, partial(quote, safe=""), escape, partial(escape, quote=False))
+    spelled = {way(secret).encode(errors="replace") for secret in secrets for way in ways}
+    return sorted(spelled, key=len, reverse=True)
 
 
 def session_of(spider: object) -> Session | None:

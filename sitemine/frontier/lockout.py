@@ -1,13 +1,16 @@
-"""Tell that a seed leads to a login, and name the option that gets past it."""
+"""Tell that a crawl is locked out, and name the option that gets past it."""
 
 from sitemine.downloads.redirects import RedirectChain
 from sitemine.downloads.session import Session
+from sitemine.items import ParsedResponse
 from sitemine.page.actions import is_login_address
-from sitemine.page.login_pages import is_login_wall
-from sitemine.page.urls import host_key, origin
+from sitemine.page.login_pages import has_login_form, is_login_wall
+from sitemine.page.urls import host_key, normalise, origin
 
 _USE_FORM = "Log in with --login USER:PASSWORD, or pass a browser's session with --cookie."
 _UNAUTHORIZED = 401
+_FEWEST_LOCKED = 4
+_LONGEST_LOGIN_PAGE = 1500
 
 
 def why_locked_out(chain: RedirectChain, session: Session | None) -> str | None:
@@ -22,16 +25,41 @@ def why_locked_out(chain: RedirectChain, session: Session | None) -> str | None:
     elif is_login_address(chain.first_url):
         # The user asked for the login page itself.
         return None
-    elif any(map(is_login_address, [*(hop.parsed.url for hop in chain.hops), chain.url])):
-        if last and last.page and not is_login_address(chain.url) and not is_login_wall(last.page):
-            # It passed through a single sign-on, and came back.
-            return None
+    elif _is_sent_to_login(chain):
         cause = f"it redirects to a login at {chain.url.partition('?')[0]}"
     elif last and last.page and is_login_wall(last.page):
         cause = "it asks for a login in place of its content"
+        cure += " If that is the page you want, add --accept."
     else:
         return None
     return f"{cause}. {_about_credentials(chain, session) if session else ''}{cure}"
+
+
+def leads_to_login(parsed: ParsedResponse) -> bool:
+    if target := normalise(parsed.redirect_to or ""):
+        return is_login_address(target)
+    return parsed.fetched.status == _UNAUTHORIZED or bool(
+        parsed.page and is_login_wall(parsed.page)
+    )
+
+
+def why_mostly_locked(locked: int, asked: int, session: Session | None) -> str | None:
+    """Of a site whose first page is open to all. `locked` of `asked` URLs led to a login."""
+    if locked < _FEWEST_LOCKED or locked < asked * (0.5 if session else 0.9):
+        return None
+    refused = "The credentials that you gave were not accepted. " if session else ""
+    return f"{locked:,} of {asked:,} URLs ask for a login. {refused}{_USE_FORM.rstrip('.')}"
+
+
+def _is_sent_to_login(chain: RedirectChain) -> bool:
+    if chain.url == chain.first_url:
+        return False
+    page = None if chain.failure or not chain.last else chain.last.page
+    if page is None:
+        return any(map(is_login_address, [*(hop.parsed.url for hop in chain.hops), chain.url]))
+    if has_login_form(page):
+        return "?" in chain.url or is_login_address(chain.url) or is_login_wall(page)
+    return is_login_address(chain.url) and len(page.text) <= _LONGEST_LOGIN_PAGE
 
 
 def _about_credentials(chain: RedirectChain, session: Session) -> str:

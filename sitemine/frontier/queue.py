@@ -2,18 +2,19 @@
 
 import json
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import asdict, dataclass
 
 from scrapy import Request
 
 from sitemine.errors import SitemineError
+from sitemine.frontier.lockout import leads_to_login
 from sitemine.frontier.rechecks import Recheck
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.traps import Traps
 from sitemine.items import Fetched, ParsedResponse
-from sitemine.page.actions import action_in
+from sitemine.page.actions import action_in, is_login_address
 from sitemine.reasons import BY_RULE, DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.finish import finish_snapshot
 from sitemine.store import Connection, crawls, earlier, queue
@@ -67,6 +68,8 @@ class Frontier:
         self.transient_failures = 0
         self.failures_in_a_row = 0
         self.has_real_404 = False
+        self.answers: Counter[bool] = Counter()
+        """Of the responses in this run, by whether they lead to a login."""
         self.has_other_workers = False
         self.has_user_requests = False
         """True once the user's code has sent requests of its own, which may bring more links."""
@@ -295,6 +298,8 @@ class Frontier:
             if dusty not in seen and dusty != parsed.redirect_to:
                 self._save(Entry(dusty, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
         self.has_real_404 |= status == 404
+        if not (is_locked := leads_to_login(parsed)) or not is_login_address(url):
+            self.answers[is_locked] += 1
         self._count_attempt(failed=status in TRANSIENT_STATUSES)
         self.fetched += 1
         if self.writer.release_page(url):
@@ -310,6 +315,7 @@ class Frontier:
         for target, rel in links:
             barrier = self.scope.barrier(target, rel, page_follows="nofollow" not in copy.robots)
             self.add(target, depth + 1, barrier)
+        self.answers[False] += 1
         self._count_attempt(failed=False)
         self.fetched += 1
         self._settle(fetched.url, DONE)
@@ -343,11 +349,14 @@ class Frontier:
         """For whoever drives the crawl to call, since it is they who must stop if it fails."""
         self.writer.flush_if_due()
 
-    def finish(self, not_found: bytes | None = None, *, is_judged: bool = False) -> SnapshotCounts:
+    def finish(
+        self, not_found: bytes | None = None, *, is_judged: bool = False, problem: str | None = None
+    ) -> SnapshotCounts:
         """Close the snapshot, which makes it the one that readers see.
 
         `not_found` is the signature of what the site answers, with 200, for an unknown address.
-        With `is_judged`, a snapshot that looks like an outage is set aside.
+        With `is_judged`, a snapshot that looks like an outage is set aside, as is one with a
+        `problem`.
         """
         self.flush()
         # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
@@ -364,7 +373,9 @@ class Frontier:
             last = self.recheck.last if self.recheck.parses_alike else None
             if last:
                 earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
-            return finish_snapshot(connection, self.crawl, not_found, last, is_judged=is_judged)
+            return finish_snapshot(
+                connection, self.crawl, not_found, last, is_judged=is_judged, problem=problem
+            )
 
     def _read_queue(self) -> None:
         limits = self._limits

@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 
 from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import download_file
+from sitemine.downloads.session import session_of
 from sitemine.errors import SitemineError
 from sitemine.page.decoding import decode_html
 from sitemine.page.limits import PastLimitError
@@ -98,7 +99,8 @@ async def read_sitemaps(
                 was_named=was_named,
             )
             continue
-        sitemap = parse_sitemap(fetched.url, body)
+        session = session_of(crawler.spider)
+        sitemap = parse_sitemap(fetched.url, session.redact(body, site) if session else body)
         if not sitemap.is_index:
             yield sitemap
             continue

@@ -16,17 +16,19 @@ from sitemine.downloads.form_login import LoginAttempt
 from sitemine.downloads.meta import PAGES_ONLY
 from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.downloads.session import Session, session_of
+from sitemine.frontier.lockout import leads_to_login
 from sitemine.items import parse_response
 from sitemine.page.actions import is_login_address
 from sitemine.page.limits import PastLimitError
-from sitemine.page.login_pages import is_login_wall, may_be_login_wall
+from sitemine.page.login_pages import may_be_login_wall
 from sitemine.page.urls import host_key, origin, path_of
 
 _LOGIN_NUMBER = "sitemine_login_number"
 _TRIES = "sitemine_login_tries"
 _MOST_TRIES = 3
 _FOLDERS_REMEMBERED = 1000
-_TEMPORARY_REDIRECTS = (302, 303, 307)
+_REFUSALS = (401, 403, 419, 440)
+_VAGUE_REFUSALS = (302, 303, 307, 404)
 
 
 @dataclass(slots=True)
@@ -76,7 +78,8 @@ class LoginMiddleware:
         if not self._is_for_page(request):
             return response
         host = self._hosts[host_key(request.url)]
-        if self._may_be_refusal(response) and not is_login_address(request.url):
+        may_be_refusal = response.status in _VAGUE_REFUSALS or _asks_for_login(response)
+        if may_be_refusal and not is_login_address(request.url):
             await self._check_session(host, request)
             tries = request.meta.get(_TRIES, 0)
             if request.meta[_LOGIN_NUMBER] < host.logins:
@@ -89,19 +92,6 @@ class LoginMiddleware:
 
     def _is_for_page(self, request: Request) -> bool:
         return bool(request.meta.get(PAGES_ONLY)) and self._session.trusts(request.url)
-
-    def _may_be_refusal(self, response: Response) -> bool:
-        if response.status in (401, 403):
-            return True
-        if response.status in _TEMPORARY_REDIRECTS:
-            return self._session.uses_cookies
-        if response.status != 200 or not may_be_login_wall(response.body):
-            return False
-        try:
-            page = parse_response(as_fetched(response.url, response)).page
-        except PastLimitError:
-            return False
-        return page is not None and is_login_wall(page)
 
     async def _check_session(self, host: _Host, refused: Request) -> None:
         refused_at = time.monotonic()
@@ -121,11 +111,16 @@ class LoginMiddleware:
             host.served.get(_top_folder(url)),
             next(reversed(host.served.values()), ""),
         )
-        for witness in dict.fromkeys(filter(None, (nearest, latest, host.first_served))):
+        witnesses = dict.fromkeys(filter(None, (nearest, latest, host.first_served)))
+        doubts = 0
+        for witness in witnesses:
             request = exact_request(witness, meta={"dont_cache": True})
-            if self._may_be_refusal(await self._crawler.engine.download_async(request)):
+            response = await self._crawler.engine.download_async(request)
+            if _asks_for_login(response):
                 return True
-        return False
+            doubts += response.status in _VAGUE_REFUSALS
+        # One page may simply have gone.
+        return 0 < doubts == len(witnesses)
 
     async def _log_in(self, host: _Host) -> None:
         if not (form := self._session.credentials.form):
@@ -143,6 +138,20 @@ class LoginMiddleware:
             response.headers.setlist(name, [redact(v, url) for v in response.headers.getlist(name)])
         body = redact(response.body, url)
         return response if body == response.body else response.replace(body=body)
+
+
+def _asks_for_login(response: Response) -> bool:
+    if response.status in _REFUSALS:
+        return True
+    if response.status == 200 and not may_be_login_wall(response.body):
+        return False
+    try:
+        parsed = parse_response(as_fetched(response.url, response))
+    except PastLimitError:
+        return False
+    # A page that is nothing but a script and names a login sends its reader there.
+    is_script = parsed.page is not None and parsed.page.needs_scripts and len(response.body) < 1000
+    return is_script or leads_to_login(parsed)
 
 
 def _remember(host: _Host, url: str) -> None:

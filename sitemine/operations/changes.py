@@ -10,14 +10,16 @@ from sitemine.operations.site_map import whole_map
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.report.by_site import BySite
 from sitemine.report.changes import Change, ChangeReport
-from sitemine.snapshot.main_text import site_template
+from sitemine.snapshot import reading
 from sitemine.store import Connection, crawls, earlier, snapshot
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
-from sitemine.store.snapshot import Visit
+from sitemine.store.snapshot import Content, Visit
+from sitemine.version import __version__
 from sitemine_analysis.addresses import route
 from sitemine_analysis.changes import find_moves, text_diff
-from sitemine_analysis.content.template import Template, main_text
+from sitemine_analysis.content.selection import Selector, learn_selector
+from sitemine_analysis.content.template import as_text, sample
 
 _GONE = (404, 410)
 
@@ -54,11 +56,17 @@ class _Comparison:
         self._connection = connection
         self._crawl = crawl
         self._last = before[0]
-        seen = earlier.last_seen(connection, before)
+        seen = list(earlier.last_seen(connection, before))
         self._old = {visit.url: visit for _, visit in seen}
         self._new = {visit.url: visit for visit in snapshot.visits(connection, crawl.id)}
         self._by_id = {visit.url_id: visit for visit in self._new.values()}
         self._follow_sessions()
+        versions = [
+            *((c.version, v) for c, v in seen),
+            *((crawl.version, v) for v in self._new.values()),
+        ]
+        is_mixed = len({version for version, _ in versions}) > 1
+        self._outdated = {v for version, v in versions if is_mixed and version != __version__}
 
     def _follow_sessions(self) -> None:
         """File a page under the address that it had, session id and all."""
@@ -72,12 +80,16 @@ class _Comparison:
                 self._new[url] = original._replace(url=url)
 
     @cached_property
-    def _templates(self) -> list[Template]:
+    def _selectors(self) -> list[Selector]:
+        """Those of the old snapshot and of the new one."""
         originals = (
             [v for v in side.values() if v.is_page and not v.duplicate_of_id]
             for side in (self._old, self._new)
         )
-        return [site_template(self._connection, pages) for pages in originals]
+        return [learn_selector(self._read(sample(pages))) for pages in originals]
+
+    def _read(self, pages: Sequence[Visit]) -> list[Content]:
+        return [page for _, page in reading.contents(self._connection, pages, self._outdated)]
 
     def changes(self) -> list[Change]:
         old, new = self._old, self._new
@@ -107,8 +119,9 @@ class _Comparison:
             Change("moved", to, _title(was[url]), text_diff(was[url], now.get(to, was[url])), url)
             for url, to in moves.items()
         ]
-        for url in touched:
-            first, second = (self._texts(side, [url])[url] for side in (old, new))
+        for url in filter(self._has_other_bytes, touched):
+            versions = self._read([old[url], new[url]])
+            first, second = (self._text(page, versions) for page in versions)
             if first != second:
                 found.append(Change("edited", url, _title(second), text_diff(first, second)))
         return sorted(found, key=lambda change: (change.kind, change.url, change.moved_from or ""))
@@ -130,14 +143,29 @@ class _Comparison:
             return self._crawl.source == Source.IMPORT and self._last.source == Source.IMPORT
         return visit.status in _GONE or visit.note == Note.SOFT_404 or bool(visit.redirect_id)
 
+    def _has_other_bytes(self, url: str) -> bool:
+        was, now = (snapshot.body_of(self._connection, s[url])[0] for s in (self._old, self._new))
+        return was != now
+
     def _texts(self, side: Mapping[str, Visit], urls: Iterable[str]) -> dict[str, str]:
-        """Title, description and main text, less what either snapshot takes for template."""
-        texts = {}
-        for visit, page in snapshot.contents(self._connection, [side[url] for url in urls]):
-            template = frozenset[int]().union(*(t.find(page.blocks) for t in self._templates))
-            parts = (page.description, main_text(page.blocks, template))
-            texts[visit.url] = "\n".join((page.title, *filter(None, parts)))
-        return texts
+        pages = reading.contents(self._connection, [side[url] for url in urls], self._outdated)
+        return {visit.url: self._text(page, [page]) for visit, page in pages}
+
+    def _text(self, page: Content, versions: Sequence[Content]) -> str:
+        """Title, description and main text, less what either snapshot takes for template.
+
+        A paragraph counts if it is main text in any of the page's `versions`, since the model
+        may judge it otherwise when something else on the page has changed.
+        """
+        main = {v.blocks[at][:4] for v in versions for at in self._selectors[1].main(v)}
+        own = set.intersection(
+            *(
+                set(selector.template.own_and_content(page.blocks)[0])
+                for selector in self._selectors
+            )
+        )
+        blocks = (b for at, b in enumerate(page.blocks) if at in own and b[:4] in main)
+        return "\n".join((page.title, *filter(None, (page.description, as_text(blocks)))))
 
 
 def _title(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,7 +15,7 @@ from sitemine.page.directives import snippet_limit
 from sitemine.page.meta import breadcrumb_trail
 from sitemine.page.urls import normalise, without_twin_parts
 from sitemine.snapshot.depths import forwards
-from sitemine.snapshot.main_text import site_template
+from sitemine.snapshot.main_text import site_selector
 from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -96,24 +97,25 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
         aliases = {
             visit.url: original_of[visit.url_id] for visit in visits if visit.url_id in original_of
         }
-        template = site_template(connection, originals)
-        pages = [
-            Page(
+        selector = site_selector(connection, originals)
+        pages = []
+        for visit, content in snapshot.contents(connection, originals):
+            left, main = selector.split(content)
+            trail = breadcrumb_trail(content.json_ld, visit.url)
+            page = Page(
                 url=visit.url,
                 title=content.title,
                 description=content.description,
                 keywords=tuple(content.keywords),
                 lang=content.lang,
-                blocks=content.blocks,
-                template=template.find(content.blocks),
+                blocks=tuple(content.blocks),
+                template=frozenset(range(len(content.blocks))).difference(left),
+                main=array("I", main),
                 links=_links(connection, visit, original_of) if links else (),
-                trail=tuple(
-                    aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, visit.url)
-                ),
+                trail=tuple(aliases.get(url, url) for url in trail),
                 snippet_limit=snippet_limit(json.loads(visit.robots)),
             )
-            for visit, content in snapshot.contents(connection, originals)
-        ]
+            pages.append(page)
     return Corpus(
         pages=pages,
         home=_home(crawl, visits, aliases),

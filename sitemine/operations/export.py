@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitemine.errors import SitemineError
 from sitemine.operations.sites import ALL, choose_crawls
 from sitemine.report.corpus import ExportedCorpus, ExportedPage
-from sitemine.snapshot.main_text import site_template
+from sitemine.snapshot.main_text import site_selector
 from sitemine.store import crawls, snapshot
 from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl
@@ -48,9 +48,8 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
         originals = [
             v for v in snapshot.visits(connection, crawl.id) if v.is_page and not v.duplicate_of_id
         ]
-        template = site_template(connection, originals)
+        selector = site_selector(connection, originals)
         for visit, content in snapshot.contents(connection, originals):
-            boilerplate = template.find(content.blocks)
             values = snapshot.extracted_values(connection, visit) if fields else {}
             yield ExportedPage(
                 url=visit.url,
@@ -60,6 +59,6 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
                 lang=content.lang,
                 depth=visit.depth,
                 robots=json.loads(visit.robots),
-                blocks=[block for at, block in enumerate(content.blocks) if at not in boilerplate],
+                blocks=[content.blocks[at] for at in selector.main(content)],
                 extracted={name: values.get(name, []) for name in fields},
             )

@@ -24,19 +24,27 @@ def _words(*kinds: str) -> frozenset[str]:
 
 _LEAVING = _words("leaving")
 _LEAVING_ENDINGS = tuple(_LEAVING)
-_ACTING = _words("leaving", "acting")
-_VERBS = _words("leaving", "acting", "doubtful")
+_ACTING = _words("leaving", "buying", "acting")
+_BUYING = _words("buying")
+_WITH_ID = _ACTING | _words("with_id")
+_VERBS = _WITH_ID | _words("commands")
+_CARTS = _words("carts")
 _OWNED = _words("owned")
 _MANUALS = _words("manuals")
 _SUBJECT_FOLDERS = _words("manuals", "articles")
 _NAMING = _words("manuals", "articles", "people")
 _ENTERING = _words("entering")
 _ADMINISTRATION = _words("administration")
+_ADMINISTRATION_AT_ROOT = _words("administration_at_root")
 
 # A command may run its verb and its object together, as "trashcomment" does. "Deleted" is a view.
-_RUN_TOGETHER = re.compile(rf"(?:{'|'.join(sorted(_ACTING))})(?!ing).{{4,}}")
+_RUN_TOGETHER = re.compile(rf"(?:{'|'.join(sorted(_WITH_ID))})(?!ing|e[dt]|d?l).{{4,}}")
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])|\d+")
-_NONCE_NAME = re.compile(r"nonce|[cx]srf|sesskey|authenticity|verificationtoken|^form(?:key|hash)$")
+# "Annonce" is French for a small ad.
+_NONCE_NAME = re.compile(
+    r"(?<!an)nonce|[cx]srf|sesskey|authenticity|verificationtoken|^form(?:key|hash)$"
+)
+_HASH = re.compile("[0-9a-f]{32}")
 _TOKEN_NAME = re.compile(r"(?:security|form|user|session|action)?token")
 _GENERATED = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.\\-]{8,}")
 _ID = re.compile(r"\d+|[0-9a-f]{8}-[0-9a-f-]{27}|(?=.*\d)(?=.*[A-Za-z])[0-9A-Za-z]{12,}")
@@ -44,7 +52,8 @@ _ID_NAME = re.compile(r".*ids?|pk|key|code|hash|token|email|item|post|product|sk
 _COMMAND_NAME = re.compile(r".*action|a|act|cmd|command|do|func|mode|op|operation|task|\w*ajax")
 _SEARCH_NAME = re.compile(r"search|s|query|keywords?|term|text")
 _RETURN_NAME = re.compile(r".*(?:redirect|return|refer|dest|url|uri).*|next|continue|from|back")
-_DATE = re.compile(r"/(?:19|20)\d\d/\d\d?/")
+_ENDS_IN_DATE = re.compile(r"(?:19|20)\d\d(?:/\d\d?){1,2}$")
+_LANGUAGE = re.compile("[A-Za-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _SCRIPT_ENDINGS = ("php", "asp", "aspx", "ashx", "jsp", "cgi", "pl", "cfm", "do", "action")
 _DOCUMENT_ENDINGS = ("html", "htm", "xhtml", "md", "txt", "pdf")
 # A plain "method=post" is as likely to be a way of delivery.
@@ -71,10 +80,12 @@ def action_in(url: str, *, has_credentials: bool = False) -> str | None:
     With credentials more is at stake, and less proof is needed.
     """
     path, _, query = path_of(url).partition("?")
-    pairs = [(_name(name), value) for name, value in parse_qsl(query, keep_blank_values=True)]
+    parameters = parse_qsl(query.replace(";", "&"), keep_blank_values=True)
+    pairs = [(_name(name), value) for name, value in parameters]
+    is_signed = any(name.joined == "hash" and _GENERATED.fullmatch(value) for name, value in pairs)
     has_id = any(_ID_NAME.fullmatch(name.joined) and value for name, value in pairs)
     for name, value in pairs:
-        if _is_nonce(name, value):
+        if _is_nonce(name, value) or (is_signed and name.joined in _VERBS):
             return "it carries a nonce"
         if value.lower() in _CHANGING_METHODS.get(name.text.lower(), ()):
             return "it names a method"
@@ -89,10 +100,12 @@ def is_administration(url: str) -> bool:
     segments = _segments(path)
     if segments and segments[-1].ending in _DOCUMENT_ENDINGS:
         return False
+    if segments and segments[0].joined in _ADMINISTRATION_AT_ROOT:
+        return True
     for at, segment in enumerate(segments):
         # A plain word may be a subject or a user's name. One like "wp-admin" never is.
-        is_subject = segment.text.isalpha() and any(s.joined in _NAMING for s in segments[:at])
-        if segment.joined in _ADMINISTRATION and not is_subject:
+        is_named = any(not _NAMING.isdisjoint(folder.words) for folder in segments[:at])
+        if segment.joined in _ADMINISTRATION and not (is_named and segment.text.isalpha()):
             return True
     commands = (value for name, value in parse_qsl(query) if _COMMAND_NAME.fullmatch(name))
     return not _ADMINISTRATION.isdisjoint(commands)
@@ -108,7 +121,8 @@ def is_login_address(url: str) -> bool:
         for name, value in parse_qsl(query)
         if not _RETURN_NAME.fullmatch(name.lower()) and not _SEARCH_NAME.fullmatch(name)
     )
-    return any(route[-1].joined in _ENTERING for route in (segments, *routes) if route)
+    # A login may have steps of its own, as in /login/identifier.
+    return any(step.joined in _ENTERING for route in (segments, *routes) for step in route[-2:])
 
 
 def _is_nonce(name: _Name, value: str) -> bool:
@@ -117,7 +131,8 @@ def _is_nonce(name: _Name, value: str) -> bool:
     if _TOKEN_NAME.fullmatch(name.joined):
         return bool(_GENERATED.fullmatch(value))
     # Some CMSs make the nonce the parameter's name.
-    return value == "1" and re.fullmatch("[0-9a-f]{32}", name.text) is not None
+    has_made_up_name = re.fullmatch(r"(?=.*\d)[0-9a-f]{7,32}", name.text)
+    return bool(has_made_up_name and _HASH.fullmatch(name.text if value == "1" else value))
 
 
 def _parameter_acts(name: _Name, value: str, *, has_id: bool, has_credentials: bool) -> bool:
@@ -131,78 +146,115 @@ def _parameter_acts(name: _Name, value: str, *, has_id: bool, has_credentials: b
         )
     if name.joined in _ACTING or _ends_leaving(name):
         return True
-    if _ID.fullmatch(value) and value not in ("0", "1"):
-        # "remove_item=7" has an object, and "remove_duplicates=1" is an option of a view.
-        return name.starts_with(_ACTING) or name.joined in ("add", "del", "like")
+    if _ID.fullmatch(value):
+        # "remove_item=7" has an object, and "remove_duplicates=1" may be an option of a view.
+        is_verb = name.starts_with(_ACTING) or name.joined in _WITH_ID or name.joined == "add"
+        return is_verb and (has_credentials or has_id or value not in ("0", "1"))
+    if name.joined == "vote":
+        return True
     if _SEARCH_NAME.fullmatch(name.joined) or _RETURN_NAME.fullmatch(name.joined):
         return False
     if "/" in value or ":" in value:
         # A front controller takes its route as a parameter.
         return bool(_verb_in(value, has_id=has_id, has_credentials=has_credentials))
-    return name.joined not in ("q", "title", "tag") and _name(value).joined in _LEAVING
+    verbs = _ACTING if has_id else _LEAVING
+    return name.joined not in ("q", "title", "tag") and _name(value).joined in verbs
 
 
 def _verb_in(path: str, *, has_id: bool, has_credentials: bool) -> str | None:
     segments = _segments(path)
-    if not has_id and segments and segments[-1].ending in _DOCUMENT_ENDINGS:
-        return None
     for at, segment in enumerate(segments):
-        if segment.joined in _MANUALS:
-            return None
         before, after = segments[:at], segments[at + 1 :]
         if after and segment.joined in ("formkey", "nonce") and _GENERATED.fullmatch(after[0].text):
             return segment.text
-        is_candidate = segment.starts_with(_VERBS) or _ends_leaving(segment)
-        if is_candidate and not _DATE.search(path):
-            is_sure = _acts_for_sure(before, segment, after, has_id=has_id)
-            if is_sure or (has_credentials and _may_act(before, segment, after)):
+        if segment.starts_with(_VERBS) or _ends_leaving(segment):
+            use = _Use(before, segment, after, has_id)
+            if use.acts() or (has_credentials and use.may_act()):
                 return segment.text
     return None
 
 
-def _acts_for_sure(before: list[_Name], verb: _Name, after: list[_Name], *, has_id: bool) -> bool:
-    is_alone = verb.joined in _VERBS
-    follows_id = bool(before and _ID.fullmatch(before[-1].text)) and not after
-    leads_id = bool(after and _is_record(after[0].text))
-    is_owned = bool(before and before[-1].joined in _OWNED)
-    if is_alone and follows_id:
-        return True
-    if [folder.joined for folder in before[-1:]] == ["special"]:
-        # A wiki's namespace of functions.
-        return _ends_leaving(verb)
-    if any(folder.joined in _SUBJECT_FOLDERS for folder in before):
-        return verb.joined in _ACTING and (has_id or leads_id)
-    if is_owned and (is_alone or verb.starts_with(_ACTING) or _ends_leaving(verb)):
-        return True
-    if _ends_leaving(verb):
-        is_at_root = all(len(folder.text) <= 2 for folder in before)
-        is_short = is_alone or verb.words[0] in _OWNED
-        return is_short and not after and (is_at_root or verb.ending in _SCRIPT_ENDINGS)
-    if verb.joined in _ACTING:
-        return has_id or leads_id or verb.ending in _SCRIPT_ENDINGS
-    # A slug has hyphens, and the name of a function has none.
-    is_function = "-" not in verb.text and (follows_id or leads_id)
-    return verb.starts_with(_ACTING) and (is_function or (has_id and not after))
+class _Use(NamedTuple):
+    """A verb in a path, with the segments around it."""
 
+    before: list[_Name]
+    verb: _Name
+    after: list[_Name]
+    has_id: bool
+    """Whether the query names a record."""
 
-def _may_act(before: list[_Name], verb: _Name, after: list[_Name]) -> bool:
-    if any(folder.joined in _SUBJECT_FOLDERS for folder in before):
-        return False
-    if after:
-        is_command = verb.joined in _VERBS or (verb.starts_with(_ACTING) and len(verb.words) == 2)
-        return is_command and len(after) == 1 and _is_record(after[0].text)
-    # After a script, as in /index.php/Trash, comes the title of a page.
-    has_owner = bool(before) and not before[-1].ending
-    return verb.joined in _LEAVING or (has_owner and verb.joined in _ACTING)
+    def acts(self) -> bool:
+        before, verb, after, has_id = self
+        parent = before[-1].joined if before else ""
+        if has_id and not after and verb.joined in _WITH_ID and parent not in _NAMING - _MANUALS:
+            return True
+        if self._is_document() or self._is_in(_MANUALS):
+            return _ends_leaving(verb) and verb.ending in _SCRIPT_ENDINGS
+        if parent == "special":
+            # A wiki's namespace of functions.
+            return _ends_leaving(verb)
+        if self._follows_id() and verb.joined in _WITH_ID:
+            return True
+        if self._is_in(_SUBJECT_FOLDERS):
+            return verb.joined in _ACTING and self._leads_id()
+        if verb.joined in _BUYING or (parent in _CARTS and verb.joined in _VERBS):
+            return True
+        if parent in _OWNED and self._is_command():
+            return True
+        if _ends_leaving(verb):
+            is_at_root = all(_LANGUAGE.fullmatch(folder.text) for folder in before)
+            return self._is_command() and (is_at_root or verb.ending in _SCRIPT_ENDINGS)
+        if verb.joined in _ACTING and verb.ending in _SCRIPT_ENDINGS:
+            return True
+        # A slug has hyphens, and the name of a function has none.
+        is_function = verb.starts_with(_ACTING) and "-" not in verb.text
+        if self._leads_id():
+            return is_function or verb.joined in _WITH_ID
+        return (is_function and self._follows_id()) or (has_id and self._is_command())
+
+    def may_act(self) -> bool:
+        before, verb, after, _ = self
+        # After a script, as in /index.php/Help:Delete, comes the title of a page.
+        is_title = any(folder.ending for folder in before)
+        if self._is_document():
+            return verb.joined in _LEAVING and all(f.joined in _OWNED for f in before)
+        if self._follows_id():
+            return verb.joined in _VERBS
+        if self._is_in(_SUBJECT_FOLDERS):
+            is_of_post = len(before[-1].words) > 1 and not self._is_in(_MANUALS)
+            return verb.joined in _ACTING and (self._leads_id() or (is_of_post and not after))
+        if after:
+            has_object = self._leads_id() or (bool(before) and verb.joined in _ACTING)
+            return self._is_command() and has_object and len(after) == 1
+        is_bare = bool(before) and verb.joined in _ACTING
+        return not is_title and (is_bare or (_ends_leaving(verb) and self._is_command()))
+
+    def _is_command(self) -> bool:
+        """True of "delete" and "delete-account", and false of a sentence."""
+        verb = self.verb
+        if _ends_leaving(verb):
+            is_short = verb.joined in _LEAVING or verb.words[0] in _OWNED or "-" not in verb.text
+            return is_short and not self.after
+        return verb.joined in _ACTING or (verb.starts_with(_ACTING) and len(verb.words) == 2)
+
+    def _is_in(self, folders: frozenset[str]) -> bool:
+        return any(folder.joined in folders for folder in self.before)
+
+    def _is_document(self) -> bool:
+        is_post = _ENDS_IN_DATE.search("/".join(folder.text for folder in self.before))
+        return bool(is_post) or (self.after or [self.verb])[-1].ending in _DOCUMENT_ENDINGS
+
+    def _follows_id(self) -> bool:
+        return bool(self.before and not self.after and _ID.fullmatch(self.before[-1].text))
+
+    def _leads_id(self) -> bool:
+        text = self.after[0].text if self.after else ""
+        is_year = self.verb.joined not in _ACTING and re.fullmatch(r"(?:19|20)\d\d", text)
+        return bool(_ID.fullmatch(text) or "@" in text) and not is_year
 
 
 def _ends_leaving(name: _Name) -> bool:
     return name.joined.endswith(_LEAVING_ENDINGS)
-
-
-def _is_record(text: str) -> bool:
-    """An id, but not a year, as in /vote/2024."""
-    return bool(_ID.fullmatch(text)) and not re.fullmatch(r"(?:19|20)\d\d", text)
 
 
 def _segments(path: str) -> list[_Name]:

@@ -34,6 +34,6 @@ def is_challenge(headers: Mapping[str, Sequence[str]], page: Document | None) ->
     # Not the address of a script, since protected sites load it on their real pages too.
     return any(
         _WIDGET.search(attribute(element, name))
-        for element in page.markup.root.css("div, form, iframe, script, h1, h2")
+        for element in page.markup.root.css("div, form, iframe, script")
         for name in (("id",) if element.tag == "script" else ("id", "class", "action", "src"))
     )

@@ -5,9 +5,10 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from sitemine.page.scoring import score_pages
 from sitemine.page.tree import Node
 from sitemine_analysis.content.template import Template
-from sitemine_analysis.pages import Block, Link, Outline
+from sitemine_analysis.pages import Block, Link, Outline, PageBlocks
 
 _SHORTEST_DISTINCTIVE_TEXT = 200
 
@@ -47,8 +48,19 @@ class Document:
 
     @cached_property
     def text(self) -> str:
-        """The main text by markup alone. The site's template is only known when a crawl ends."""
+        """A quick guess at the main text, by the parts that the markup declares."""
         return Template().main_text(self.blocks)
+
+    @property
+    def for_scoring(self) -> PageBlocks | None:
+        if self.markup is None:
+            return None
+        return PageBlocks(self.title, self.description, self.blocks, self.markup.outline)
+
+    @cached_property
+    def scores(self) -> bytes | None:
+        """The model's, for each block. For many pages, `score_pages` is far quicker."""
+        return score_pages([self.for_scoring])[0]
 
     @cached_property
     def fingerprint(self) -> bytes:

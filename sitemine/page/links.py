@@ -132,7 +132,7 @@ def _is_marked_as_action(attributes: Attributes) -> bool:
     return (
         methods != {"get"}
         or not _ACTION_ATTRIBUTES.isdisjoint(attributes)
-        or "confirm(" in (attributes.get("onclick") or "")
+        or any(call in (attributes.get("onclick") or "") for call in ("confirm(", ".submit("))
     )
 
 

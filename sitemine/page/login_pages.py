@@ -11,10 +11,14 @@ from sitemine_analysis.pages import Zone
 
 _CONTENT = (Zone.MAIN, Zone.BODY)
 _LONGEST_FORM_TEXT = 800
-_MOST_LINKS_BESIDE_FORM = 12
+_MOST_LINKS_BESIDE_FORM = 6
 _LONGEST_NOTICE = 200
-_MOST_LINKS_IN_NOTICE = 2
-_HINT = re.compile(rb"""type=["']?password|href=["'][^"']{0,200}(?:log|sign)[-_]?[io]n""", re.I)
+_MOST_LINKS_IN_NOTICE = 3
+_SHORTEST_SENTENCE = 15
+_HINT = re.compile(
+    rb"""type=["']?password|(?:href|url|location)\b[^<>]{0,200}(?:log|sign)[-_]?[io]n""", re.I
+)
+_SIGNING_UP = re.compile(r"regist|sign[-_]?up|join|create|new-password", re.I)
 
 
 def may_be_login_wall(body: bytes) -> bool:
@@ -27,26 +31,50 @@ def is_login_wall(page: Document) -> bool:
     if len(page.text) > _LONGEST_FORM_TEXT:
         return False
     links = [
-        link.target
+        (link.target, block)
         for link in page.links
-        if link.block is not None and page.blocks[link.block].zone in _CONTENT
+        if link.block is not None
+        and not link.fragment
+        and (block := page.blocks[link.block]).zone in _CONTENT
     ]
-    if any(map(_is_in_content, password_fields(page))):
+    if has_login_form(page):
         return len(links) <= _MOST_LINKS_BESIDE_FORM
-    # The link of a notice names the page to come back to.
-    asks = any("?" in url and is_web(url) and is_login_address(url) for url in links)
-    return asks and len(page.text) <= _LONGEST_NOTICE and len(links) <= _MOST_LINKS_IN_NOTICE
+    if len(page.text) > _LONGEST_NOTICE or len(links) > _MOST_LINKS_IN_NOTICE:
+        return False
+    # The link of a notice names the page to come back to, or stands in a sentence of an error page.
+    is_error = any(name == "robots" and "noindex" in rules for name, rules in page.meta_tags)
+    return any(
+        "?" in url or (is_error and len(block.text) - block.link_chars >= _SHORTEST_SENTENCE)
+        for url, block in links
+        if is_web(url) and is_login_address(url)
+    )
+
+
+def has_login_form(page: Document) -> bool:
+    """In its content, and not in its header or a hidden dialog."""
+    return any(map(_is_in_content, password_fields(page)))
 
 
 def password_fields(page: Document) -> list[Node]:
-    """Those of login forms. A form that signs up or changes a password asks for a new one."""
+    """Those that are alone in their forms, with the likeliest for a login first."""
     by_form: dict[int, list[Node]] = {}
     for field in page.markup.root.css("input[type=password i]") if page.markup else ():
-        form = next((outer for outer in ancestors(field) if outer.tag == "form"), None)
+        form = form_of(field)
         by_form.setdefault(form.mem_id if form else 0, []).append(field)
     lone = [fields[0] for fields in by_form.values() if len(fields) == 1]
-    # Some login forms say "new-password" too, to keep browsers from filling them in.
-    return sorted(lone, key=lambda field: attribute(field, "autocomplete") == "new-password")
+    return sorted(lone, key=_signs_of_signing_up)
+
+
+def form_of(field: Node) -> Node | None:
+    return next((outer for outer in ancestors(field) if outer.tag == "form"), None)
+
+
+def _signs_of_signing_up(field: Node) -> tuple[int, int]:
+    form = form_of(field) or field
+    names = [attribute(form, name) for name in ("action", "id", "class", "name")]
+    names += [attribute(field, name) for name in ("name", "id", "autocomplete")]
+    typed_in = form.css("input:not([type=hidden], [type=submit], [type=checkbox]), select")
+    return sum(bool(_SIGNING_UP.search(name)) for name in names), len(typed_in)
 
 
 def _is_in_content(field: Node) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sitemine.report.escaping import json_line, markdown_link, markdown_text
 from sitemine.report.formats.table import Table
-from sitemine_analysis.content.template import main_text
+from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Block, Kind
 from sitemine_analysis.text.words import count_words
 
@@ -37,7 +37,7 @@ class ExportedPage:
     extracted: dict[str, list[str]]
 
     def record(self) -> dict[str, Any]:
-        text = main_text(self.blocks, frozenset())
+        text = as_text(self.blocks)
         return {name: getattr(self, name) for name in _COLUMNS[:-2]} | {
             "word_count": count_words(text),
             "text": text,

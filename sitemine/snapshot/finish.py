@@ -24,16 +24,20 @@ def finish_snapshot(
     last: Crawl | None,
     *,
     is_judged: bool,
+    problem: str | None,
 ) -> SnapshotCounts:
     """`last` is the snapshot before, if it was parsed in the same way."""
     visits = add_notes(connection, crawl, not_found)
-    problem = None
-    if is_judged:
+    if is_judged and not problem:
         now = {visit.url_id: visit for visit in visits}
-        before = earlier.last_seen(connection, crawls.finished_before(connection, crawl))
-        stand_ins = StandIns(connection, distinct_pages([v for _, v in before]), now).find()
-        problem = why_unsound(connection, crawl, now, stand_ins)
+        sound = crawls.finished_before(connection, crawl)
+        before = list(earlier.last_seen(connection, sound))
+        sure, likely = StandIns(connection, distinct_pages([v for _, v in before]), now).find()
+        problem = why_unsound(connection, crawl, now, sure | likely)
         if not problem:
+            # What may be an edit is taken for one when it is seen a second time.
+            missed_before = {visit.url_id for then, visit in before if then != sound[0]}
+            stand_ins = sure | (likely - missed_before)
             queue.skip_fetched(connection, crawl.id, stand_ins, Reason.STAND_IN)
             visits = [visit for visit in visits if visit.url_id not in stand_ins]
     depths = click_depths(connection, visits, forwards(connection, crawl, visits))

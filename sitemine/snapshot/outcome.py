@@ -71,8 +71,8 @@ class Outcome:
 
 def unsound_message(site: str, cause: str) -> str:
     return (
-        f"This crawl of {site} looks like an outage: {cause}. The last sound snapshot stays "
-        "current. If the site has really changed so, run: "
+        f"This crawl of {site} looks like an outage or a lockout: {cause}. It is set aside. "
+        "To take the site as it now is, run: "
         f"sitemine accept --site {shlex.quote(site)}"
     )
 
@@ -100,7 +100,7 @@ def _advice(counts: SnapshotCounts) -> Iterator[str]:
     if stand_ins := skipped.get(Reason.STAND_IN):
         yield (
             f"  Not reached, since a notice or a login stood in: {counted(stand_ins, 'URL')}. "
-            "If the site has really changed so, crawl with --accept."
+            "The skipped view lists them."
         )
     if Reason.NOFOLLOW in skipped and (counts.is_seed_nofollow or counts.pages == 1):
         yield "  Its links are marked nofollow. On a site of your own, add: --follow-nofollow"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from sitemine.items import Note
 from sitemine.reasons import TRANSIENT, Reason
-from sitemine.snapshot.stand_ins import FEWEST_ALIKE, redirect_chain
+from sitemine.snapshot.stand_ins import FEWEST_ALIKE, TEMPORARY_REDIRECTS, redirect_chain
 from sitemine.store import Connection, crawls, earlier, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
@@ -72,6 +72,8 @@ def _fate(chain: Sequence[Visit], *, is_merged: bool) -> str:
         return 'say "not found"' if last.note == Note.SOFT_404 else "redirect in a loop"
     if is_merged:
         return "redirect to one place" if chain[0].redirect_id else "show one and the same page"
+    if last.redirect_id and last.status in TEMPORARY_REDIRECTS:
+        return "redirect out of the site for the time being"
     return "" if last.document_id or last.redirect_id else "are no longer HTML"
 
 
@@ -89,12 +91,8 @@ def _seed_strays(connection: Connection, crawl: Crawl, now: Mapping[int, Visit])
     )
     had = len(distinct_pages(list(then.values())))
     has = len({visit.fingerprint for visit in now.values() if visit.is_page})
-    is_much_smaller = 2 * has <= had and had - has >= _FEWEST_LOST
-    if (
-        has_moved
-        and is_much_smaller
-        and not earlier.skipped_ids(connection, crawl.id, _USER_LIMITS)
-    ):
+    at_most = has + len(earlier.skipped_ids(connection, crawl.id, _USER_LIMITS))
+    if has_moved and 2 * at_most <= had and had - at_most >= _FEWEST_LOST:
         return (
             f"its seed now leads to {counted(has, 'page')}, and on {other.started_at} it led to "
             f"{had:,} at {other.site}"

@@ -3,14 +3,15 @@
 No word counts, since a notice may be in any language.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from sitemine.page.actions import is_login_address
-from sitemine.page.signature import signature
 from sitemine.page.urls import is_web
-from sitemine.snapshot.main_text import site_template
+from sitemine.snapshot.main_text import site_selector
 from sitemine.store import Connection, snapshot
 from sitemine.store.snapshot import Content, Visit
 from sitemine_analysis.content.template import Template
@@ -23,7 +24,10 @@ _MOST_TEXT_KEPT = 0.2
 _MOST_TEMPLATE_KEPT = 1 / 3
 _SHORTEST_ARTICLE = 300
 _SHRINKAGE = 4
-_TEMPORARY_REDIRECTS = (302, 303, 307)
+_SHORTEST_TEXT = 15
+_LEAST_SHARED = 0.6
+_FIGURES = re.compile(r"\S*[\d/]\S*")
+TEMPORARY_REDIRECTS = (302, 303, 307)
 
 
 class StandIns:
@@ -35,60 +39,41 @@ class StandIns:
         self._before = before
         self._now = now
 
-    def find(self) -> set[int]:
-        """The ids of the URLs that gave a stand-in, or that led to one."""
+    def find(self) -> tuple[set[int], set[int]]:
+        """The ids of the URLs that surely gave a stand-in or led to one, and of the likely ones."""
         known = {page.fingerprint for page in self._before}
-        found: set[int] = set()
+        sure: set[int] = set()
+        likely: set[int] = set()
         changed: list[tuple[Visit, list[Visit]]] = []
         for old in self._before:
             chain = redirect_chain(self._now, old.url_id)
             if self._leads_to_login(chain):
-                found.update(visit.url_id for visit in chain)
+                sure.update(visit.url_id for visit in chain)
             elif chain and chain[-1].is_page and chain[-1].fingerprint not in known:
                 changed.append((old, chain))
         olds = snapshot.contents(self._connection, [old for old, _ in changed])
         news = snapshot.contents(self._connection, [chain[-1] for _, chain in changed])
-        alike: defaultdict[bytes, list[tuple[int, bytes]]] = defaultdict(list)
-        for (old, was), (new, page), (_, chain) in zip(olds, news, changed, strict=True):
-            if self._is_notice(was, page):
-                found.update(visit.url_id for visit in chain)
-            elif new.url_id == old.url_id:
-                alike[_gist(new, page)].append((new.url_id, _gist(old, was)))
-        for gist, pages in alike.items():
-            if len({former for _, former in pages} - {gist}) >= FEWEST_ALIKE:
-                found.update(url_id for url_id, former in pages if former != gist)
-        return found
+        emptied: dict[int, _Change] = {}
+        for (old, was), (_, page), (_, chain) in zip(olds, news, changed, strict=True):
+            if not _may_be_replaced(was, page):
+                continue
+            change = _Change(was, page, self._template)
+            if change.is_bare_notice():
+                (sure if change.is_sure() else likely).update(visit.url_id for visit in chain)
+            elif change.is_emptied():
+                emptied[old.url_id] = change
+        return sure, likely | _saying_the_same(emptied, min(FEWEST_ALIKE, len(self._before)))
 
     def _leads_to_login(self, chain: Sequence[Visit]) -> bool:
-        if not chain or chain[0].status not in _TEMPORARY_REDIRECTS:
+        if not chain or chain[0].status not in TEMPORARY_REDIRECTS:
             return False
         targets = (visit.redirect_id for visit in chain if visit.redirect_id)
         urls = (snapshot.url_of(self._connection, url_id) for url_id in targets)
         return any(is_web(url) and is_login_address(url) for url in urls)
 
-    def _is_notice(self, was: Content, page: Content) -> bool:
-        """An edit keeps the page's title, some of its text, or the site's frame around it."""
-        texts = {block.text for block in page.blocks}
-        length = sum(map(len, texts))
-        if length > _LONGEST_NOTICE or page.title == was.title:
-            return False
-        in_template = self._template.find(was.blocks)
-        frame = {was.blocks[at].text for at in in_template} - {""}
-        own = {block.text for block in was.blocks} - frame
-        own_length = sum(map(len, own))
-        if sum(map(len, own & texts)) > _MOST_TEXT_KEPT * own_length:
-            return False
-        if frame:
-            return len(frame & texts) <= _MOST_TEMPLATE_KEPT * len(frame)
-        # A site with no template leaves only the page's own shape to go by.
-        has_shrunk = own_length >= max(_SHORTEST_ARTICLE, _SHRINKAGE * length)
-        return not any(block.link_chars for block in page.blocks) and (
-            has_shrunk or {b.place for b in was.blocks}.isdisjoint(b.place for b in page.blocks)
-        )
-
     @cached_property
     def _template(self) -> Template:
-        return site_template(self._connection, self._before)
+        return site_selector(self._connection, self._before).template
 
 
 def redirect_chain(visits: Mapping[int, Visit], url_id: int) -> list[Visit]:
@@ -101,6 +86,82 @@ def redirect_chain(visits: Mapping[int, Visit], url_id: int) -> list[Visit]:
     return chain
 
 
-def _gist(visit: Visit, page: Content) -> bytes:
-    """The same for notices that differ only in their address, the time or a token."""
-    return signature(visit.url, page.title, Template().main_text(page.blocks))
+def _may_be_replaced(was: Content, page: Content) -> bool:
+    """False if the page's longest paragraph, which is most likely its own, is still there."""
+    longest = max((block.text for block in was.blocks), key=len, default="")
+    return len(longest) < _SHORTEST_ARTICLE or all(block.text != longest for block in page.blocks)
+
+
+class _Change:
+    """A page before and after."""
+
+    def __init__(self, was: Content, page: Content, template: Template) -> None:
+        self._was, self._page = was, page
+        self._texts = {block.text for block in page.blocks} - {""}
+        self._frame = {was.blocks[at].text for at in template.find(was.blocks)} - {""}
+        self._had = _own_texts(was, self._frame)
+        self._has = _own_texts(page, self._frame)
+
+    def is_bare_notice(self) -> bool:
+        """An edit keeps the page's title, some of its text, or the site's frame around it."""
+        is_short = _length(self._texts) <= _LONGEST_NOTICE
+        had_text = _length(self._had) >= _SHORTEST_TEXT
+        if not (is_short and had_text) or self._page.title == self._was.title or self._keeps_text():
+            return False
+        if self._frame:
+            return len(self._frame & self._texts) <= _MOST_TEMPLATE_KEPT * len(self._frame)
+        # A site with no template leaves only the page's own shape to go by.
+        has_shrunk = _length(self._had) >= max(_SHORTEST_ARTICLE, _SHRINKAGE * _length(self._texts))
+        return self._links() <= 1 and (has_shrunk or self._has_other_shape())
+
+    def is_sure(self) -> bool:
+        """Of a bare notice. A longer one may be a landing page."""
+        is_brief = _length(self._texts) <= _SHORTEST_ARTICLE and self._links() <= 1
+        return is_brief and (bool(self._frame) or self._has_other_shape())
+
+    def is_emptied(self) -> bool:
+        is_short = _length(self._has) <= max(_LONGEST_NOTICE, _length(self._had))
+        return is_short and not self._keeps_text()
+
+    def word_pairs(self) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
+        """Those of the page's own text, before and after, with all figures alike."""
+        before, after = (
+            {pair for text in texts for pair in pairwise(["", *_FIGURES.sub("0", text).split()])}
+            for texts in (self._had, self._has)
+        )
+        return before, after
+
+    def _keeps_text(self) -> bool:
+        return _length(self._had & self._texts) > _MOST_TEXT_KEPT * _length(self._had)
+
+    def _has_other_shape(self) -> bool:
+        return {b.place for b in self._was.blocks}.isdisjoint(b.place for b in self._page.blocks)
+
+    def _links(self) -> int:
+        return sum(block.link_chars > 0 for block in self._page.blocks)
+
+
+def _saying_the_same(emptied: Mapping[int, _Change], fewest: int) -> set[int]:
+    """The pages that now have little but words which many of them have, and once had their own."""
+    pairs = {url_id: change.word_pairs() for url_id, change in emptied.items()}
+    least = max(2, fewest, len(pairs) / 2)
+    counts = [Counter(pair for sides in pairs.values() for pair in sides[at]) for at in (0, 1)]
+
+    def is_common(words: set[tuple[str, str]], side: int) -> bool:
+        return sum(counts[side][pair] >= least for pair in words) >= _LEAST_SHARED * len(words)
+
+    alike = {
+        url_id
+        for url_id, (before, after) in pairs.items()
+        if is_common(after, 1) and not (is_common(before, 0) and len(after) * 2 > len(before))
+    }
+    return alike if len(alike) >= max(2, fewest) else set()
+
+
+def _own_texts(page: Content, frame: set[str]) -> set[str]:
+    """Without the headline, which a site may still know when the rest cannot be loaded."""
+    return {block.text for block in page.blocks if block.text not in page.title} - frame
+
+
+def _length(texts: Iterable[str]) -> int:
+    return sum(map(len, texts))

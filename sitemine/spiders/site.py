@@ -323,7 +323,7 @@ class SiteSpider(SnapshotSpider):
         super()._close_database(reason)
         if not self._has_started and (hint := self._hint_at_override("start")):
             self._report(f"Nothing was stored.{hint}")
-        elif not self._ran_to_end and not self.crawl_outcome.problems:
+        elif not self._ran_to_end and (reason != "finished" or not self.crawl_outcome.problems):
             message = f"Stopped ({reason}) with {saved} saved. Run the same command to resume."
             (self._report if reason in _FAILING_REASONS else self._tell)(message)
 

@@ -13,7 +13,9 @@ from sitemine.downloads.failures import HaltError, explain
 from sitemine.downloads.meta import PENDING
 from sitemine.downloads.redirects import follow_redirects
 from sitemine.downloads.requests import page_request
+from sitemine.downloads.session import session_of
 from sitemine.errors import SitemineError
+from sitemine.frontier.lockout import why_mostly_locked
 from sitemine.frontier.pending import PendingUrl
 from sitemine.frontier.queue import Frontier
 from sitemine.frontier.rechecks import conditional_headers
@@ -94,7 +96,11 @@ class SiteCrawl:
             await self._check_still_up(is_last=True)
         may_hide_404s = may_look_further and frontier.pages_left > 0 and not frontier.has_real_404
         not_found = await self._soft_404_signature() if may_hide_404s else None
-        return frontier.finish(not_found, is_judged=not settings.getbool("SITEMINE_ACCEPT"))
+        if settings.getbool("SITEMINE_ACCEPT"):
+            return frontier.finish(not_found)
+        asked = frontier.fetched if frontier.resumed else frontier.answers.total()
+        locked = why_mostly_locked(frontier.answers[True], asked, session_of(self._crawler.spider))
+        return frontier.finish(not_found, is_judged=True, problem=locked)
 
     def _submit_seeds(self) -> None:
         """Pass the seeds' responses, which are at hand, to the spider as the downloader would."""

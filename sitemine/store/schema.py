@@ -86,6 +86,8 @@ bodies = Table(
     Column("encoding", Text, nullable=False),
     Column("blocks", LargeBinary, nullable=False),
     Column("html", LargeBinary, nullable=False),
+    # A byte for each block. Null for plain text, and for a body that format 1 stored.
+    Column("scores", LargeBinary),
 )
 
 documents = Table(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from sitemine.items import NO_CONTENT
-from sitemine.store.blobs import unpack_blocks
+from sitemine.store.blobs import unpack, unpack_blocks
 from sitemine.store.rows import chunks, is_postgres
 from sitemine.store.schema import (
     bodies,
@@ -55,7 +55,8 @@ class Content(NamedTuple):
     keywords: list[str]
     lang: str
     json_ld: list[Any]
-    blocks: tuple[Block, ...]
+    blocks: Sequence[Block]
+    scores: bytes | None
 
 
 def visits(connection: Connection, crawl_id: int) -> list[Visit]:
@@ -81,12 +82,20 @@ def visits(connection: Connection, crawl_id: int) -> list[Visit]:
 def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[Visit, Content]]:
     """In the order given, a few in memory at a time."""
     query = select(
-        *documents.c["id", "title", "description", "keywords", "lang", "json_ld"], bodies.c.blocks
+        *documents.c["id", "title", "description", "keywords", "lang", "json_ld"],
+        *bodies.c["blocks", "scores"],
     ).join_from(documents, bodies)
     for chunk in chunks(pages, _DOCUMENTS_AT_ONCE):
         wanted = documents.c.id.in_([page.document_id for page in chunk])
         rows = {row.id: row for row in connection.execute(query.where(wanted))}
         yield from ((page, _content(rows[page.document_id])) for page in chunk)
+
+
+def body_of(connection: Connection, page: Visit) -> tuple[bytes, str]:
+    """The bytes as they were served, and their encoding."""
+    query = select(*bodies.c["html", "encoding"]).join(documents)
+    blob, encoding = connection.execute(query.where(documents.c.id == page.document_id)).one()
+    return unpack(blob), encoding
 
 
 def extracted_names(connection: Connection, crawl_id: int) -> list[str]:
@@ -211,4 +220,5 @@ def _content(row: Any) -> Content:
         lang=row.lang or "",
         json_ld=json.loads(row.json_ld),
         blocks=unpack_blocks(row.blocks),
+        scores=row.scores,
     )

@@ -12,6 +12,7 @@ from sitemine.items import Fetched, Note, PageItem, timestamp
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document
 from sitemine.page.header_links import linking_headers
+from sitemine.page.scoring import score_pages
 from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -26,13 +27,16 @@ from sitemine.store.schema import (
     fetches,
 )
 from sitemine.version import __version__
-from sitemine_analysis.pages import Link, Zone
+from sitemine_analysis.pages import Link, PageBlocks, Zone
 from sitemine_analysis.text.words import count_words
 
 _BATCH_ROWS = 20_000
 _ROWS_PER_PAGE = 100
 _BATCH_SECONDS = 2.0
 _MOST_IDS_KEPT = 300_000
+
+_Scores = Mapping[bytes, bytes | None]
+"""The scores of each document's blocks, by its digest."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +46,7 @@ class _Document:
     digest: bytes
     url: str
     body: tuple[bytes, str, bytes, bytes]
+    for_scoring: PageBlocks | None
     columns: tuple[Any, ...]
     links: list[Link]
     zones: list[str]
@@ -124,9 +129,13 @@ class SnapshotWriter:
     def flush(self) -> None:
         """Commit the batch. If that fails, the database is as it was before it."""
         if self._fetches or self._entries or self._traps:
+            pages = [fetch.document for fetch in self._fetches if fetch.document]
+            # Before the transaction, so that no other writer waits for the model.
+            scored = score_pages([page.for_scoring for page in pages])
+            scores = {page.digest: found for page, found in zip(pages, scored, strict=True)}
             try:
                 with self._database.write() as connection:
-                    self._write(connection)
+                    self._write(connection, pages, scores)
             except BaseException:
                 # Some of the ids may belong to rows that were rolled back.
                 self.forget_ids()
@@ -138,10 +147,9 @@ class SnapshotWriter:
             self.forget_ids()
         self._flushed_at = time.monotonic()
 
-    def _write(self, connection: Connection) -> None:
-        pages = [fetch.document for fetch in self._fetches if fetch.document]
+    def _write(self, connection: Connection, pages: list[_Document], scores: _Scores) -> None:
         self._number_urls(connection, pages)
-        document_ids = self._write_documents(connection, pages)
+        document_ids = self._write_documents(connection, pages, scores)
         ids = self._url_ids
         rows = [
             (
@@ -174,15 +182,16 @@ class SnapshotWriter:
         wanted = [*self._entries, *sorted(mentioned - self._entries.keys())]
         self._url_ids |= number_urls(connection, [u for u in wanted if u not in self._url_ids])
 
-    def _write_documents(self, connection: Connection, pages: list[_Document]) -> dict[bytes, int]:
+    def _write_documents(
+        self, connection: Connection, pages: list[_Document], scores: _Scores
+    ) -> dict[bytes, int]:
         known = ids_of(connection, documents.c.digest, (page.digest for page in pages))
         pages = [page for page in pages if page.digest not in known]
 
-        new_bodies = {page.body[0]: page.body for page in pages}
+        new_bodies = {page.body[0]: page for page in pages}
         body_ids = ids_of(connection, bodies.c.digest, new_bodies)
-        insert_rows(
-            connection, bodies, [row for key, row in new_bodies.items() if key not in body_ids]
-        )
+        missing = [page for key, page in new_bodies.items() if key not in body_ids]
+        insert_rows(connection, bodies, [(*page.body, scores[page.digest]) for page in missing])
         body_ids = ids_of(connection, bodies.c.digest, new_bodies)
 
         url_ids = self._url_ids
@@ -277,6 +286,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
             blobs.pack_blocks(document.blocks),
             blobs.pack(document.body),
         ),
+        for_scoring=document.for_scoring,
         columns=(document.fingerprint, False, count_words(text), *declared, text),
         links=item.parsed.links,
         zones=[block.zone for block in document.blocks],

@@ -1,4 +1,4 @@
-from sitemine_analysis.content.template import main_text
+from sitemine_analysis.content.template import as_text
 from tests.support.corpus import pages_of
 
 TOPICS = ["apples", "bridges", "candles", "dolphins", "engines", "ferns", "glaciers", "harps"]
@@ -12,7 +12,7 @@ def texts(layout, topics=TOPICS):
         return f"<title>On {topic}</title>" + layout.format(article=article, topic=topic)
 
     pages = pages_of({f"/{topic}": html(topic) for topic in topics})
-    return [main_text(page.blocks, page.template) for page in pages]
+    return [as_text(page.content) for page in pages]
 
 
 ARTICLE = "On apples\nHere is a paragraph that tells of apples and no more."

@@ -42,7 +42,9 @@ def is_alive(process):
 
 
 def stop_midway(work, arguments, stop, *, while_starting=False):
-    with work.start("python", "-c", PROGRAM, *arguments) as process:
+    # A test run in the background would hand on that Ctrl-C is ignored.
+    listen = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with work.start("python", "-c", PROGRAM, *arguments, **listen) as process:
         family = [parent := psutil.Process(process.pid)]
         try:
             until(lambda: len(workers(parent)) == 2)

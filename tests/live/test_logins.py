@@ -12,6 +12,7 @@ PASSWORD = "tr1cky:päss word"
 TOKEN = "4f7c1e9ab03d52c68e11"
 PATHS = [f"/p{n}" for n in range(12)]
 FORM = """<title>Anmelden</title><form action="/search"><input name="q"></form>
+<form method="post" action="/register"><input name="mail"><input name="pw" type="password"></form>
 <form method="post" action="/session"><input type="hidden" name="csrf" value="{}">
 <input name="mail" type="email"><input name="pw" type="password"><button>Los</button></form>"""
 
@@ -68,6 +69,10 @@ WALLS = {
     "a redirect to a form": redirect("/login?next=/", 302),
     "a form at every address": Reply(FORM),
     "a notice with a link": Reply(page("Login required", "/login?next=/", body="Please log in.")),
+    "an error page with a link": Reply(
+        '<meta name=robots content=noindex><p>Please <a href="/login">log in</a> to see this page.'
+    ),
+    "a refresh": Reply('<meta http-equiv="refresh" content="0; url=/login">'),
     "401": Reply(status=401),
     "403": Reply(status=403),
 }
@@ -89,10 +94,29 @@ def test_a_redirect_to_a_single_sign_on_is_a_lockout(work, serve):
     assert "own origin" in work.sitemine("crawl", site.url, "--login", "a:b", status=1).stderr
 
 
+@pytest.mark.parametrize("options", [[], ["--cookie", "sid=stale"]])
+def test_a_site_whose_home_page_alone_is_open_is_a_lockout(work, serve, options):
+    site = Members(serve())
+    site.server.routes["/"] = site.pages["/"]
+    result = work.sitemine("crawl", site.url, *options, status=1)
+    assert "12 of 13 URLs ask for a login" in result.stderr
+    assert "--login" in result.stderr
+
+
+def test_a_page_or_a_sitemap_that_repeats_a_secret(work, serve):
+    site = serve({"/": page("Home", "/pass&word-1/", body="You sent pass&amp;word-1.")})
+    site.routes["/sitemap.xml"] = f"{site.url}/feed?key={TOKEN}"
+    work.sitemine("crawl", site.url, "--auth", "me:pass&word-1", "--header", f"X-Key: {TOKEN}")
+    assert (
+        "You sent 0000redacted0000." in work.column("SELECT text FROM pages WHERE status = 200")[0]
+    )
+    assert work.pages == ["/", "/feed?key=0000redacted0000", "/pass&word-1/"]
+
+
 def test_a_public_site_with_a_login_box_is_no_lockout(work, serve):
     box = '<header><form><input name="u"><input type="password" name="p"></form></header>'
     site = Members(serve())
-    site.server.routes["/"] = page("Home", "/p1", "/login", body=f"{box}<p>Welcome.</p>")
+    site.server.routes["/"] = page("Home", "/p1", "/login", "/about", body=f"{box}<p>Welcome.</p>")
     work.sitemine("crawl", site.url)
     assert {"/", "/login"} < set(work.pages)
 

@@ -34,6 +34,12 @@ def everywhere(answer, **routes):
 OUTAGES = {
     "a notice at every address": everywhere(notice),
     "a notice in the site's template": everywhere(article("Soon", "Back in an hour.")),
+    "each page with its title and no content": {
+        path: article(name, f"Could not be loaded. Your reference is {name[::-1]}.")
+        for path, name in zip(["/", *PATHS], ["Yard", *NAMES], strict=True)
+    },
+    "a redirect to another host": {path: redirect(f"//down.invalid{path}", 302) for path in PATHS}
+    | {"/": good_routes()["/"]},
     "a redirect to a notice": everywhere(redirect("/pause", 302), pause=notice),
     "a redirect to a notice in a folder": everywhere(redirect("/pause/")) | {"/pause/": notice},
     "403 but for the home page": everywhere(Reply(status=403)) | {"/": good_routes()["/"]},
@@ -93,7 +99,7 @@ def moved():
 
 REAL_CHANGES = {
     "every page is rewritten": {
-        path: article(f"New {name}", f"{name.title()}, told anew.", *PATHS)
+        path: article(f"New {name}", f"{name.title()} anew, {name} again.", *PATHS)
         for path, name in zip(["/", *PATHS], ["yard", *NAMES], strict=True)
     },
     "a new theme": {
@@ -148,6 +154,16 @@ def test_one_page_with_a_stand_in_was_not_reached(work, serve, case):
     work.sitemine("crawl", site.url)
     found = work.json("changes")
     assert (found["edited"], found["added"]) == ([f"{site.url}/p3"], [])
+
+
+def test_what_may_be_an_edit_is_one_when_it_is_seen_again(work, serve):
+    site = serve(good_routes())
+    work.sitemine("crawl", site.url)
+    site.routes |= {path: article(NAMES[n], "Sold out.") for n, path in enumerate(PATHS[:3])}
+    work.sitemine("crawl", site.url)
+    assert work.skipped == dict.fromkeys(PATHS[:3], "stand-in")
+    work.sitemine("crawl", site.url)
+    assert work.json("changes")["edited"] == [site.url + path for path in PATHS[:3]]
 
 
 def test_a_challenge_at_the_seed_fails_a_first_crawl(work, serve):

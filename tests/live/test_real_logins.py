@@ -7,7 +7,7 @@ from tests.support import cms
 
 
 def stored(work, site):
-    paths = work.column("SELECT url FROM pages WHERE word_count > 30")
+    paths = work.column("SELECT url FROM pages WHERE word_count > 5")
     return {unquote(site.url + path[1:]) for path in paths}
 
 

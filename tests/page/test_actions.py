@@ -24,19 +24,28 @@ ACTIONS = """
 /unsubscribe/9f8e7d6c5b4a39281706 /account/delete /account/delete-account /blog/12/delete
 /?page=logout /api/auth/signout /items?delete=5 /konto/l%C3%B6schen /d%C3%A9connexion
 /panier/supprimer/3 /add-to-cart/5
+/docs/delete.php?id=12 /documentation/logout.php /posts/delete/2001 /add-to-cart/blue-shirt/
+/unsubscribe/jane@site.test /?page=delete&id=4 /cart/change?line=1 /order/cancel?id=5 /en-us/logout
+/viewtopic.php?t=5&watch=topic&hash=1a2b3c4d /index.php?topic=1.0;action=lock /follow/812
 """.split()
-ACTIONS_IF_LOGGED_IN = "/portal/logout /projects/tea/delete /delete-comment/12 /follow/812".split()
+ACTIONS_IF_LOGGED_IN = """
+/portal/logout /projects/tea/delete /delete-comment/12 /docs/12/delete /blog/my-post/delete/
+/blog/2024/05/my-post/delete/ /posts/delete/my-post /logout.html /a/j_security_logout
+/?delete_post=1 /topics/7/watch
+""".split()
 PAGES = """
 /help/delete-account /help/account/delete /blog/how-to-delete-your-account /delete-account
-/how-to-log-out /2023/05/12/delete/ /docs/16/delete /docs/auth/logout /sql-delete.html
+/how-to-log-out /2023/05/12/delete/ /docs/sql/delete /docs/auth/logout /sql-delete.html
 /commands/logout.html /reference/Map/delete /wiki/Vote /wiki/Delete_key /index.php/Trash /vote
 /vote/2024 /tag/delete/ /category/trash/page/2 /questions/123/remove-duplicates
 /t/delete-account/1234 /123/remove-stains /remove-stains?page=2 /?s=logout /search?q=delete
 /search?q=logout /?s=user/logout /index.php?title=Tea&action=history
 /index.php?title=Tea&action=edit /index.php?title=Logout /?action=address /?mode=deleted
-/?mode=addons /?action=voters /?sort=votes /?remove_duplicates=1 /watch?v=Ab3dEf9h123
+/?mode=addons /?action=voters /?sort=votes /?annonce=123 /watch?v=Ab3dEf9h123
 /list?pageToken=Ab3dEf9hIjKl /glossary?token=word /cart /checkout /account
 /login?next=/account/delete /subscribe /add-ons/ /buy /market/12 /bans /products/trash-can-40l
+/users/mark /index.php/User:Mark /members/trash-pandas /account/delete-your-account /vote.aspx
+/watch/123456 /services/trash /index.php/Template:Delete
 /topics/nonce /?method=get /?method=post /users/12/followers /civicrm/event?reset=1&id=4
 /api/delete.html
 """.split()
@@ -65,6 +74,7 @@ def test_a_page_that_only_speaks_of_an_action(path):
         *((path, True) for path in ("/wp-admin/", "/blog/wp-admin/edit.php", "/en/admin/users")),
         *((path, True) for path in ("/administrator/index.php", "/admin.php", "/?do=admin")),
         *((path, False) for path in ("/about/administration/", "/docs/admin/", "/author/admin/")),
+        *((path, False) for path in ("/jobs/backend", "/index.php/User_talk:Admin")),
         *((path, False) for path in ("/admin/backups.html", "/admin-assistant-job", "/tag/admin")),
     ],
 )
@@ -91,6 +101,7 @@ def test_login_addresses(path, expected):
         ('data-turbo-method="post"', "action"),
         ("onclick=\"return confirm('Sure?')\"", "action"),
         ('data-confirm="Sure?"', "action"),
+        ('onclick="document.forms.out.submit()"', "action"),
         ('hx-delete="/x"', "action"),
         ('data-nonce="ab12"', "action"),
         ('data-method="get"', ""),

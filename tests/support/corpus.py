@@ -3,7 +3,7 @@
 from sitemine.items import Fetched, PageItem, parse_response
 from sitemine.page.meta import breadcrumb_trail
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
-from sitemine_analysis.content.template import learn_template
+from sitemine_analysis.content.selection import learn_selector
 from sitemine_analysis.pages import Page
 
 SITE = "https://site.test"
@@ -18,7 +18,7 @@ def item_of(html, url=f"{SITE}/", **headers):
 
 def pages_of(html_by_path):
     items = [item_of(html, SITE + path) for path, html in html_by_path.items()]
-    template = learn_template([(item.title or "", item.parsed.document.blocks) for item in items])
+    selector = learn_selector([item.parsed.document for item in items])
     return [
         Page(
             url=item.url,
@@ -27,7 +27,8 @@ def pages_of(html_by_path):
             keywords=tuple(item.keywords),
             lang=item.lang or "",
             blocks=tuple(item.parsed.document.blocks),
-            template=template.find(item.parsed.document.blocks),
+            template=selector.template.find(item.parsed.document.blocks),
+            main=selector.main(item.parsed.document),
             links=tuple(item.parsed.links),
             trail=tuple(breadcrumb_trail(item.json_ld, item.url)),
         )

@@ -154,7 +154,9 @@ class Labeller:
         prose = [
             b for b in whole.content if b.kind != Kind.CODE and 2 * b.link_chars <= len(b.text)
         ]
-        shown = replace(whole, blocks=tuple(prose or whole.content), template=frozenset())
+        shown = replace(
+            whole, blocks=tuple(prose or whole.content), template=frozenset(), main=None
+        )
         phrases = page_phrases(shown, vectors.own_titles[page], vectors.fields, vectors.terms.stock)
         for words, field in islice(phrases, _PHRASES_READ):
             words = words[:60]

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from sitemine_analysis.pages import Block, Outline, Zone
+from sitemine_analysis.pages import PageBlocks, Zone
 
 Array = Any
 
@@ -29,20 +29,13 @@ _SHORTEST_PROSE = 80
 _DEEPEST = 40
 
 
-class PageBlocks(NamedTuple):
-    title: str
-    description: str
-    blocks: Sequence[Block]
-    outline: Outline
-
-
 @dataclass(slots=True, kw_only=True)
 class Batch:
     """Blocks are in page order. Containers are in order of depth, and all hold some block."""
 
     blocks: Array
     sizes: Array
-    """Of each block, as a share of its page's text."""
+    """Of each block, as a share of its page's text. In double precision, for running sums."""
     holders: Array
     pages: Array
     """The root container of each block's page."""
@@ -80,7 +73,7 @@ def make_batch(pages: Sequence[PageBlocks]) -> Batch:
     tree = _Tree(pages, firsts)
     return Batch(
         blocks=_matrix(text.columns),
-        sizes=(text.lengths / text.over_page(text.lengths)).astype(np.float32),
+        sizes=text.lengths / text.over_page(text.lengths),
         holders=tree.holders,
         pages=page_of,
         before=np.maximum(at - 1, first),

@@ -39,9 +39,7 @@ def logits(
     blocks = hidden("blocks", batch.blocks, flow_down("first", containers))
     first = layer("first", blocks)[:, 0]
 
-    # Double precision, since these are running sums over the whole batch.
-    sizes = xp.asarray(batch.sizes, dtype=xp.float64)
-    main, whole = (_running_sum(xp, v) for v in (_sigmoid(xp, first) * sizes, sizes))
+    main, whole = (_running_sum(xp, v) for v in (_sigmoid(xp, first) * batch.sizes, batch.sizes))
     main_inside = main[batch.ends] - main[batch.starts]
     of_containers = [
         main_inside / (whole[batch.ends] - whole[batch.starts]),
@@ -68,4 +66,5 @@ def _running_sum(xp: Any, values: Array) -> Array:
 
 
 def _columns(xp: Any, columns: list[Array]) -> Array:
-    return xp.asarray(xp.stack(columns, 1), dtype=xp.float32)
+    matrix = xp.stack(columns, 1)
+    return matrix.astype("float32") if hasattr(matrix, "astype") else matrix.float()

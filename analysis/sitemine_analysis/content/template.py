@@ -39,12 +39,13 @@ class Template:
 
     def find(self, blocks: Sequence[Block]) -> frozenset[int]:
         """Indexes of the blocks that are template, or furniture by their markup."""
-        return frozenset(range(len(blocks))).difference(self._content(blocks))
+        return frozenset(range(len(blocks))).difference(self.own_and_content(blocks)[1])
 
     def main_text(self, blocks: Sequence[Block]) -> str:
-        return _lines(blocks[at] for at in self._content(blocks))
+        return as_text(blocks[at] for at in self.own_and_content(blocks)[1])
 
-    def _content(self, blocks: Sequence[Block]) -> list[int]:
+    def own_and_content(self, blocks: Sequence[Block]) -> tuple[list[int], list[int]]:
+        """Indexes of the blocks that are no template, and of those that are no furniture either."""
         texts = self.texts
         places = {
             place
@@ -70,7 +71,7 @@ class Template:
             )
             kept = sorted({*kept, *articles})
         zones = _content_zones([blocks[at] for at in kept])
-        return [
+        return kept, [
             at
             for at in kept
             if (zone := blocks[at].zone) in zones
@@ -142,11 +143,7 @@ def _is_value(block: Block) -> bool:
     return is_plain and len(block.text) <= _LONGEST_VALUE
 
 
-def main_text(blocks: Sequence[Block], template: frozenset[int]) -> str:
-    return _lines(block for index, block in enumerate(blocks) if index not in template)
-
-
-def _lines(blocks: Iterable[Block]) -> str:
+def as_text(blocks: Iterable[Block]) -> str:
     """One line for each block, with nested lists indented and code left as it is."""
     return "\n".join(
         [b.text if b.level < 2 or b.kind == Kind.CODE else _indented(b) for b in blocks]

@@ -90,7 +90,8 @@ def test_attributes_get_their_columns():
         '<h2>{n}. <a href="t{n}">{name}</a> (190{n})</h2><img '
         'src="{n}.jpg">{about}<p><b>Price:</b> £{n} | Soil: clay</p>'
     )
-    found = extract_list(article(TITLE, body).encode("cp1252"), url="https://site.test/a/")
+    html = f'<meta charset="windows-1252">{article(TITLE, body)}'
+    found = extract_list(html.encode("cp1252"), url="https://site.test/a/")
     assert found.columns == ("Year", "Price", "Soil", "description", "link", "image")
     assert (found.items[0].name, found.items[0].attributes) == (
         "Oak",

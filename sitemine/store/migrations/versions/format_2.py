@@ -8,6 +8,7 @@ down_revision = "1"
 _STATEMENTS = [
     "CREATE INDEX ix_crawls_site ON crawls (site)",
     "CREATE INDEX frontier_seeds ON frontier (url_id) WHERE depth = 0",
+    "ALTER TABLE bodies ADD COLUMN scores {bytes}",
     "ALTER TABLE fetches ADD COLUMN headers TEXT",
     """CREATE TABLE document_fields (
   document_id {id} NOT NULL REFERENCES documents (id),
@@ -24,8 +25,8 @@ JOIN document_fields x ON x.document_id = f.document_id
 WHERE c.is_current""",
 ]
 _DIALECTS = {
-    "sqlite": {"id": "INTEGER", "compact": " WITHOUT ROWID"},
-    "postgresql": {"id": "BIGINT", "compact": ""},
+    "sqlite": {"id": "INTEGER", "bytes": "BLOB", "compact": " WITHOUT ROWID"},
+    "postgresql": {"id": "BIGINT", "bytes": "BYTEA", "compact": ""},
 }
 
 

@@ -1,0 +1,97 @@
+"""Choose a page's main text from the model's scores and from what its site shows.
+
+The model sees one page at a time. The site adds three things: what it repeats is never main text,
+what is left of a page without that is likelier to be, and its pages agree on each place.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from sitemine_analysis.content.template import Template, learn_template
+from sitemine_analysis.pages import Block, Kind
+
+_FULL = 255
+_EVEN = 128
+_FEWEST_PAGES = 5
+_PAGES_FOR_PLACES = 200
+# What the template leaves of a page is main text, unless its score is under one of these.
+_LEAST_ON_SITE = 80
+_LEAST_ON_PLAIN_SITE = 12
+_LEAST_ON_SMALL_PAGE = 25
+_SHARE_ON_PLAIN_SITE = 0.9
+_SMALL_PAGE_BLOCKS = 25
+
+
+class ScoredPage(Protocol):
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def blocks(self) -> Sequence[Block]: ...
+
+    @property
+    def scores(self) -> bytes | None:
+        """For each block, the chance that it is main text, from 0 to 255. None if none is known."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selector:
+    """With no arguments, it is for a page on its own."""
+
+    template: Template = field(default_factory=Template)
+    place_scores: Mapping[str, float] = field(default_factory=dict)
+    """The mean score in each place that several pages have."""
+    least: int = _EVEN
+
+    def main(self, page: ScoredPage) -> list[int]:
+        """Indexes of the blocks that are main text."""
+        return self.split(page)[1]
+
+    def split(self, page: ScoredPage) -> tuple[list[int], list[int]]:
+        """What the template and the markup leave of a page, and its main text."""
+        blocks, scores = page.blocks, page.scores
+        own, left = self.template.own_and_content(blocks)
+        if scores is None:
+            return left, left
+        least = min(
+            self.least, _LEAST_ON_SMALL_PAGE if len(blocks) <= _SMALL_PAGE_BLOCKS else _EVEN
+        )
+        is_left, usual = set(left), self.place_scores.get
+        main = [
+            at
+            for at in own
+            if (score := scores[at]) >= _FULL - _LEAST_ON_PLAIN_SITE
+            or (2 * score + usual(blocks[at].place, score)) / 3
+            >= (least if at in is_left else _EVEN)
+            or (blocks[at].kind == Kind.CODE and at in is_left)
+        ]
+        # A page that is all links, such as an index, has those for its text.
+        has_text = any(blocks[at].kind not in Kind.HEADINGS for at in main)
+        return left, main if has_text or len(main) >= len(left) else left
+
+
+def learn_selector(pages: Sequence[ScoredPage]) -> Selector:
+    """Leave duplicate pages out."""
+    template = learn_template([(page.title, page.blocks) for page in pages])
+    scored = [page for page in pages if page.scores is not None]
+    if len(scored) < _FEWEST_PAGES:
+        return Selector(template=template)
+    sums, sizes, pages_with = Counter[str](), Counter[str](), Counter[str]()
+    shares = []
+    for page in scored[:: len(scored) // _PAGES_FOR_PLACES + 1]:
+        blocks, scores = page.blocks, page.scores or b""
+        left = template.own_and_content(blocks)[1]
+        pages_with.update({blocks[at].place for at in left})
+        for at in left:
+            sums[blocks[at].place] += scores[at]
+            sizes[blocks[at].place] += 1
+        shares.append(sum(scores[at] >= _EVEN for at in left) / (len(left) or 1))
+    # On a manual, the template leaves nothing but content on most pages.
+    is_plain = sorted(shares)[len(shares) // 2] >= _SHARE_ON_PLAIN_SITE
+    return Selector(
+        template=template,
+        place_scores={p: sums[p] / sizes[p] for p, n in pages_with.items() if n >= _FEWEST_PAGES},
+        least=_LEAST_ON_PLAIN_SITE if is_plain else _LEAST_ON_SITE,
+    )
