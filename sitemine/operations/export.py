@@ -1,7 +1,7 @@
 """The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from sitemine.errors import SitemineError
@@ -10,7 +10,7 @@ from sitemine.page.document import Document
 from sitemine.page.html import parse_document
 from sitemine.page.limits import PageLimits
 from sitemine.report.corpus import ExportedCorpus, ExportedPage
-from sitemine.snapshot.main_text import site_template
+from sitemine.snapshot.main_text import site_selector
 from sitemine.store import Connection, crawls, links, snapshot
 from sitemine.store.copy import copy_site
 from sitemine.store.crawls import Crawl
@@ -18,8 +18,7 @@ from sitemine.store.database import Database
 from sitemine.store.locks import site_locked
 from sitemine.store.snapshot import Content, Visit
 from sitemine.terminal import counted, say
-from sitemine_analysis.content.template import Template
-from sitemine_analysis.pages import Block
+from sitemine_analysis.content.selection import Selector
 
 # A stored page has passed the limits of its own crawl, which may have been raised.
 _NO_LIMITS = PageLimits(nesting=0, links=0, elements=0)
@@ -59,9 +58,8 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
         originals = [
             v for v in snapshot.visits(connection, crawl.id) if v.is_page and not v.duplicate_of_id
         ]
-        template = site_template(connection, originals)
+        selector = site_selector(connection, originals)
         for visit, content in snapshot.contents(connection, originals):
-            main = _main_blocks(template, content.blocks)
             values = snapshot.extracted_values(connection, visit) if fields else {}
             yield ExportedPage(
                 url=visit.url,
@@ -71,24 +69,22 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
                 lang=content.lang,
                 depth=visit.depth,
                 robots=json.loads(visit.robots),
-                blocks=[block for at, block in enumerate(content.blocks) if at in main],
+                blocks=[content.blocks[at] for at in selector.main(content)],
                 extracted={name: values.get(name, []) for name in fields},
-                parse=partial(_parse, connection, visit, content, template),
+                parse=partial(_parse, connection, visit, content, selector),
             )
 
 
 def _parse(
-    connection: Connection, visit: Visit, content: Content, template: Template
+    connection: Connection, visit: Visit, content: Content, selector: Selector
 ) -> tuple[Document, frozenset[int]]:
-    """HTML is cut into blocks anew, since an earlier release may have cut it otherwise."""
+    """The stored scores do not fit if an earlier release cut the page into other blocks."""
     assert visit.document_id is not None
     if html := links.html_of(connection, visit.document_id):
         document = parse_document(visit.url, html.encode(), "text/html; charset=utf-8", _NO_LIMITS)
+        if document.blocks != list(content.blocks):
+            content = content._replace(blocks=document.blocks, scores=document.scores)
     else:
         blocks = list(content.blocks)
         document = Document(body=b"", encoding="", title=content.title, blocks=blocks, links=[])
-    return document, _main_blocks(template, document.blocks)
-
-
-def _main_blocks(template: Template, blocks: Sequence[Block]) -> frozenset[int]:
-    return frozenset(range(len(blocks))) - template.find(blocks)
+    return document, frozenset(selector.main(content))

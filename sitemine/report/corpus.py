@@ -8,7 +8,7 @@ from sitemine.page.document import Document
 from sitemine.report.escaping import json_line, markdown_link, markdown_text
 from sitemine.report.formats.table import Table
 from sitemine.report.markdown.page import page_markdown
-from sitemine_analysis.content.template import main_text
+from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Block
 from sitemine_analysis.text.words import count_words
 
@@ -43,7 +43,7 @@ class ExportedPage:
         return page_markdown(*self.parse(), under_title=under_title)
 
     def record(self) -> dict[str, Any]:
-        text = main_text(self.blocks, frozenset())
+        text = as_text(self.blocks)
         return {name: getattr(self, name) for name in _COLUMNS[:-2]} | {
             "word_count": count_words(text),
             "text": text,
