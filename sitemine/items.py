@@ -140,6 +140,9 @@ class PageItem:
     description: str | None = None
     keywords: list[str] = field(default_factory=list)
     lang: str | None = None
+    h1: str | None = None
+    author: str | None = None
+    published_at: str | None = None
     canonical: str | None = None
     robots: list[str] = field(default_factory=list)
     open_graph: dict[str, str] = field(default_factory=dict)

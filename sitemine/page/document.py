@@ -35,6 +35,11 @@ class Document:
     description: str = ""
     keywords: list[str] = field(default_factory=list)
     lang: str | None = None
+    h1: str | None = None
+    author: str | None = None
+    """People's names, joined with "; "."""
+    published_at: str | None = None
+    """ISO 8601: a date, or a time in UTC."""
     meta_tags: list[tuple[str, str]] = field(default_factory=list)
     json_ld: list[Any] = field(default_factory=list)
     embedded: list[str] = field(default_factory=list)

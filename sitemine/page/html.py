@@ -4,8 +4,10 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 
 from sitemine.page import meta
+from sitemine.page.credits.choice import read_credits
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.document import Document, Markup
+from sitemine.page.headline import find_h1, find_headline
 from sitemine.page.limits import PageLimits
 from sitemine.page.links import Resolver
 from sitemine.page.tree import Node, attribute, parse_tree
@@ -57,20 +59,36 @@ def parse_document(
     meta_tags = meta.read_meta_tags(walk.noted["meta"])
     declared = meta.first_values(meta_tags)
     title = next((one_line(element.text()) for element in walk.noted["title"]), "")
+    lang = meta.read_language(
+        tree.root,
+        declared.get("content-language", ""),
+        *headers.get("content-language", ()),
+        declared.get("og:locale", ""),
+    )
+    json_ld = meta.read_json_ld(walk.noted["script"])
+    h1 = find_h1(walk, title)
+    author, published_at = read_credits(
+        url=url,
+        html=html,
+        walk=walk,
+        headline=find_headline(walk, title, h1),
+        title=title,
+        lang=lang,
+        meta_tags=meta_tags,
+        json_ld=json_ld,
+    )
     return Document(
         body=body,
         encoding=encoding,
         title=title or declared.get("og:title", ""),
         description=declared.get("description") or declared.get("og:description", ""),
         keywords=meta.read_keywords(meta_tags),
-        lang=meta.read_language(
-            tree.root,
-            declared.get("content-language", ""),
-            *headers.get("content-language", ()),
-            declared.get("og:locale", ""),
-        ),
+        lang=lang,
+        h1=h1.text if h1 else None,
+        author=author,
+        published_at=published_at,
         meta_tags=meta_tags,
-        json_ld=meta.read_json_ld(walk.noted["script"]),
+        json_ld=json_ld,
         embedded=[attribute(node, "src") for tag in _EMBEDDED for node in walk.noted[tag]],
         blocks=walk.blocks,
         links=walk.links,

@@ -25,6 +25,9 @@ def _describe(item: PageItem, document: Document) -> None:
     item.keywords = list(document.keywords)
     item.text = document.text
     item.lang = document.lang
+    item.h1 = document.h1
+    item.author = document.author
+    item.published_at = document.published_at
     item.canonical = next(
         (link.target for link in document.links if link.block is None and "canonical" in link.rel),
         None,

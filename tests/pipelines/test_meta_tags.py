@@ -24,6 +24,11 @@ def test_everything_that_a_page_declares_is_read_in_any_case():
     assert item.meta_tags[0] == ("description", "How to brew it.")
 
 
+def test_an_item_has_its_heading_author_and_date():
+    item = item_of("<h1>Green tea</h1><p>By Ann Lee, 5 March 2024</p>")
+    assert (item.h1, item.author, item.published_at) == ("Green tea", "Ann Lee", "2024-03-05")
+
+
 def test_open_graph_and_headers_fill_the_gaps():
     html = '<meta property="og:title" content="T"><meta property="og:description" content="D">'
     item = item_of(html, content_language="de, en")
