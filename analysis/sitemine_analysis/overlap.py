@@ -5,7 +5,6 @@ shingles, the runs of five words in its main text. A few shingles of each page f
 candidates through an index, and then each candidate is measured exactly.
 """
 
-import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -20,7 +19,8 @@ from networkx.utils import UnionFind
 
 from sitemine_analysis.pages import Page
 from sitemine_analysis.shards import for_each
-from sitemine_analysis.text.words import is_unspaced, split_words
+from sitemine_analysis.text.spelling import fold
+from sitemine_analysis.text.words import locate_words, split_words
 
 DEFAULT_THRESHOLD = 0.8
 
@@ -180,40 +180,20 @@ def _group(kind: Relation, page: Page, members: list[Member], witness: Page) -> 
 
 def _passage(page: Page, others: np.ndarray) -> str:
     """The page's first long run of shared words."""
-    best: tuple[int, str] = (0, "")
+    best = (0, 0, "")
     for block in page.content:
         words = split_words(block.text)
         if len(words) < _SHINGLE or min(len(words), _PASSAGE_WORDS) <= best[0]:
             continue
-        shared = np.concatenate([[0], _is_in(_shingles([w.lower() for w in words]), others), [0]])
+        shared = np.concatenate([[0], _is_in(_shingles(words), others), [0]])
         runs = np.flatnonzero(np.diff(shared)).reshape(-1, 2)
         for start, end in runs.tolist():
             length = min(end - start + _SHINGLE - 1, _PASSAGE_WORDS)
             if length > best[0]:
-                best = (length, _as_written(words[start : start + length], block.text))
-    return best[1]
-
-
-def _as_written(words: list[str], text: str) -> str:
-    """A run of a text's words, with the punctuation between them."""
-    plain = text.replace("’", "'")
-    start = next(
-        (
-            at
-            for at in _places(words[0], plain)
-            if split_words(plain[at : at + 300])[:3] == words[:3]
-        ),
-        0,
-    )
-    end = start
-    for word in words:
-        end = max(plain.find(word, end), end) + (1 if is_unspaced(word) else len(word))
-    end += len(words[-1]) - 1 if is_unspaced(words[-1]) else 0
-    return " ".join(text[start:end].split())
-
-
-def _places(word: str, text: str) -> Iterator[int]:
-    return (match.start() for match in re.finditer(re.escape(word), text))
+                best = (length, start, block.text)
+    length, start, text = best
+    run = locate_words(text)[start : start + length]
+    return " ".join(text[run[0].start : run[-1].end].split()) if run else ""
 
 
 def _texts(page: Page) -> list[str]:
@@ -221,7 +201,7 @@ def _texts(page: Page) -> list[str]:
 
 
 def _words(texts: list[str]) -> list[str]:
-    return list(chain.from_iterable(map(split_words, map(str.lower, texts))))
+    return list(chain.from_iterable(map(split_words, texts)))
 
 
 def _shingles(words: list[str]) -> np.ndarray:
@@ -236,7 +216,7 @@ def _shingles(words: list[str]) -> np.ndarray:
 
 @lru_cache(maxsize=1 << 16)
 def _code(word: str) -> int:
-    return zlib.crc32(word.encode())
+    return zlib.crc32(fold(word).encode())
 
 
 def _is_in(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:

@@ -7,6 +7,8 @@ from functools import cache
 import Stemmer
 from stop_words import LANGUAGE_MAPPING, get_stop_words
 
+from sitemine_analysis.text.particles import without_particle
+from sitemine_analysis.text.spelling import compiled, fold, tidy
 from sitemine_analysis.text.words import is_unspaced
 
 # The library's English list has 1,300 words, "computer" and "research" among them.
@@ -58,14 +60,39 @@ class Language:
         """What all forms of a lower-case word share; None if it says nothing about a topic."""
         if self.code in ("fr", "it", "ca") and "'" in word:
             word = word.rpartition("'")[2]
+        elif self.code in ("tr", "az"):
+            word = word.partition("'")[0]
+        if not word.isascii():
+            word = self._for_stemming(word)
         if word in self.stop_words or not 2 <= len(word) <= 40:
             return None
-        if sum(map(str.isalpha, word)) * 2 < len(word) or (word[0].isdigit() and len(word) > 2):
+        if sum(map(_is_no_letter, word)) * 2 > len(word) or (word[0].isdigit() and len(word) > 2):
             return None
         # Pages in every language quote English.
         if self.code != "en" and word in ("the", "and", "of", "to", "is", "for", "with", "http"):
             return None
-        return self._stemmer.stemWord(word) if self._stemmer else word
+        return fold(self._stemmer.stemWord(word) if self._stemmer else word)
+
+    def _for_stemming(self, word: str) -> str:
+        if _is_latin(word):
+            # The other stemmers know an ending by its accents.
+            return fold(word) if self.code == "en" else tidy(word)
+        word = fold(word)
+        # What is left may seem to have a particle too, and must end as it does on its own.
+        while (
+            word not in self.stop_words and (host := without_particle(word, if_likely=True)) != word
+        ):
+            word = host
+        return word
+
+
+def _is_latin(word: str) -> bool:
+    return word.isascii() or compiled(r"\p{sc=Latin}").search(word) is not None
+
+
+def _is_no_letter(character: str) -> bool:
+    """Unlike `not isalpha`, it takes a vowel sign for a letter."""
+    return character.isdigit() or character in "_'"
 
 
 def language_of(declared: str, words: Sequence[str]) -> Language:
@@ -96,4 +123,5 @@ def _stop_words(code: str) -> frozenset[str]:
     if code == "en" or code not in LANGUAGE_MAPPING:
         return _ENGLISH
     own = frozenset(word.lower() for word in get_stop_words(code))
+    own |= {fold(word) for word in own if not _is_latin(word)}
     return own | _ENGLISH if code in ("zh", "ja", "ko") else own

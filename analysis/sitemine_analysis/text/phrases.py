@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sitemine_analysis.pages import Page
 from sitemine_analysis.text.fields import Field, field_texts
-from sitemine_analysis.text.words import is_unspaced, split_words
+from sitemine_analysis.text.words import characters, is_unspaced, split_words
 
 _BREAK = re.compile(
-    r"[,;:!?()\[\]{}<>\"“”«»|•·—–=…\t\n\u3001-\u3003\u3008-\u3011\u3041-\u309f，；：！？（）]|\.(?!\w)|\s[-/]\s"
+    r"[,;:!?()\[\]{}<>\"“”«»|•·—–=…\t\n\u3001-\u3003\u3008-\u3011\u3041-\u309f，；：！？（）،؛؟।།។။]|\.(?!\w)|\s[-/]\s"
 )
 
 
@@ -30,11 +30,12 @@ def page_phrases(
 
 
 def join_words(words: Sequence[str]) -> str:
-    """Undo `split_words`, which gives overlapping pairs for Chinese and Japanese."""
+    """Undo `split_words`, which gives overlapping pairs for scripts without spaces."""
     text = ""
     for word in words:
         if text and is_unspaced(text[-1]) and is_unspaced(word):
-            text += word[1:] if len(word) == 2 and word[0] == text[-1] else word
+            pair = characters(word)
+            text += pair[1] if len(pair) == 2 and text.endswith(pair[0]) else word
         else:
             text += f" {word}" if text else word
     return text

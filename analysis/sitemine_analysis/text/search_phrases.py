@@ -1,0 +1,44 @@
+"""Read a query as the phrases that a page must have."""
+
+import re
+from typing import NamedTuple, Self
+
+from sitemine_analysis.text.particles import with_particles, without_particle
+from sitemine_analysis.text.spelling import fold
+from sitemine_analysis.text.words import search_words
+
+PHRASE = r'["“„«]([^"“”„«»]+)["”“»]|(\S+)'
+
+
+class SearchPhrase(NamedTuple):
+    """Words that must stand together. Signs on their own make a phrase with no words."""
+
+    typed: str
+    words: tuple[str, ...]
+
+    @classmethod
+    def exactly(cls, typed: str) -> Self:
+        return cls(typed, tuple(search_words(typed)))
+
+    @classmethod
+    def loosely(cls, typed: str) -> Self:
+        """Less any particle that an apostrophe sets off."""
+        folded = fold(typed)
+        return cls(typed, tuple(search_words(without_particle(folded) if "'" in folded else typed)))
+
+    def forms(self) -> list[set[str]]:
+        """For each word, those that a page may have in its place."""
+        return [
+            {word}
+            if word.isascii()
+            else with_particles(word) | with_particles(without_particle(word))
+            for word in self.words
+        ]
+
+
+def read_phrases(query: str) -> list[SearchPhrase]:
+    """One for each pair of quotes, and for each other run between spaces."""
+    return [
+        SearchPhrase.exactly(quoted) if quoted else SearchPhrase.loosely(run)
+        for quoted, run in re.findall(PHRASE, query)
+    ]
