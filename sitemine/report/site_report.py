@@ -1,6 +1,5 @@
 """The report: one HTML file with every analysis of a site."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,15 +8,23 @@ from sitemine.report.changes import ChangeReport
 from sitemine.report.html import render
 from sitemine.report.lines import shortened
 from sitemine.report.lists import PageList
+from sitemine.report.page_search import search_data
 from sitemine.report.site_map import SiteMap
 from sitemine.report.tabs import Tab
 from sitemine.store.crawls import SnapshotCounts
 from sitemine_analysis.sitemap.model import Section
 
 _STYLES = ["outline.css", "tables.css", "report.css", "charts.css"]
-_SCRIPTS = ["views.js", "outline.js", "treemap.js", "topic_map.js", "page_search.js"]
+_SCRIPTS = [
+    "views.js",
+    "outline.js",
+    "treemap.js",
+    "topic_map.js",
+    "stem.js",
+    "search_query.js",
+    "page_search.js",
+]
 _CHARACTERS_TO_SEARCH = 12_000_000
-_WORD = re.compile(r"\w+")
 
 
 def characters_per_page(pages: int) -> int:
@@ -36,8 +43,8 @@ class SiteReport:
     """True if a later crawl is unfinished."""
     answers: Sequence[PageList]
     changes: ChangeReport
-    texts: Mapping[str, tuple[str, str]]
-    """Each page's title and the start of its text, by URL."""
+    texts: Mapping[str, tuple[str, str, str]]
+    """Each page's title, description and the start of its text, by URL."""
 
     @property
     def site_map(self) -> SiteMap:
@@ -60,11 +67,16 @@ class SiteReport:
                 (Tab("search", "Search"), None),
             ],
             characters=characters_per_page(self.counts.pages),
-            data={"tree": _tree(root), **data, "pages": self._pages()},
+            data={
+                "tree": _tree(root),
+                **data,
+                "pages": self._pages(),
+                "search": search_data(self.texts.values()),
+            },
         )
 
-    def _pages(self) -> list[tuple[str, str, str, str, str]]:
-        """URL, title, section, summary, and each distinct word once."""
+    def _pages(self) -> list[tuple[str, str, str, str]]:
+        """URL, title, section and summary."""
         root = self.site_map.root
         sections = root.top_sections()
         titles = {url: title for _, section in root.walk() for url, title in section.pages}
@@ -75,9 +87,8 @@ class SiteReport:
                 titles.get(url, title) or url,
                 sections.get(url, root).title,
                 shortened(summaries.get(url, ""), 200),
-                " ".join(dict.fromkeys(_WORD.findall(text.lower()))),
             )
-            for url, (title, text) in self.texts.items()
+            for url, (title, _, _) in self.texts.items()
         ]
 
 

@@ -12,7 +12,7 @@ from sitemine.snapshot.main_text import main_texts
 from sitemine.snapshot.notes import add_notes
 from sitemine.snapshot.soundness import distinct_pages, why_unsound
 from sitemine.snapshot.stand_ins import StandIns
-from sitemine.store import Connection, crawls, earlier, queue, snapshot
+from sitemine.store import Connection, crawls, earlier, indexing, queue, snapshot
 from sitemine.store.crawls import Crawl, SnapshotCounts, State
 from sitemine.store.snapshot import Visit
 
@@ -66,7 +66,7 @@ def _publish(
     last: Crawl | None,
 ) -> None:
     if last is None or not _has_same_pages(connection, last, pages):
-        snapshot.settle_texts(connection, main_texts(connection, pages, distinct))
+        indexing.settle_texts(connection, main_texts(connection, pages, distinct))
     if pages:
         crawls.end(connection, crawl)
     else:

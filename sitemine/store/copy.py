@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Table, select
 
+from sitemine.store.indexing import index_documents
 from sitemine.store.rows import chunks, ids_of, insert_new, insert_one, insert_rows, number_urls
 from sitemine.store.schema import (
     DOCUMENT_PARTS,
@@ -37,6 +38,8 @@ def copy_site(source: Connection, target: Connection, site: str) -> int:
         copier.copy_documents(sorted(set(source.scalars(used)) - copier.ids[documents].keys()))
         for table in (frontier, fetches, link_checks):
             copier.copy(table, select(table).where(table.c.crawl_id == old))
+    # Not copied, since the two kinds of database index different pages.
+    index_documents(target, sorted(copier.ids[documents].values()))
     return len(rows)
 
 

@@ -60,6 +60,10 @@ def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
+def placeholder(connection: Connection) -> str:
+    return "%s" if is_postgres(connection) else "?"
+
+
 def ids_of(connection: Connection, column: Column[_T], keys: Iterable[_T]) -> dict[_T, int]:
     """The id of each row whose unique `column` holds one of the keys."""
     query = select(column, column.table.c.id)

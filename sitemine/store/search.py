@@ -1,118 +1,189 @@
-"""Full-text search over the current snapshots."""
+"""Full-text search over the current snapshots.
 
+SQLite rates the plain pages in `search_index`. The pages that have stored terms are rated here by
+the same formula, BM25, so that the two kinds rank together.
+"""
+
+import math
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, text
+from sqlalchemy import BindParameter, Connection, bindparam, func, select, text
 
-from sitemine.store.rows import is_postgres
+from sitemine.store.rows import chunks, is_postgres
+from sitemine.store.schema import documents
 from sitemine.store.stored_pages import ORIGINALS
+from sitemine.store.terms import FIELD_END, Stemmer, TermPhrase, is_plain
+from sitemine_analysis.text.search_phrases import SearchPhrase
+from sitemine_analysis.text.words import BREAK
 
-MARK, END_MARK = "\x02", "\x03"
-"""Around each word that a snippet was chosen for. Stored text has no control characters."""
-
-_CONTEXT = 80
+# Of the title, the description and the text.
+_WEIGHTS = (10, 3, 1)
+_WEIGHTS_FOR_LISTS = (20, 3, 1)
+# As in FTS5's bm25().
+_SATURATION, _LENGTH_EFFECT, _LEAST_RARITY = 1.2, 0.75, 1e-6
 _MOST_WORDS = 5000
+_MOST_LOOKED_UP = 20
+_PAGES_AT_ONCE = 200
+
+_PAGE = "p.document_id, p.url, coalesce(p.title, '')"
+_OF_SITES = f"p.site IN :sites AND {ORIGINALS}"
 
 
 class Match(NamedTuple):
+    document_id: int
     url: str
     title: str
-    snippet: str
     score: float
 
 
-class _Index(NamedTuple):
-    """The pieces of SQL in which the two databases' full-text searches differ."""
-
-    source: str
-    """The pages `p` that match `:words`."""
-    rating: str
-    snippet: str
-    either: str
-
-
-_FTS5 = _Index(
-    source="search_index CROSS JOIN pages p ON p.document_id = search_index.rowid "
-    "WHERE search_index MATCH :words",
-    rating="-bm25(search_index, :title, 3, 1)",
-    snippet=f"SELECT snippet(search_index, 2, '{MARK}', '{END_MARK}', '…', 28) FROM search_index "
-    "WHERE search_index MATCH :words AND rowid = :id",
-    either=" OR ",
-)
-_TSVECTOR = _Index(
-    source="documents d JOIN pages p ON p.document_id = d.id, "
-    "websearch_to_tsquery('sitemine', :words) q WHERE d.words @@ q",
-    rating="ts_rank(ARRAY[1.0 / :title, 0, 3.0 / :title, 1]::real[], d.words, q, 1)",
-    snippet="SELECT ts_headline('sitemine', left(text, 100000), "
-    "websearch_to_tsquery('sitemine', :words), "
-    f"'StartSel={MARK}, StopSel={END_MARK}, MaxWords=28') FROM documents WHERE id = :id",
-    either=" or ",
-)
-
-
 def indexed_matches(
-    connection: Connection, site: str, phrases: Sequence[str], most: int
+    connection: Connection, site: str, phrases: Sequence[SearchPhrase], most: int
 ) -> list[Match]:
     """The pages with every phrase, the best first."""
-    index = _TSVECTOR if is_postgres(connection) else _FTS5
-    values = {"words": " ".join(map(_quoted, phrases)), "title": 10, "site": site, "most": most}
-    best = text(
-        f"SELECT p.document_id, p.url, coalesce(p.title, ''), {index.rating} AS rating "
-        f"FROM {index.source} AND p.site = :site AND {ORIGINALS} "
-        "ORDER BY rating DESC, p.url LIMIT :most"
-    )
-    # A snippet costs far more than a rating, so only the best get one.
-    return [
-        Match(url, title, connection.scalar(text(index.snippet), values | {"id": id}) or "", rating)
-        for id, url, title, rating in connection.execute(best, values).all()
-    ]
-
-
-def urls_with(connection: Connection, site: str, phrases: Sequence[str]) -> set[str]:
-    index = _TSVECTOR if is_postgres(connection) else _FTS5
-    query = text(f"SELECT p.url FROM {index.source} AND p.site = :site")
-    return set(connection.scalars(query, {"words": " ".join(map(_quoted, phrases)), "site": site}))
+    return _Search(connection, [site], phrases, _WEIGHTS, needs_all=True).best(most)
 
 
 def best_matches(
     connection: Connection, words: Sequence[str], sites: Sequence[str], limit: int
 ) -> list[tuple[str, str]]:
     """URL and title of the pages that best match any of the words, titles counting most."""
-    index = _TSVECTOR if is_postgres(connection) else _FTS5
-    query = text(
-        f"SELECT p.url, coalesce(p.title, ''), p.site FROM {index.source} AND {ORIGINALS} "
-        f"ORDER BY {index.rating} DESC, p.url"
-    )
-    values = {"words": index.either.join(map(_quoted, words[:_MOST_WORDS])), "title": 20}
-    found: dict[str, str] = {}
-    for url, title, site in connection.execute(query, values) if words else ():
-        if site in sites and len(found) < limit:
-            found.setdefault(url, title)
-    return list(found.items())
+    phrases = [phrase for phrase in map(SearchPhrase.exactly, words[:_MOST_WORDS]) if phrase.words]
+    search = _Search(connection, sites, phrases, _WEIGHTS_FOR_LISTS, needs_all=False)
+    # Several sites may hold one URL.
+    matches = search.best(limit * len(sites)) if phrases else []
+    return list({match.url: match.title for match in matches}.items())[:limit]
 
 
-def _quoted(phrase: str) -> str:
-    """So that no word can be read as the index's own syntax."""
-    return '"{}"'.format(phrase.replace('"', " "))
-
-
-def literal_matches(
-    connection: Connection, site: str, phrases: Sequence[str], most: int
+def scanned_matches(
+    connection: Connection, site: str, phrases: Sequence[SearchPhrase], most: int
 ) -> list[Match]:
-    """For what the index cannot find: signs, scripts without spaces, and an unfinished crawl."""
-    pattern = re.compile("|".join(map(re.escape, phrases)), re.I)
-    query = text(
-        f"SELECT p.url, coalesce(p.title, ''), p.text FROM pages p "
-        f"WHERE p.site = :site AND {ORIGINALS}"
-    )
+    """For what no index holds: an unfinished crawl, and signs. The phrases are of one kind."""
+    stemmer, has_words = Stemmer(), bool(phrases[0].words)
+    patterns = [phrase.pattern for phrase in TermPhrase.of_each(phrases, stemmer) if has_words] or [
+        re.compile(re.escape(phrase.typed)) for phrase in phrases
+    ]
+    query = f"SELECT {_PAGE}, coalesce(p.description, ''), p.text FROM pages p WHERE {_OF_SITES}"
     found = []
-    for url, title, body in connection.execute(query, {"site": site}):
-        whole = f"{title}\n{body}".lower()
-        if all(phrase.lower() in whole for phrase in phrases):
-            start = max(0, first.start() - _CONTEXT) if (first := pattern.search(body)) else 0
-            snippet = pattern.sub(f"{MARK}\\g<0>{END_MARK}", body[start : start + 2 * _CONTEXT])
-            score = 10 * len(pattern.findall(title)) + len(pattern.findall(body)) ** 0.5
-            found.append(Match(url, title, "…" * bool(start) + snippet, score))
-    return sorted(found, key=lambda match: (-match.score, match.url))[:most]
+    for rows in chunks(_select(connection, query, sites=[site]), _PAGES_AT_ONCE):
+        pages: list[Sequence[str]] = [row[2:] for row in rows]
+        if has_words:
+            pages = [terms.split(FIELD_END) for terms in stemmer.of_pages(pages)]
+        for (id, url, title, *_), fields in zip(rows, pages, strict=True):
+            counts = [_count(pattern, fields, _WEIGHTS) for pattern in patterns]
+            if all(counts):
+                found.append(Match(id, url, title, sum(map(_saturated, counts))))
+    return _best(found, most)
+
+
+def text_of(connection: Connection, match: Match) -> str:
+    query = select(documents.c.text).where(documents.c.id == match.document_id)
+    return connection.scalar(query) or ""
+
+
+class _Search:
+    def __init__(
+        self,
+        connection: Connection,
+        sites: Sequence[str],
+        phrases: Sequence[SearchPhrase],
+        weights: tuple[int, int, int],
+        *,
+        needs_all: bool,
+    ) -> None:
+        self._connection = connection
+        self._select = partial(_select, connection, sites=sites)
+        self._phrases = TermPhrase.of_each(phrases, Stemmer())
+        self._weights = weights
+        self._needs_all = needs_all
+
+    def best(self, most: int) -> list[Match]:
+        return _best([*self._plain_pages(most), *self._pages_with_terms()], most)
+
+    def _plain_pages(self, most: int) -> Iterable[Match]:
+        plain = list(filter(None, map(self._as_plain, self._phrases)))
+        if not plain or (self._needs_all and len(plain) < len(self._phrases)):
+            return []
+        rows = self._select(
+            f"SELECT {_PAGE}, -bm25(search_index, {', '.join(map(str, self._weights))}) AS rating "
+            "FROM search_index CROSS JOIN pages p ON p.document_id = search_index.rowid "
+            f"WHERE search_index MATCH :words AND {_OF_SITES} "
+            "AND p.document_id NOT IN (SELECT document_id FROM search_index_terms) "
+            "ORDER BY rating DESC, p.url LIMIT :most",
+            words=(" AND " if self._needs_all else " OR ").join(plain),
+            most=most,
+        )
+        return map(Match._make, rows)
+
+    def _as_plain(self, phrase: TermPhrase) -> str | None:
+        """The phrase in the syntax of `search_index`, if a plain page can have it."""
+        words = " ".join(phrase.words)
+        return f'"{words}"' if not is_postgres(self._connection) and is_plain(words) else None
+
+    def _pages_with_terms(self) -> Iterator[Match]:
+        holders = {phrase: self._holders(phrase) for phrase in self._phrases}
+        combine = set.intersection if self._needs_all else set.union
+        if not (candidates := combine(*holders.values())):
+            return
+        sizes = select(func.count(), func.avg(documents.c.word_count)).where(documents.c.settled)
+        pages, usual_length = self._connection.execute(sizes).one()
+        rarity = cache(lambda phrase: self._rarity(phrase, len(holders[phrase]), pages))
+        for ids in chunks(sorted(candidates), _PAGES_AT_ONCE):
+            for id, url, title, length, terms in self._select(
+                f"SELECT {_PAGE}, p.word_count, t.terms "
+                "FROM search_index_terms t CROSS JOIN pages p "
+                f"WHERE p.document_id = t.document_id AND t.document_id IN :ids AND {_OF_SITES}",
+                ids=ids,
+            ):
+                fields, relative_length = terms.split(FIELD_END), length / float(usual_length or 1)
+                scores = [
+                    rarity(phrase) * _saturated(count, relative_length)
+                    for phrase, held in holders.items()
+                    if id in held and (count := _count(phrase.pattern, fields, self._weights))
+                ]
+                if len(scores) >= (len(holders) if self._needs_all else 1):
+                    yield Match(id, url, title, sum(scores))
+
+    def _holders(self, phrase: TermPhrase) -> set[int]:
+        """The documents whose stored terms have the phrase's, though perhaps apart."""
+        wanted = [terms for terms in phrase.choices if terms != [BREAK]][:_MOST_LOOKED_UP]
+        if is_postgres(self._connection):
+            # The planner takes splitting every row for cheap.
+            self._connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+            tests = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(wanted))
+            query, values = f"SELECT document_id FROM search_index_terms WHERE {tests}", wanted
+            return set(self._connection.exec_driver_sql(query, tuple(values)).scalars())
+        words = " AND ".join('("{}")'.format('" OR "'.join(terms)) for terms in wanted)
+        query = "SELECT rowid FROM search_index_lookup WHERE search_index_lookup MATCH ?"
+        return set(self._connection.exec_driver_sql(query, (words,)).scalars())
+
+    def _rarity(self, phrase: TermPhrase, holders: int, pages: int) -> float:
+        if plain := self._as_plain(phrase):
+            query = "SELECT count(*) FROM search_index WHERE search_index MATCH ?"
+            # SQLite's own count, where it has one, since it rates the plain pages by that.
+            holders = self._connection.exec_driver_sql(query, (plain,)).scalar() or holders
+        return max(_LEAST_RARITY, math.log((max(0, pages - holders) + 0.5) / (holders + 0.5)))
+
+
+def _select(connection: Connection, query: str, **values: object) -> Iterable[Sequence[Any]]:
+    lists: Iterable[BindParameter[Any]] = (
+        bindparam(name, expanding=True) for name in ("sites", "ids") if name in values
+    )
+    return connection.execute(text(query).bindparams(*lists), values)
+
+
+def _count(pattern: re.Pattern[str], fields: Sequence[str], weights: Sequence[int]) -> int:
+    return sum(
+        weight * len(pattern.findall(field)) for weight, field in zip(weights, fields, strict=True)
+    )
+
+
+def _saturated(count: int, relative_length: float = 1) -> float:
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
+    return count * (_SATURATION + 1) / (count + damping)
+
+
+def _best(matches: Iterable[Match], most: int) -> list[Match]:
+    return sorted(matches, key=lambda match: (-match.score, match.url))[:most]

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from sitemine.items import NO_CONTENT
 from sitemine.store.blobs import unpack_blocks
-from sitemine.store.rows import chunks, is_postgres
+from sitemine.store.rows import chunks, placeholder
 from sitemine.store.schema import (
     bodies,
     document_fields,
@@ -19,7 +19,6 @@ from sitemine.store.schema import (
     urls,
 )
 from sitemine_analysis.pages import Block
-from sitemine_analysis.text.words import count_words
 
 _DOCUMENTS_AT_ONCE = 100
 
@@ -143,7 +142,7 @@ def links_of(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
     """The page's links in order, with the fields of `Link` but an id for the target."""
     return connection.exec_driver_sql(
         "SELECT target_id, fragment, anchor, rel, block, leads "
-        f"FROM document_links WHERE document_id = {_mark(connection)} "
+        f"FROM document_links WHERE document_id = {placeholder(connection)} "
         "ORDER BY position",
         (page.document_id,),
     ).all()
@@ -184,23 +183,6 @@ def save_places(
     for chunk in chunks(places):
         rows = [dict(zip(("page", "clicks", "original"), place, strict=True)) for place in chunk]
         connection.execute(statement, rows)
-
-
-def settle_texts(connection: Connection, texts: Iterable[tuple[Visit, str]]) -> None:
-    """Save each page's final main text, which puts it in the full-text index."""
-    for chunk in chunks(texts, _DOCUMENTS_AT_ONCE):
-        # One statement for many pages, since SQLite's index starts a new segment at each.
-        rows = ", ".join([f"({', '.join([_mark(connection)] * 3)})"] * len(chunk))
-        connection.exec_driver_sql(
-            "UPDATE documents SET settled = TRUE, text = new.column2, word_count = new.column3 "
-            f"FROM (VALUES {rows}) AS new "
-            "WHERE id = new.column1 AND (NOT settled OR text <> new.column2)",
-            tuple(v for page, text in chunk for v in (page.document_id, text, count_words(text))),
-        )
-
-
-def _mark(connection: Connection) -> str:
-    return "%s" if is_postgres(connection) else "?"
 
 
 def _content(row: Any) -> Content:

@@ -46,11 +46,12 @@ def summaries(connection: Connection, site: str) -> Iterator[tuple[str, str, str
     return (tuple(row) for row in connection.execute(query, {"site": site}))
 
 
-def openings(connection: Connection, site: str, letters: int) -> dict[str, tuple[str, str]]:
-    """The title and the start of the main text of a site's original pages, by URL."""
+def openings(connection: Connection, site: str, letters: int) -> dict[str, tuple[str, str, str]]:
+    """The title, the description and the start of the main text of a site's original pages."""
     query = text(
-        "SELECT p.url, coalesce(p.title, ''), substr(p.text, 1, :letters) FROM pages p "
+        "SELECT p.url, coalesce(p.title, ''), coalesce(p.description, ''), "
+        "substr(p.text, 1, :letters) FROM pages p "
         f"WHERE p.site = :site AND {ORIGINALS} ORDER BY p.url"
     )
     rows = connection.execute(query, {"site": site, "letters": letters})
-    return {url: (title, start) for url, title, start in rows}
+    return {url: (title, description, start) for url, title, description, start in rows}

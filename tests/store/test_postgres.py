@@ -96,6 +96,8 @@ def test_a_site_is_copied_there_and_back(both, postgres_work):
     back = Workspace(postgres_work.folder)
     assert back.snapshot() == postgres_work.snapshot() == both[0].snapshot()
     assert back.json("search", "ruler") == both[0].json("search", "ruler")
+    for copy in (postgres_work, back):
+        assert [row["title"] for row in sitemine.open(copy.db).search("茶")] == ["100% ? and :x"]
     assert "already holds" in both[0].sitemine("export", "--to", postgres_work.db, status=1).stderr
 
 

@@ -2,6 +2,8 @@
 
 from sqlalchemy import Connection
 
+from sitemine.store.migrations import search_terms
+
 revision = "2"
 down_revision = "1"
 
@@ -38,3 +40,4 @@ def upgrade() -> None:
 def apply(connection: Connection) -> None:
     for statement in _STATEMENTS:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
+    search_terms.apply(connection)
