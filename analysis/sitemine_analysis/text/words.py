@@ -8,7 +8,7 @@ The report's search runs `SEARCH_WORD` too, so it keeps to the syntax that JavaS
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from sitemine_analysis.text.spelling import beyond_ascii, compiled, fold, tidy, trace
@@ -80,8 +80,15 @@ def locate_words(text: str) -> list[Located]:
 def search_words(text: str) -> list[str]:
     """The words that search compares, folded. Apostrophes and underscores part them too."""
     if plain := _in_ascii(text, folded=True):
-        return plain.encode().translate(_SPACE_OR_LOWER).decode().split()
-    return [word or BREAK for word in compiled(SEARCH_WORD).findall(fold(text))]
+        return _ascii_search_words(plain)
+    words = []
+    # One foreign name should not send a whole English page the slow way.
+    for _, lines in groupby(text.split("\n"), lambda line: line.isascii() and line[:1].isalnum()):
+        if plain := _in_ascii(passage := "\n".join(lines), folded=True):
+            words += _ascii_search_words(plain)
+        else:
+            words += [word or BREAK for word in compiled(SEARCH_WORD).findall(fold(passage))]
+    return words
 
 
 def findable_words(text: str) -> list[str]:
@@ -150,6 +157,10 @@ def _ascii_for(character: str, folded: bool) -> str | None:
         return None
     plain = compiled(rf"(?!'){_GAP}").sub(" ", fold(character) if folded else tidy(character))
     return plain if plain.isascii() else None
+
+
+def _ascii_search_words(text: str) -> list[str]:
+    return text.encode().translate(_SPACE_OR_LOWER).decode().split()
 
 
 def _words(tidied: str) -> Iterator[tuple[str, int, int]]:
