@@ -39,7 +39,7 @@ _WORD = (
     rf"|((?:[{_HAN}]\p{{M}}*)+|(?:{_CLUSTER})+)"
 )
 _GAP = r"[^\p{L}\p{N}\p{M}]"
-_PUNCTUATION_IN_UNSPACED = rf"(?<=[{_UNSPACED}]) *(?! ){_GAP}+(?=[{_UNSPACED}])"
+_PUNCTUATION_IN_UNSPACED = rf"(?<=[{_UNSPACED}]) *(?! ){_GAP}+(?=\p{{L}})(?=[{_UNSPACED}])"
 SEARCH_WORD = f"({_SPACED}|{_CHARACTER})|{_PUNCTUATION_IN_UNSPACED}"
 BREAK = "_"
 """Among search words, punctuation that keeps two unspaced characters from being one word."""
