@@ -99,6 +99,8 @@ class Page:
     """The breadcrumb trail in the page's structured data."""
     snippet_limit: int | None = None
     """The most characters that the page allows to be quoted."""
+    is_html: bool = True
+    """False of a PDF."""
 
     @property
     def content(self) -> list[Block]:

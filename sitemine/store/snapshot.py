@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from sitemine.items import NO_CONTENT
+from sitemine.page.html import may_be_html
 from sitemine.store.blobs import unpack_blocks
 from sitemine.store.rows import chunks, is_postgres
 from sitemine.store.schema import (
@@ -39,6 +40,11 @@ class Visit(NamedTuple):
     is_seed: bool
     status: int
     depth: int | None
+    content_type: str | None
+
+    @property
+    def is_html(self) -> bool:
+        return may_be_html(self.content_type or "")
 
     @property
     def is_page(self) -> bool:
@@ -68,7 +74,7 @@ def visits(connection: Connection, crawl_id: int) -> list[Visit]:
             *documents.c["fingerprint", "canonical"],
             *fetches.c["robots", "note"],
             frontier.c.depth == 0,
-            *fetches.c["status", "depth"],
+            *fetches.c["status", "depth", "content_type"],
         )
         .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
         .join(frontier, entry)
