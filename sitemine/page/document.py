@@ -29,6 +29,7 @@ class Markup:
 class Document:
     body: bytes
     encoding: str
+    """Empty if the body is not text, as a PDF is not."""
     title: str
     blocks: list[Block]
     links: list[Link]

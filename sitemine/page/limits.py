@@ -1,6 +1,7 @@
 """The most that a page may ask of the parser."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -10,6 +11,28 @@ class PageLimits:
     nesting: int = 2048
     links: int = 100_000
     elements: int = 1_000_000
+    reads_files: bool = True
+    """Whether to read what is not HTML, such as a PDF."""
+    file_seconds: int = 30
+    file_memory: int = 1024**3
+
+
+class Unread(StrEnum):
+    """Why a file has a row and no text. These are values of `pages.note`."""
+
+    NO_TEXT = "no-text"
+    ENCRYPTED = "encrypted"
+    DAMAGED = "damaged"
+    TOO_LARGE = "too-large"
+    TOO_SLOW = "too-slow"
+    OUT_OF_MEMORY = "out-of-memory"
+    READER_FAILED = "reader-failed"
+
+
+class UnreadError(Exception):
+    def __init__(self, cause: Unread) -> None:
+        super().__init__(cause)
+        self.cause = cause
 
 
 class PastLimitError(Exception):
