@@ -1,7 +1,13 @@
 """The keys of `Request.meta` through which sitemine's components speak to each other."""
 
 PAGES_ONLY = "sitemine_pages_only"
-"""True if only an HTML body is wanted."""
+"""True if only a body that can be read is wanted."""
+
+FILE_DOWNLOAD = "sitemine_file_download"
+"""The `FileDownload` of a response that may be a PDF or the like."""
+
+GIVEN_UP = "sitemine_given_up"
+"""Why the body of a file is no longer wanted, on the request that asks for its status."""
 
 PENDING = "sitemine_pending"
 """The `PendingUrl` of a request that a frontier has made."""

@@ -84,6 +84,8 @@ def _refused(reason: Reason) -> str:
 def _why_no_page(parsed: ParsedResponse) -> str | None:
     if (status := parsed.fetched.status) >= 300:
         return f"the server answered {status} {responses.get(status, '')}".strip()
+    if parsed.unread:
+        return f"it is {parsed.content_type} that cannot be read ({parsed.unread})"
     if parsed.document is None:
         return f"it is {parsed.content_type or 'a file'}, not an HTML page"
     return None

@@ -1,6 +1,6 @@
 """Make requests, and read their responses."""
 
-from typing import Any
+from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -10,11 +10,24 @@ from sitemine.downloads.failures import RefusedError
 from sitemine.downloads.meta import PAGES_ONLY
 from sitemine.items import Fetched
 from sitemine.page.decoding import decode_text
+from sitemine.page.readers import Reading
 from sitemine.page.urls import is_web, resolve
 from sitemine.reasons import Reason
 
 _MOST_REDIRECTS = 10
 _EXACT = {"verbatim_url": True, "dont_redirect": True, "handle_httpstatus_all": True}
+
+
+class FileResponse(Response):
+    """A file that has been read. A copy has no reading, since its body may be another."""
+
+    reading: Reading | None = None
+
+    @classmethod
+    def of(cls, response: Response, reading: Reading) -> Self:
+        file = cls(**{name: getattr(response, name) for name in Response.attributes})
+        file.reading = reading
+        return file
 
 
 def exact_request(url: str, *, meta: dict[str, Any] | None = None, **options: Any) -> Request:
@@ -34,7 +47,10 @@ def as_fetched(url: str, response: Response) -> Fetched:
         name.decode("latin-1").lower(): [_header_text(value) for value in values]
         for name, values in response.headers.items()
     }
-    return Fetched(url=url, status=response.status, headers=headers, body=response.body)
+    reading = response.reading if isinstance(response, FileResponse) else None
+    return Fetched(
+        url=url, status=response.status, headers=headers, body=response.body, reading=reading
+    )
 
 
 async def download_file(crawler: Crawler, url: str, **meta: Any) -> Fetched:
