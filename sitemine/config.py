@@ -50,6 +50,9 @@ def page_limits(settings: BaseSettings) -> PageLimits:
         nesting=settings.getint("SITEMINE_MAX_NESTING"),
         links=settings.getint("SITEMINE_MAX_LINKS"),
         elements=settings.getint("SITEMINE_MAX_ELEMENTS"),
+        reads_files=settings.getbool("SITEMINE_READ_PDFS"),
+        file_seconds=settings.getint("SITEMINE_MAX_PDF_SECONDS"),
+        file_memory=settings.getint("SITEMINE_MAX_PDF_MEMORY"),
     )
 
 

@@ -1,7 +1,7 @@
 """A response on its way to the pipelines: as fetched, as parsed, and as an item."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import InitVar, dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
@@ -14,20 +14,21 @@ from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.directives import ROBOT_NAME, read_directives
 from sitemine.page.document import Document
 from sitemine.page.dust import DustRules
-from sitemine.page.html import is_html, media_type, parse_document
-from sitemine.page.limits import PageLimits, PastLimitError
+from sitemine.page.html import is_html, may_be_html, media_type, parse_document
+from sitemine.page.limits import PageLimits, PastLimitError, Unread
+from sitemine.page.readers import Reader, Reading, read_file, reader_for
 from sitemine.page.urls import resolve
 from sitemine_analysis.pages import Link
 
 Headers = Mapping[str, Sequence[str]]
 """Each header's values, by its name in lower case."""
 
-_WITH_CONTENT = frozenset({200, 201, 202, 203, 206})
+WITH_CONTENT = frozenset({200, 201, 202, 203, 206})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
 class Note(StrEnum):
-    """The values of `pages.note`."""
+    """The values of `pages.note`, besides those of `Unread`."""
 
     TRUNCATED = "truncated"
     NEEDS_SCRIPTS = "needs-scripts"
@@ -52,6 +53,8 @@ class Fetched:
     truncated: bool = False
     too_large: bool = False
     """True if the body was left unread for its size."""
+    reading: Reading | None = None
+    """Of a PDF or the like. It is made beforehand, since it may take long: see `with_reading`."""
 
     def header(self, name: str) -> str:
         return one_line(next(iter(self.headers.get(name, ())), ""))
@@ -63,7 +66,7 @@ class ParsedResponse:
 
     fetched: Fetched
     document: Document | None
-    """None for an error, a redirect by status, or a file that is not HTML."""
+    """None for an error, a redirect by status, or a file that was not read."""
     redirect_to: str | None
     links: list[Link]
     clean_urls: dict[str, str] | None = None
@@ -84,8 +87,20 @@ class ParsedResponse:
 
     @property
     def content_type(self) -> str | None:
+        if self.fetched.reading:
+            return self.fetched.reading.media_type
         declared = media_type(self.fetched.header("content-type"))
         return declared or ("text/html" if self.document else None)
+
+    @property
+    def html_page(self) -> Document | None:
+        return page if (page := self.page) and page.markup else None
+
+    @property
+    def unread(self) -> Unread | None:
+        """Why a file that has a reader gave no document."""
+        result = self.fetched.reading and self.fetched.reading.result
+        return result if isinstance(result, Unread) else None
 
     @cached_property
     def targets(self) -> list[str]:
@@ -192,15 +207,33 @@ def timestamp(moment: datetime) -> str:
     return f"{moment.astimezone(UTC).isoformat()[:19]}Z"
 
 
+def reader_of(fetched: Fetched, limits: PageLimits) -> Reader | None:
+    """None unless it is a file that has yet to be read."""
+    is_wanted = limits.reads_files and fetched.status in WITH_CONTENT and not fetched.reading
+    return reader_for(fetched.header("content-type"), fetched.body) if is_wanted else None
+
+
+def with_reading(fetched: Fetched, limits: PageLimits) -> Fetched:
+    """Read it, if it is a PDF or the like. That takes up to `limits.file_seconds`."""
+    if (reader := reader_of(fetched, limits)) is None:
+        return fetched
+    if fetched.too_large:
+        return replace(fetched, reading=Reading(reader.media_types[0], Unread.TOO_LARGE))
+    reading = read_file(reader, fetched.url, fetched.body, limits, fetched.headers)
+    return replace(fetched, reading=reading)
+
+
 def parse_response(fetched: Fetched, limits: PageLimits | None = None) -> ParsedResponse:
     """Raises `PastLimitError` for a page that is past a limit, or is a bot challenge."""
-    if fetched.too_large:
-        raise PastLimitError("too-large", "it is larger than DOWNLOAD_MAXSIZE")
     content_type = fetched.header("content-type")
+    if fetched.too_large and not fetched.reading and may_be_html(content_type):
+        raise PastLimitError("too-large", "it is larger than DOWNLOAD_MAXSIZE")
     document = redirect = None
     if fetched.status in _REDIRECTS and (location := fetched.header("location")):
         redirect = resolve(fetched.url, location) or location
-    elif fetched.status in _WITH_CONTENT and is_html(content_type, fetched.body):
+    elif fetched.reading:
+        document = result if isinstance(result := fetched.reading.result, Document) else None
+    elif fetched.status in WITH_CONTENT and is_html(content_type, fetched.body):
         document = parse_document(fetched.url, fetched.body, content_type, limits, fetched.headers)
         redirect = document.redirect
     if is_challenge(fetched.headers, document):
@@ -210,6 +243,8 @@ def parse_response(fetched: Fetched, limits: PageLimits | None = None) -> Parsed
 
 
 def _note(parsed: ParsedResponse) -> str | None:
+    if parsed.unread:
+        return parsed.unread.value
     if parsed.document and parsed.document.needs_scripts:
         return Note.NEEDS_SCRIPTS.value
     return Note.TRUNCATED.value if parsed.fetched.truncated else None

@@ -11,7 +11,7 @@ from sitemine import config
 from sitemine.downloads.failures import explain
 from sitemine.frontier.queue import UNLINKED, Frontier, Limits
 from sitemine.frontier.scope import Scope, UrlRules
-from sitemine.items import Fetched, PageItem, ParsedResponse, parse_response
+from sitemine.items import Fetched, PageItem, ParsedResponse, parse_response, with_reading
 from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key, origin
 from sitemine.pipelines.dust import DustPipeline
@@ -27,7 +27,7 @@ _SECONDS_BETWEEN_SAVES = 2
 
 
 class Recorder:
-    """Each host is a site. One that gives no HTML page, but only scripts or fonts, is left out."""
+    """Each host is a site. One that gives no page, but only scripts or fonts, is left out."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Recorder:
         self.fields = config.extracted_fields(settings)
         self.rules = UrlRules.from_settings(settings)
         self._location = settings["SITEMINE_DB"]
-        self._limits = config.page_limits(settings)
+        self.limits = config.page_limits(settings)
         self._source = source
         self._resume = resume
         # Files are what the user says they are, and a live site may be having a bad night.
@@ -78,7 +78,7 @@ class Recorder:
             if 0 < self.rules.longest_url < len(fetched.url):
                 detail = "its address is longer than URLLENGTH_LIMIT"
                 raise PastLimitError(Reason.URL_TOO_LONG, detail)
-            parsed = parse_response(fetched, self._limits)
+            parsed = parse_response(with_reading(fetched, self.limits), self.limits)
         except PastLimitError as error:
             self.skip(fetched.url, *explain(error))
             return error
@@ -113,7 +113,10 @@ class Recorder:
         host = host_key(first_page.url)
         site = self._sites.get(host) or f"{origin(first_page.url)}/"
         scope = Scope([site], self.rules)
-        frontier = Frontier(self.database, scope, self._source, Limits(), resume=self._resume)
+        parsing = {"reads_files": self.limits.reads_files}
+        frontier = Frontier(
+            self.database, scope, self._source, Limits(), parsing=parsing, resume=self._resume
+        )
         self._frontiers[host] = frontier
         self._store.open_snapshot(site, frontier.writer)
         self._record(frontier, first_page, is_seed)

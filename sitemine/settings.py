@@ -31,6 +31,9 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_MAX_LINKS": 100_000,
     "SITEMINE_MAX_ELEMENTS": 1_000_000,
     "SITEMINE_MAX_SITEMAP_BYTES": 50 * 1024 * 1024,
+    "SITEMINE_READ_PDFS": True,
+    "SITEMINE_MAX_PDF_SECONDS": 30,
+    "SITEMINE_MAX_PDF_MEMORY": 1024 * 1024 * 1024,
     "SITEMINE_MAX_RETRY_AFTER": 300,
     "SITEMINE_TRAP_PAGES": 250,
     "SITEMINE_LEASE_SECONDS": 60,
@@ -51,6 +54,8 @@ ITEM_PIPELINES = {
 }
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    # The last to see a response, so that it reads the body that is stored.
+    "sitemine.middlewares.read_files.ReadFilesMiddleware": 0,
     "sitemine.middlewares.private_addresses.AddressGuard": 90,
     "sitemine.middlewares.robots.RobotsMiddleware": 100,
     # It sees a page after its scripts have run.

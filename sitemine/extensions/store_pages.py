@@ -1,6 +1,8 @@
 """Store the responses of a spider that is not ours, by watching Scrapy's signals."""
 
 import logging
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Self
 
@@ -15,7 +17,7 @@ from sitemine.config import check_settings
 from sitemine.downloads.engine import is_debugging
 from sitemine.downloads.requests import as_fetched
 from sitemine.errors import SitemineError
-from sitemine.items import Fetched
+from sitemine.items import Fetched, reader_of, with_reading
 from sitemine.page.html import may_be_html
 from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
@@ -25,6 +27,8 @@ from sitemine.store.crawls import Source
 from sitemine.terminal import printable
 
 logger = logging.getLogger(__name__)
+
+_MOST_BYTES_WAITING = 256 * 1024 * 1024
 
 
 class StorePages:
@@ -39,6 +43,10 @@ class StorePages:
         self._unanswered: set[str] = set()
         self._deferred: dict[str, Fetched] = {}
         """Redirects and errors. After a login or a retry, the same URL may yet give its page."""
+        self._thread = ThreadPoolExecutor(1)
+        self._files: deque[tuple[Future[Fetched], int]] = deque()
+        """The PDFs that are being read while the spider goes on, each with its size."""
+        self._bytes_waiting = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -80,16 +88,31 @@ class StorePages:
     def _response_received(self, response: Response, request: Request) -> None:
         if self._has_failed or not self._url(request) or not (url := self._clean(response.url)):
             return
-        fetched = as_fetched(url, response)
-        if fetched.status >= 300 or not may_be_html(fetched.header("content-type")):
-            fetched = replace(fetched, body=b"")
-        if fetched.status >= 300:
-            self._deferred[url] = fetched
-            return
+        fetched, limits = as_fetched(url, response), self._recorder.limits
         try:
-            self._recorder.add(fetched, is_seed=url in self._seeds)
+            if fetched.status >= 300:
+                self._deferred[url] = replace(fetched, body=b"")
+            elif reader_of(fetched, limits):
+                future = self._thread.submit(with_reading, fetched, limits)
+                self._files.append((future, len(fetched.body)))
+                self._bytes_waiting += len(fetched.body)
+            elif may_be_html(fetched.header("content-type")):
+                self._add(fetched)
+            else:
+                self._add(replace(fetched, body=b""))
+            self._add_files(_MOST_BYTES_WAITING)
         except SitemineError as error:
             self._give_up(error)
+
+    def _add(self, fetched: Fetched) -> None:
+        self._recorder.add(fetched, is_seed=fetched.url in self._seeds)
+
+    def _add_files(self, room: int) -> None:
+        """Store those that have been read, and wait until the rest take fewer bytes than `room`."""
+        while self._files and (self._files[0][0].done() or self._bytes_waiting >= room):
+            future, size = self._files.popleft()
+            self._bytes_waiting -= size
+            self._add(future.result())
 
     def _spider_closed(self, reason: str) -> None:
         try:
@@ -98,11 +121,13 @@ class StorePages:
         except SitemineError as error:
             self._give_up(error)
         finally:
+            self._thread.shutdown(cancel_futures=True)
             self._recorder.close()
 
     def _finish(self, reason: str) -> None:
-        for url, fetched in self._deferred.items():
-            self._recorder.add(fetched, is_seed=url in self._seeds)
+        self._add_files(0)
+        for fetched in self._deferred.values():
+            self._add(fetched)
         for url in sorted(self._unanswered):
             self._recorder.skip(url, Reason.UNREACHABLE, "no response came")
         # A limit such as CLOSESPIDER_PAGECOUNT is the planned end, unless the job is to go on.

@@ -64,7 +64,7 @@ class Recheck:
         """Whether the stored rows will do if the page turns out to be unchanged."""
         return self.parses_alike and copy.note not in NO_CONTENT
 
-    def stored_response(self, not_modified: Response, copy: StoredCopy) -> HtmlResponse:
+    def stored_response(self, not_modified: Response, copy: StoredCopy) -> Response:
         """The response that a 304 stands for."""
         with self._database.read() as connection:
             body = earlier.body_of(connection, copy)
@@ -78,14 +78,18 @@ class Recheck:
         # A 304 often repeats only those of the links that the server adds to every response.
         if copy.headers and not kept_headers(as_fetched(not_modified.url, not_modified)):
             headers.update(json.loads(copy.headers))
-        headers["Content-Type"] = f"{copy.content_type}; charset={copy.encoding}"
+        # A file, such as a PDF, has no encoding.
+        charset = copy.encoding and f"; charset={copy.encoding}"
+        headers["Content-Type"] = f"{copy.content_type}{charset}"
         headers["Content-Length"] = str(len(body))
-        return not_modified.replace(
-            cls=HtmlResponse,
+        return (HtmlResponse if copy.encoding else Response)(
+            url=not_modified.url,
             status=copy.status,
             headers=headers,
             body=body,
-            encoding=None,
+            request=not_modified.request,
+            ip_address=not_modified.ip_address,
+            protocol=not_modified.protocol,
             flags=[*not_modified.flags, "unchanged"],
         )
 

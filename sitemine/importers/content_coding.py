@@ -8,6 +8,8 @@ from io import BytesIO
 from urllib3 import HTTPResponse
 from urllib3.exceptions import DecodeError
 
+from sitemine.page.readers import reader_for
+
 # The others have no signature, so their decoders may make something of any bytes.
 _SIGNED = ("gzip", "x-gzip", "zstd")
 _PLAIN_OPENING = re.compile(rb"[\s -~]{16}|[\s -~]{2,}\Z")
@@ -22,7 +24,7 @@ def decompress(body: bytes, codings: Sequence[str], *, largest: int) -> bytes | 
     """None if it cannot be done. A body of more than `largest` bytes is cut just past that.
 
     `codings` are in the order in which they were applied. Some archivers undo them and keep the
-    header, so one that fails is passed over, and what is left must then be text.
+    header, so one that fails is passed over, and what is left must then be text or a known file.
     """
     is_certain = True
     for coding in reversed(codings):
@@ -31,7 +33,8 @@ def decompress(body: bytes, codings: Sequence[str], *, largest: int) -> bytes | 
         decoded = _undo(body, coding, largest + 1)
         is_certain = decoded is not None and coding in _SIGNED
         body = body if decoded is None else decoded
-    return body if is_certain or len(body) > largest or _is_text(body) else None
+    is_sound = is_certain or _is_text(body) or reader_for("", body)
+    return body if is_sound or len(body) > largest else None
 
 
 def _undo(body: bytes, coding: str, most_bytes: int) -> bytes | None:

@@ -1,4 +1,4 @@
-"""A folder of HTML files, such as a built site or a mirror."""
+"""A folder of HTML files and PDFs, such as a built site or a mirror."""
 
 import os
 import re
@@ -10,12 +10,15 @@ from urllib.parse import quote
 from sitemine.importers.importer import Importer
 from sitemine.items import Fetched
 from sitemine.page.html import is_html
+from sitemine.page.readers import READERS, reader_for
 from sitemine.page.urls import resolve
 from sitemine.user_files.files import Warn
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 # What mirroring tools leave: pages named after their address.
 _MAYBE_HTML_SUFFIXES = ("", ".php", ".asp", ".aspx", ".jsp")
+_FILE_TYPES = {reader.suffix: reader.media_types[0] for reader in READERS}
+_SUFFIXES = (*HTML_SUFFIXES, *_MAYBE_HTML_SUFFIXES, *_FILE_TYPES)
 
 
 def read_folder(folder: Path, base: str, *, warn: Warn, largest: int) -> Iterator[Fetched]:
@@ -25,7 +28,7 @@ def read_folder(folder: Path, base: str, *, warn: Warn, largest: int) -> Iterato
     for parent, folders, names in os.walk(folder, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not _is_hidden(name))
         for path in (Path(parent, name) for name in sorted(names) if not _is_hidden(name)):
-            if path.suffix.lower() in HTML_SUFFIXES + _MAYBE_HTML_SUFFIXES and path.is_file():
+            if path.suffix.lower() in _SUFFIXES and path.is_file():
                 try:
                     yield from read_file(path, folder, base, largest=largest)
                 except OSError as error:
@@ -36,7 +39,7 @@ def read_file(path: Path, folder: Path, base: str, *, largest: int) -> Iterator[
     status = path.stat()
     with path.open("rb") as file:
         opening = file.read(1024)
-        if path.suffix.lower() not in HTML_SUFFIXES and not is_html("", opening):
+        if (content_type := type_of(path, opening)) is None:
             return
         too_large = status.st_size > largest
         body = b"" if too_large else opening + file.read()
@@ -44,11 +47,19 @@ def read_file(path: Path, folder: Path, base: str, *, largest: int) -> Iterator[
     name = quote(os.fsencode(path.relative_to(folder).as_posix()), safe="/!$&'()*+,;=:@[]|")
     yield Fetched(
         url=resolve(base, f"./{name}") or base,
-        headers={"content-type": ["text/html"]},
+        headers={"content-type": [content_type]},
         body=body,
         too_large=too_large,
         fetched_at=datetime.fromtimestamp(status.st_mtime, UTC),
     )
+
+
+def type_of(path: Path, opening: bytes) -> str | None:
+    """The media type of a file that can be read."""
+    suffix = path.suffix.lower()
+    if reader := reader_for(_FILE_TYPES.get(suffix, ""), opening):
+        return reader.media_types[0]
+    return "text/html" if suffix in HTML_SUFFIXES or is_html("", opening) else None
 
 
 def _is_hidden(name: str) -> bool:

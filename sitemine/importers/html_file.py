@@ -1,17 +1,16 @@
-"""A single HTML file."""
+"""A single HTML file or PDF."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sitemine.importers.folder import HTML_SUFFIXES, placeholder_url, read_file
+from sitemine.importers.folder import placeholder_url, read_file, type_of
 from sitemine.importers.importer import Importer, Sample
 from sitemine.items import Fetched
-from sitemine.page.html import is_html
 from sitemine.user_files.files import Warn
 
 
 def _recognises(sample: Sample) -> bool:
-    return sample.path.suffix.lower() in HTML_SUFFIXES or is_html("", sample.data)
+    return type_of(sample.path, sample.data) is not None
 
 
 def _read(

@@ -18,6 +18,7 @@ from sitemine.importers.content_coding import decompress
 from sitemine.importers.importer import Importer, Record, Unreadable
 from sitemine.items import Fetched
 from sitemine.page.html import may_be_html
+from sitemine.page.readers import OPENING_BYTES, may_have_reader, reader_for
 from sitemine.page.urls import normalise
 from sitemine.terminal import counted
 from sitemine.user_files.files import Warn, opened
@@ -105,16 +106,20 @@ def _with_body(record: Any, fetched: Fetched, largest: int) -> Record:
     body: bytes | None = b""
     transfer = _codings(fetched, "transfer-encoding")
     codings = _codings(fetched, "content-encoding") + [c for c in transfer if c != "chunked"]
-    if may_be_html(fetched.header("content-type")):
+    content_type = fetched.header("content-type")
+    if may_be_html(content_type) or may_have_reader(content_type):
         # warcio's `content_stream` passes on as it is whatever it cannot decompress.
         stream = record.raw_stream
         sent = (ChunkedDataReader(stream) if "chunked" in transfer else stream).read(largest + 1)
         body = decompress(sent, codings, largest=largest)
+    if not (may_be_html(content_type) or (body and reader_for(content_type, body))):
+        # A file keeps its row, whatever its body is.
+        body = b""
     # The body of a redirect or an error is never parsed, so such a record is still of use.
     if body is None and fetched.status < 300:
         return Unreadable(fetched.url, f"its body cannot be decoded as {', '.join(codings)[:80]}")
     if body and len(body) > largest:
-        return replace(fetched, too_large=True)
+        return replace(fetched, body=body[:OPENING_BYTES], too_large=True)
     # warcio passes over a record that the file's end cuts short.
     return replace(fetched, body=body or b"", truncated=fetched.truncated or _is_cut(record))
 

@@ -42,7 +42,11 @@ class DustPipeline:
         url = item.parsed.url
         first = self._first_urls[item.site].setdefault(page.fingerprint, url)
         item.duplicate_of = first if first != url else None
-        if item.depth != 0 and says_not_found(url, page.title, page.blocks, page.text):
+        if (
+            item.depth != 0
+            and page.markup
+            and says_not_found(url, page.title, page.blocks, page.text)
+        ):
             item.note = Note.SOFT_404.value
 
     def _forget(self, site: str) -> None:

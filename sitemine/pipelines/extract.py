@@ -24,7 +24,7 @@ class ExtractPipeline:
         return cls(xpaths)
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, PageItem) and item.parsed.page:
+        if isinstance(item, PageItem) and item.parsed.html_page:
             for name, xpath in self._xpaths.items():
                 try:
                     item.extracted[name] = extract(item.selector, xpath)

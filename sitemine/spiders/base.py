@@ -27,6 +27,8 @@ class SnapshotSpider(Spider):
     """
 
     _arguments: ClassVar[tuple[str, ...]]
+    _reads_files: ClassVar[bool] = False
+    """A check of links needs only a PDF's status, and a search only HTML."""
     crawl_database: Database
 
     def __init__(self, **attributes: Any) -> None:
@@ -66,6 +68,8 @@ class SnapshotSpider(Spider):
 
     def _configure(self, settings: Settings) -> None:
         apply_defaults(settings)
+        if not self._reads_files:
+            settings.set("SITEMINE_READ_PDFS", False, priority="cmdline")
 
     def _read_settings(self, settings: Settings) -> None:
         self._rules = UrlRules.from_settings(settings)

@@ -53,6 +53,7 @@ class SiteSpider(SnapshotSpider):
 
     name = "site"
     _arguments = ("url", "urls", "max_pages")
+    _reads_files = True
 
     def __init__(
         self,
@@ -165,14 +166,14 @@ class SiteSpider(SnapshotSpider):
     def _parse_sync(self, response: Response, kwargs: dict[str, Any]) -> Iterator[Any]:
         if parsed := self._read_response(response):
             yield from self._item_and_links(response, parsed)
-            if parsed.page:
+            if parsed.html_page:
                 yield from arg_to_iter(self.parse_page(_as_html(response), **kwargs))
 
     async def _parse_async(self, response: Response, kwargs: dict[str, Any]) -> AsyncIterator[Any]:
         if parsed := self._read_response(response):
             for output in self._item_and_links(response, parsed):
                 yield output
-            result = self.parse_page(_as_html(response), **kwargs) if parsed.page else None
+            result = self.parse_page(_as_html(response), **kwargs) if parsed.html_page else None
             if inspect.isasyncgen(result):
                 async for output in result:
                     yield output

@@ -207,6 +207,8 @@ class SiteCrawl:
         probed = await self._probe(url)
         if probed is None or probed.document is None or probed.document.needs_scripts:
             return None
+        if probed.document.markup is None:
+            return None
         return soft_404.error_page_signature(url, probed.document.title, probed.document.blocks)
 
     async def _check_still_up(self, *, is_last: bool = False) -> None:

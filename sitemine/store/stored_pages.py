@@ -21,6 +21,7 @@ class StoredPage(NamedTuple):
     title: str
     text: str
     html: str
+    """Empty for a PDF."""
 
 
 def page_at(connection: Connection, url: str) -> StoredPage | None:
@@ -33,7 +34,7 @@ def page_at(connection: Connection, url: str) -> StoredPage | None:
     row = connection.execute(query, {"url": url}).first()
     if row is None:
         return None
-    html = decode_as(unpack(row.html), row.encoding)
+    html = decode_as(unpack(row.html), row.encoding) if row.encoding else ""
     return StoredPage(row.url, row.title or "", row.text, html)
 
 

@@ -39,7 +39,8 @@ class Traps:
 
     def observe(self, page: ParsedResponse, depth: int) -> None:
         """Call before the page's links are queued."""
-        if not self._limit or not (document := page.page):
+        # PDFs that differ only in figures are timetables or accounts, and no trap.
+        if not self._limit or not (document := page.html_page):
             return
         self._sessions.observe(page)
         if not self._is_suspect(page, document, depth):
