@@ -105,12 +105,13 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
                 keywords=tuple(content.keywords),
                 lang=content.lang,
                 blocks=content.blocks,
-                template=template.find(content.blocks),
+                template=template.find(content.blocks) if visit.is_html else frozenset(),
                 links=_links(connection, visit, original_of) if links else (),
                 trail=tuple(
                     aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, visit.url)
                 ),
                 snippet_limit=snippet_limit(json.loads(visit.robots)),
+                is_html=visit.is_html,
             )
             for visit, content in snapshot.contents(connection, originals)
         ]

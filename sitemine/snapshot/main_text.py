@@ -11,17 +11,21 @@ def main_texts(
     connection: Connection, pages: Sequence[Visit], originals: Sequence[Visit]
 ) -> Iterator[tuple[Visit, str]]:
     """In the order of their rows, in which the full-text index grows most quickly."""
-    sampled = dict(snapshot.contents(connection, sample(originals)))
+    sampled = dict(snapshot.contents(connection, _sample(originals)))
     template = _learned(sampled.values())
     ordered = sorted(pages, key=lambda page: page.document_id or 0)
     others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
     for page in ordered:
         content = sampled.pop(page, None) or next(others)[1]
-        yield page, template.main_text(content.blocks)
+        yield page, (template if page.is_html else Template()).main_text(content.blocks)
 
 
 def site_template(connection: Connection, originals: Sequence[Visit]) -> Template:
-    return _learned(content for _, content in snapshot.contents(connection, sample(originals)))
+    return _learned(content for _, content in snapshot.contents(connection, _sample(originals)))
+
+
+def _sample(originals: Sequence[Visit]) -> Sequence[Visit]:
+    return sample([page for page in originals if page.is_html])
 
 
 def _learned(contents: Iterable[Content]) -> Template:

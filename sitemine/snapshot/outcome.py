@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sitemine.errors import ReportedError
 from sitemine.items import Note
+from sitemine.page.limits import Unread
 from sitemine.page.urls import origin
 from sitemine.reasons import Reason
 from sitemine.store.crawls import SnapshotCounts
@@ -127,6 +128,8 @@ def summary(
         yield "  Cut short a trap: session ids in URLs. SITEMINE_DUST_PARAMETERS can remove them."
     if soft := counts.notes.get(Note.SOFT_404):
         yield f'  Soft 404s, which answer 200 and say "not found": {soft:,}.'
+    if unread := [f"{counts.notes[note]:,} {note}" for note in Unread if note in counts.notes]:
+        yield f"  PDFs that were not read: {', '.join(unread)}."
     if loops := counts.notes.get(Note.REDIRECT_LOOP):
         yield f"  URLs that redirect in a loop: {loops:,}."
     if shells := counts.notes.get(Note.NEEDS_SCRIPTS):

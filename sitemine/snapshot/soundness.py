@@ -38,7 +38,8 @@ def _lost_pages(
     connection: Connection, last: Crawl, crawl: Crawl, now: Mapping[int, Visit], stand_ins: set[int]
 ) -> str | None:
     """Only the pages that this crawl asked for count, so the user's limits do no harm."""
-    pages = distinct_pages(snapshot.visits(connection, last.id))
+    # PDFs often outlive their site's outage, and a crawl may be told not to read them.
+    pages = [page for page in distinct_pages(snapshot.visits(connection, last.id)) if page.is_html]
     failed = earlier.skipped_ids(connection, crawl.id, _SITE_AT_FAULT)
     chains = {page: redirect_chain(now, page.url_id) for page in pages if page.url_id in now}
     ends = Counter(_end_of(chain) for chain in chains.values())

@@ -45,7 +45,8 @@ class StandIns:
             if self._leads_to_login(chain):
                 found.update(visit.url_id for visit in chain)
             elif chain and chain[-1].is_page and chain[-1].fingerprint not in known:
-                changed.append((old, chain))
+                # A PDF that is replaced whole is a new issue, and no notice.
+                changed += [(old, chain)] if chain[-1].is_html else []
         olds = snapshot.contents(self._connection, [old for old, _ in changed])
         news = snapshot.contents(self._connection, [chain[-1] for _, chain in changed])
         alike: defaultdict[bytes, list[tuple[int, bytes]]] = defaultdict(list)
