@@ -1,5 +1,6 @@
 """What was added, removed, edited and moved between two snapshots."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -90,6 +91,7 @@ class _Comparison:
             u for u in has - had if not new[u].duplicate_of_id and new[u].fingerprint not in kept
         }
         came -= unreached - old.keys() if self._last.source != Source.IMPORT else set()
+        came = {url for url in came if not self._was_unread(new[url])}
         left = {url for url in had - has if not old[url].duplicate_of_id}
         moves = {url: to for url in left if (to := self._redirect_of(url))}
         went = {url for url in left - moves.keys() if self._is_gone(url)}
@@ -113,6 +115,16 @@ class _Comparison:
                 found.append(Change("edited", url, _title(second), text_diff(first, second)))
         return sorted(found, key=lambda change: (change.kind, change.url, change.moved_from or ""))
 
+    def _was_unread(self, visit: Visit) -> bool:
+        """True of a PDF that was there before, when it was not read or could not be."""
+        if visit.is_html:
+            return False
+        if old := self._old.get(visit.url):
+            return old.status < 300 and old.document_id is None
+        # An import of a folder once passed over its PDFs.
+        was_blind = "reads_files" not in json.loads(self._last.options)["parsing"]
+        return was_blind and self._last.source == Source.IMPORT
+
     def _redirect_of(self, url: str) -> str | None:
         """Where a page now redirects, unless that is only the home page or an error."""
         visit, steps = self._new.get(url), 0
@@ -134,7 +146,8 @@ class _Comparison:
         """Title, description and main text, less what either snapshot takes for template."""
         texts = {}
         for visit, page in snapshot.contents(self._connection, [side[url] for url in urls]):
-            template = frozenset[int]().union(*(t.find(page.blocks) for t in self._templates))
+            templates = self._templates if visit.is_html else []
+            template = frozenset[int]().union(*(t.find(page.blocks) for t in templates))
             parts = (page.description, main_text(page.blocks, template))
             texts[visit.url] = "\n".join((page.title, *filter(None, parts)))
         return texts
