@@ -104,6 +104,7 @@ def _response(visit: Visit, title: str, description: str) -> Response:
         depth=visit.depth,
         is_seed=visit.is_seed,
         is_page=visit.is_page,
+        is_html=visit.is_html,
         is_duplicate=bool(visit.duplicate_of_id),
         is_complete=visit.note is None,
         is_soft_404=visit.note == Note.SOFT_404,

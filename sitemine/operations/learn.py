@@ -14,6 +14,9 @@ def learn(database: Database, site: str | None, path: Path) -> Lesson:
     examples = read_examples(path)
     corpus = load_corpus(database, choose_crawls(database, site, examples[0][0])[0])
     urls = corpus.find_all({address for pair in examples for address in pair if address}, path)
+    # No profile bears on where a PDF hangs.
+    pages = {page.url: page for page in corpus.pages if page.is_html}
+    urls = {address: url for address, url in urls.items() if url in pages}
     parents = {
         urls[page]: None if leader is None else urls[leader]
         for page, leader in examples
@@ -22,4 +25,4 @@ def learn(database: Database, site: str | None, path: Path) -> Lesson:
     if not parents:
         raise SitemineError(f"No page of {path} is stored with its leader. Crawl that site first.")
     with checked_arguments(SitemineError):
-        return learn_profile(corpus.pages, home=corpus.home, parents=parents)
+        return learn_profile(list(pages.values()), home=corpus.home, parents=parents)

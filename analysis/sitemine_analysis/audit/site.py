@@ -16,6 +16,8 @@ class Response(NamedTuple):
     """Clicks from a seed; None if no link leads here."""
     is_seed: bool
     is_page: bool
+    is_html: bool
+    """False of a PDF, which is a page with no markup."""
     is_duplicate: bool
     is_complete: bool
     """False if the stored HTML may lack something, as when it is cut short or needs scripts."""
@@ -86,6 +88,11 @@ class Site:
     def pages(self) -> list[Response]:
         """The pages that are not duplicates."""
         return [r for r in self.responses.values() if r.is_page and not r.is_duplicate]
+
+    @cached_property
+    def html_pages(self) -> list[Response]:
+        """Those of `pages` whose markup can be at fault."""
+        return [page for page in self.pages if page.is_html]
 
     @cached_property
     def routes(self) -> dict[str, Route]:

@@ -34,7 +34,7 @@ def _find(site: Site) -> Iterator[Finding]:
     pages = {}
     for url in named:
         page = site.responses.get(follow(url, site.forwards).end)
-        if page and page.is_page and page.is_complete:
+        if page and page.is_page and page.is_html and page.is_complete:
             pages[url] = page.url
     calls = ((site.html_of(page), named[url]) for url, page in pages.items())
     dead = dict(zip(pages, for_each(dead_fragments, calls), strict=True))

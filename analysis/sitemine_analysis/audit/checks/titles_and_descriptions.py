@@ -17,7 +17,7 @@ def _find(site: Site) -> Iterator[Finding]:
     # A search engine lists no page that is noindex, or that names another as canonical.
     pages = [
         page
-        for page in site.pages
+        for page in site.html_pages
         if not page.noindex and (page.canonical == page.url or page.canonical not in urls)
     ]
     yield from _compare({p.url: p.title for p in pages}, MISSING_TITLE, REPEATED_TITLE)
