@@ -122,7 +122,7 @@ class _Comparison:
         if old := self._old.get(visit.url):
             return old.status < 300 and old.document_id is None
         # An import of a folder once passed over its PDFs.
-        was_blind = "reads_files" not in json.loads(self._last.options)["parsing"]
+        was_blind = "reads_files" not in json.loads(self._last.options).get("parsing", ())
         return was_blind and self._last.source == Source.IMPORT
 
     def _redirect_of(self, url: str) -> str | None:

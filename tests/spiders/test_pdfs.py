@@ -298,7 +298,7 @@ def test_pdfs_that_an_older_import_passed_over_are_not_added(work):
     work.write("site/index.html", html("Home", "plan.pdf"))
     load()
     with closing(sqlite3.connect(work.db)) as connection, connection:
-        connection.execute("UPDATE crawls SET options = json_set(options, '$.parsing', json('{}'))")
+        connection.execute("UPDATE crawls SET options = json_remove(options, '$.parsing')")
     work.write("site/plan.pdf", PLAN)
     load()
     assert changed(work, "https://site.test") == []
