@@ -73,7 +73,7 @@ def read_lines(page: pypdfium2.PdfPage, number: int) -> list[Line]:
         at = text_page.get_index(min(left + 5, right), middle, 50, 50) or 0
         # A link's box often touches the lines next to it.
         inset = (top - bottom) / 5
-        label = plain(text_page.get_text_bounded(left + 1, bottom + inset, right - 1, middle))
+        label = plain(text_page.get_text_bounded(left + 1, bottom + inset, right - 1, top - inset))
         holder = lines[max(0, bisect_right(starts, at) - 1)]
         holder.anchors.append(Anchor(address, label))
     return lines

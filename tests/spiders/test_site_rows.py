@@ -173,8 +173,9 @@ def test_items_are_plain_data_for_feeds(crawled):
 
 
 def test_a_summary_stands_in_for_the_log(crawled):
-    first, second, third = crawled.done.stderr.splitlines()
-    assert "redirect in a loop" in third
+    first, second, third, fourth = crawled.done.stderr.splitlines()
+    assert third == "  PDFs that were not read: 1 damaged."
+    assert "redirect in a loop" in fourth
     assert first.endswith("10 pages, 1 duplicate, 3 redirects, 1 error, 1 other file.")
     assert "1 robots" in second
     assert crawled.done.stdout == ""
