@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from statistics import mean
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,9 +17,8 @@ from sitemine_analysis.content.features import Batch, label_words, make_batch
 from sitemine_analysis.content.model import WEIGHTS_FILE, Model
 from sitemine_analysis.content.network import logits
 from sitemine_analysis.content.selection import Selector
-from sitemine_analysis.pages import Block
 from training.labelled_manuals import FITTED, labelled_manuals
-from training.labelled_text import LabelledPage, labelled_web_pages
+from training.labelled_text import LabelledPage, ScoredBlocks, labelled_web_pages
 
 FOLDS = 5
 EPOCHS = 16
@@ -32,12 +31,6 @@ WEIGHT_DECAY = 0.1
 WORD_DROPOUT = 0.5
 INPUT_DROPOUT = 0.1
 CROSS_ENTROPY_WEIGHT = 0.5
-
-
-class Scored(NamedTuple):
-    title: str
-    blocks: Sequence[Block]
-    scores: bytes
 
 
 class Example:
@@ -173,7 +166,7 @@ def cross_validate(pages: Sequence[LabelledPage], folds: Sequence[int] = range(F
         model = Model(fit([page for page in pages if fold_of(page) != fold]))
         tested = [page for page in pages if fold_of(page) == fold]
         for page, chances in zip(tested, model.score([p.page for p in tested]), strict=True):
-            main = set(Selector().main(Scored(page.page.title, page.page.blocks, chances)))
+            main = set(Selector().main(ScoredBlocks(page.page.title, page.page.blocks, chances)))
             row = page.scores([at in main for at in range(len(page.words))])
             for kind in {page.kind, "manual" if page.kind == "manual" else "all web pages"}:
                 scores[kind].append(row)

@@ -7,14 +7,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from sitemine.page.html import parse_document
-from sitemine_analysis.pages import PageBlocks
+from sitemine_analysis.pages import Block, PageBlocks
 from training.real_sites import SHARED
 
 _GRAM = 4
+
+
+class ScoredBlocks(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+    scores: bytes | None
+    is_html: bool = True
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -114,6 +114,7 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
                 links=_links(connection, visit, original_of) if links else (),
                 trail=tuple(aliases.get(url, url) for url in trail),
                 snippet_limit=snippet_limit(json.loads(visit.robots)),
+                is_html=visit.is_html,
             )
             pages.append(page)
     return Corpus(

@@ -67,6 +67,8 @@ def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[Expo
                 description=content.description,
                 keywords=content.keywords,
                 lang=content.lang,
+                author=content.author,
+                published_at=content.published_at,
                 depth=visit.depth,
                 robots=json.loads(visit.robots),
                 blocks=[content.blocks[at] for at in selector.main(content)],
@@ -80,7 +82,7 @@ def _parse(
 ) -> tuple[Document, frozenset[int]]:
     """The stored scores do not fit if an earlier release cut the page into other blocks."""
     assert visit.document_id is not None
-    if html := links.html_of(connection, visit.document_id):
+    if visit.is_html and (html := links.html_of(connection, visit.document_id)):
         document = parse_document(visit.url, html.encode(), "text/html; charset=utf-8", _NO_LIMITS)
         if document.blocks != list(content.blocks):
             content = content._replace(blocks=document.blocks, scores=document.scores)

@@ -30,6 +30,7 @@ class Markup:
 class Document:
     body: bytes
     encoding: str
+    """Empty if the body is not text, as a PDF is not."""
     title: str
     blocks: list[Block]
     links: list[Link]
@@ -55,6 +56,10 @@ class Document:
     def text(self) -> str:
         """A quick guess at the main text, by the parts that the markup declares."""
         return Template().main_text(self.blocks)
+
+    @property
+    def is_html(self) -> bool:
+        return self.markup is not None
 
     @property
     def for_scoring(self) -> PageBlocks | None:

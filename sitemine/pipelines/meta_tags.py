@@ -1,19 +1,33 @@
-from typing import Any
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
 
 from sitemine.items import PageItem
 from sitemine.page import meta
 from sitemine.page.document import Document
+from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Kind
 
 
 class MetaTagsPipeline:
     """Fill an item with what its page declares about itself."""
 
+    def __init__(self, *, scores_text: bool = False) -> None:
+        """With `scores_text`, the model chooses each item's text at once, which is slower."""
+        self._scores_text = scores_text
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(scores_text=bool(crawler.settings.getdict("FEEDS")))
+
     def process_item(self, item: Any) -> Any:
         if isinstance(item, PageItem):
             item.robots = list(item.parsed.robots)
-            if item.parsed.document:
-                _describe(item, item.parsed.document)
+            if document := item.parsed.document:
+                _describe(item, document)
+                if self._scores_text:
+                    item.text = as_text(document.blocks[at] for at in Selector().main(document))
         return item
 
 

@@ -32,6 +32,8 @@ class ExportedPage:
     description: str
     keywords: list[str]
     lang: str
+    author: str | None
+    published_at: str | None
     depth: int | None
     robots: list[str]
     blocks: list[Block]
@@ -47,6 +49,8 @@ class ExportedPage:
         return {name: getattr(self, name) for name in _COLUMNS[:-2]} | {
             "word_count": count_words(text),
             "text": text,
+            "author": self.author,
+            "published_at": self.published_at,
             "extracted": self.extracted,
         }
 

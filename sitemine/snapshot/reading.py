@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from sitemine.page.html import parse_document
 from sitemine.page.limits import PageLimits
+from sitemine.page.readers import read_body
 from sitemine.page.scoring import score_pages
 from sitemine.store import Connection, snapshot
 from sitemine.store.rows import chunks
@@ -21,8 +21,9 @@ def contents(
         again = {}
         for visit in (visit for visit, _ in chunk if visit in outdated):
             body, encoding = snapshot.body_of(connection, visit)
-            content_type = f"text/html; charset={encoding}"
-            again[visit] = parse_document(visit.url, body, content_type, _AS_STORED)
+            content_type = f"{visit.content_type}; charset={encoding}"
+            if document := read_body(visit.url, body, content_type, _AS_STORED):
+                again[visit] = document
         scored = score_pages([document.for_scoring for document in again.values()])
         scores = dict(zip(again, scored, strict=True))
         for visit, content in chunk:

@@ -108,8 +108,11 @@ documents = Table(
     Column("open_graph", Text, nullable=False),
     Column("json_ld", Text, nullable=False),
     Column("headings", Text, nullable=False),
-    # Last, so that SQLite reads the other columns without reading past it.
+    # After the columns that are read most, since SQLite must read past it.
     Column("text", Text, nullable=False),
+    Column("h1", Text),
+    Column("author", Text),
+    Column("published_at", Text),
 )
 
 document_links = Table(

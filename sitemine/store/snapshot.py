@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from sitemine.items import NO_CONTENT
+from sitemine.page.html import may_be_html
 from sitemine.store.blobs import unpack, unpack_blocks
 from sitemine.store.rows import chunks, placeholder
 from sitemine.store.schema import (
@@ -38,6 +39,11 @@ class Visit(NamedTuple):
     is_seed: bool
     status: int
     depth: int | None
+    content_type: str | None
+
+    @property
+    def is_html(self) -> bool:
+        return may_be_html(self.content_type or "")
 
     @property
     def is_page(self) -> bool:
@@ -53,9 +59,12 @@ class Content(NamedTuple):
     description: str
     keywords: list[str]
     lang: str
+    author: str | None
+    published_at: str | None
     json_ld: list[Any]
     blocks: Sequence[Block]
     scores: bytes | None
+    is_html: bool
 
 
 def visits(connection: Connection, crawl_id: int) -> list[Visit]:
@@ -68,7 +77,7 @@ def visits(connection: Connection, crawl_id: int) -> list[Visit]:
             *documents.c["fingerprint", "canonical"],
             *fetches.c["robots", "note"],
             frontier.c.depth == 0,
-            *fetches.c["status", "depth"],
+            *fetches.c["status", "depth", "content_type"],
         )
         .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
         .join(frontier, entry)
@@ -82,12 +91,13 @@ def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[V
     """In the order given, a few in memory at a time."""
     query = select(
         *documents.c["id", "title", "description", "keywords", "lang", "json_ld"],
+        *documents.c["author", "published_at"],
         *bodies.c["blocks", "scores"],
     ).join_from(documents, bodies)
     for chunk in chunks(pages, _DOCUMENTS_AT_ONCE):
         wanted = documents.c.id.in_([page.document_id for page in chunk])
         rows = {row.id: row for row in connection.execute(query.where(wanted))}
-        yield from ((page, _content(rows[page.document_id])) for page in chunk)
+        yield from ((page, _content(rows[page.document_id], page)) for page in chunk)
 
 
 def body_of(connection: Connection, page: Visit) -> tuple[bytes, str]:
@@ -194,13 +204,16 @@ def save_places(
         connection.execute(statement, rows)
 
 
-def _content(row: Any) -> Content:
+def _content(row: Any, page: Visit) -> Content:
     return Content(
         title=row.title or "",
         description=row.description or "",
         keywords=json.loads(row.keywords),
         lang=row.lang or "",
+        author=row.author,
+        published_at=row.published_at,
         json_ld=json.loads(row.json_ld),
         blocks=unpack_blocks(row.blocks),
         scores=row.scores,
+        is_html=page.is_html,
     )

@@ -273,10 +273,19 @@ def _document_of(item: PageItem, document: Document) -> _Document:
         as_json(item.json_ld),
         as_json(item.headings),
     )
-    text = item.text or ""
+    text, byline = item.text or "", (item.h1, item.author, item.published_at)
     url, fields = item.parsed.url, _field_rows(item.extracted)
     headers = kept_headers(item.parsed.fetched)
-    identity = [item.site, url, declared, item.parsed.targets, item.meta_tags, fields, headers]
+    identity = [
+        item.site,
+        url,
+        declared,
+        item.parsed.targets,
+        item.meta_tags,
+        fields,
+        headers,
+        byline,
+    ]
     return _Document(
         digest=_digest(body_digest, as_json(identity).encode()),
         url=url,
@@ -287,7 +296,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
             blobs.pack(document.body),
         ),
         for_scoring=document.for_scoring,
-        columns=(document.fingerprint, False, count_words(text), *declared, text),
+        columns=(document.fingerprint, False, count_words(text), *declared, text, *byline),
         links=item.parsed.links,
         zones=[block.zone for block in document.blocks],
         tags=item.meta_tags,

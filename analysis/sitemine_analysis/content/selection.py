@@ -32,6 +32,10 @@ class ScoredPage(Protocol):
     def blocks(self) -> Sequence[Block]: ...
 
     @property
+    def is_html(self) -> bool:
+        """Any other file is all main text."""
+
+    @property
     def scores(self) -> bytes | None:
         """For each block, the chance that it is main text, from 0 to 255. None if none is known."""
 
@@ -52,6 +56,8 @@ class Selector:
     def split(self, page: ScoredPage) -> tuple[list[int], list[int]]:
         """What the template and the markup leave of a page, and its main text."""
         blocks, scores = page.blocks, page.scores
+        if not page.is_html:
+            return ([at for at, block in enumerate(blocks) if block.text],) * 2
         own, left = self.template.own_and_content(blocks)
         if scores is None:
             return left, left
@@ -74,6 +80,7 @@ class Selector:
 
 def learn_selector(pages: Sequence[ScoredPage]) -> Selector:
     """Leave duplicate pages out."""
+    pages = [page for page in pages if page.is_html]
     template = learn_template([(page.title, page.blocks) for page in pages])
     scored = [page for page in pages if page.scores is not None]
     if len(scored) < _FEWEST_PAGES:

@@ -36,6 +36,8 @@ def _front_matter(page: ExportedPage) -> str:
         "url": page.url,
         "title": page.title,
         "description": page.description,
+        "author": page.author,
+        "published_at": page.published_at,
         "keywords": page.keywords,
         "lang": page.lang,
         "robots": page.robots,

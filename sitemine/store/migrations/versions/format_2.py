@@ -1,8 +1,8 @@
-"""Format 2 adds the fields that users extract, the headers that name pages, and two indexes."""
+"""Format 2 adds extracted fields, bylines, the scores of blocks, and search in any script."""
 
 from sqlalchemy import Connection
 
-from sitemine.store.migrations import search_terms
+from sitemine.store.migrations import bylines, search_terms
 
 revision = "2"
 down_revision = "1"
@@ -41,4 +41,5 @@ def upgrade() -> None:
 def apply(connection: Connection) -> None:
     for statement in _STATEMENTS:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
+    bylines.apply(connection)
     search_terms.apply(connection)
