@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from statistics import mean
 
 import trafilatura
@@ -30,7 +31,7 @@ def extract(pages: list[bytes]) -> list[str]:
 def against_trafilatura() -> None:
     """They take turns, a batch at a time, so that both meet the same noise."""
     rows = list(web_pages())
-    extractors = {
+    extractors: dict[str, Callable[[list[bytes]], list[str]]] = {
         "sitemine": extract,
         "trafilatura": lambda pages: [trafilatura.extract(html) or "" for html in pages],
     }

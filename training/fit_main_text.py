@@ -23,13 +23,13 @@ from training.labelled_text import LabelledPage, ScoredBlocks, labelled_web_page
 FOLDS = 5
 EPOCHS = 16
 PAGES_IN_BATCH = 8
-FEWEST_HOSTS = 12
+FEWEST_HOSTS = 20
 """A word of a class name must be on so many hosts to get weights."""
 WORD_SIZE, CONTAINER_SIZE, BLOCK_SIZE, SHOWN_SIZE = 12, 24, 32, 8
 LEARNING_RATE = 6e-3
 WEIGHT_DECAY = 0.1
-WORD_DROPOUT = 0.5
-INPUT_DROPOUT = 0.1
+WORD_DROPOUT = 0.6
+INPUT_DROPOUT = 0.15
 CROSS_ENTROPY_WEIGHT = 0.5
 
 

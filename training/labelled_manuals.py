@@ -22,10 +22,10 @@ FITTED = {
     "handbook": ("body", "#banner, #title, .docnav"),
     "octave": ("body", "div.header, div.nav-panel"),
     "apache": ("#page-content", "#quickview, .toplang"),
-    "typer": ("article", "nav"),
     "commons-lang": ("main", "nav"),
 }
 HELD_OUT = {
+    "typer": ("[role=main]", "nav"),
     "gtk3": ("body", "table.navigation, .footer"),
     "cppreference": ("#content", ".t-navbar, #siteSub, #contentSub, .printfooter, #catlinks"),
     "eigen": (".header, .contents", ".summary"),

@@ -4,15 +4,18 @@ The model sees one page at a time. The site adds three things: what it repeats i
 what is left of a page without that is likelier to be, and its pages agree on each place.
 """
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Protocol
 
 from sitemine_analysis.content.template import Template, learn_template
-from sitemine_analysis.pages import Block, Kind
+from sitemine_analysis.pages import Block, Kind, Zone
 
-_FULL = 255
+_CERTAIN = 243
+_LISTS_AND_TABLES = re.compile(r"(?:/(?:ul|ol|dl))*(?:/table\b.*)?$")
 _EVEN = 128
 _FEWEST_PAGES = 5
 _PAGES_FOR_PLACES = 200
@@ -22,6 +25,7 @@ _LEAST_ON_PLAIN_SITE = 12
 _LEAST_ON_SMALL_PAGE = 25
 _SHARE_ON_PLAIN_SITE = 0.9
 _SMALL_PAGE_BLOCKS = 25
+_SHORTEST_MAIN_TEXT = 300
 
 
 class ScoredPage(Protocol):
@@ -61,21 +65,50 @@ class Selector:
         own, left = self.template.own_and_content(blocks)
         if scores is None:
             return left, left
-        least = min(
-            self.least, _LEAST_ON_SMALL_PAGE if len(blocks) <= _SMALL_PAGE_BLOCKS else _EVEN
-        )
+        is_small = len(blocks) <= _SMALL_PAGE_BLOCKS
+        least = min(self.least, _LEAST_ON_SMALL_PAGE if is_small else _EVEN)
         is_left, usual = set(left), self.place_scores.get
         main = [
             at
             for at in own
-            if (score := scores[at]) >= _FULL - _LEAST_ON_PLAIN_SITE
+            if (score := scores[at]) >= _CERTAIN
             or (2 * score + usual(blocks[at].place, score)) / 3
             >= (least if at in is_left else _EVEN)
-            or (blocks[at].kind == Kind.CODE and at in is_left)
         ]
         # A page that is all links, such as an index, has those for its text.
-        has_text = any(blocks[at].kind not in Kind.HEADINGS for at in main)
-        return left, main if has_text or len(main) >= len(left) else left
+        if len(main) < len(left) and all(blocks[at].kind in Kind.HEADINGS for at in main):
+            return left, left
+        chosen = set(main)
+        chosen.update(at for at in is_left - chosen if _is_always_main(blocks[at]))
+        if self.place_scores:
+            chosen.update(self._among_paragraphs(blocks, scores, main, is_left))
+            if sum(len(blocks[at].text) for at in main) < _SHORTEST_MAIN_TEXT:
+                # The model has missed it, as it may a product's description in a tab.
+                chosen.update(at for at in left if scores[at] and not blocks[at].link_chars)
+        return left, main if len(chosen) == len(main) else sorted(chosen)
+
+    def _among_paragraphs(
+        self, blocks: Sequence[Block], scores: bytes, main: list[int], left: set[int]
+    ) -> Iterator[int]:
+        """The lists and tables that stand in the main text's own container, with no box around."""
+        with_text = {blocks[at].place for at in main}
+        places = {block.place for block in blocks}
+        listed = {p for p in places if (holder := _holder(p)) != p and holder in with_text}
+        for at, block in enumerate(blocks) if listed else ():
+            if block.place in listed and block.text:
+                # The template takes a place for a menu if every page has only links there.
+                is_own = block.zone == Zone.MAIN and block.text not in self.template.texts
+                if at in left or (is_own and scores[at] >= _LEAST_ON_PLAIN_SITE):
+                    yield at
+
+
+def _is_always_main(block: Block) -> bool:
+    return block.kind == Kind.CODE or (block.kind == "h1" and not block.link_chars)
+
+
+@lru_cache(maxsize=4096)
+def _holder(place: str) -> str:
+    return _LISTS_AND_TABLES.sub("", place)
 
 
 def learn_selector(pages: Sequence[ScoredPage]) -> Selector:

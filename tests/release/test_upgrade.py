@@ -1,0 +1,50 @@
+"""An upgrade is no change, though the new release reads the same pages otherwise."""
+
+import os
+import subprocess
+
+import pytest
+
+from tests.analysis.test_main_text import NAMES, post
+from tests.support import needs
+from tests.support.server import page
+from tests.support.workspace import ROOT
+
+FIRST_RELEASE = "b7c1259"
+
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    """The environment in which `python -m sitemine` is that release."""
+    folder = tmp_path_factory.mktemp("release")
+    command = ["git", "archive", FIRST_RELEASE, "sitemine", "analysis"]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
+    if archive.returncode:
+        needs.missing("needs the repository's history")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return {"PYTHONPATH": f"{folder}{os.pathsep}{folder / 'analysis'}", "PYTHONWARNINGS": "ignore"}
+
+
+def site(night):
+    more = f'<p>Now <del>24</del><ins>18</ins>.</p></div><meta name="csrf" content="{night}">'
+    posts = {f"/{name}": post(name).replace("</p></div>", f"</p>{more}", 1) for name in NAMES}
+    posts["/kiln"] = '<meta name="author" content="Ada Potter">' + posts["/kiln"]
+    return {"/": page("Home", *posts), **posts}
+
+
+def test_only_real_edits_are_reported_after_an_upgrade(either, serve, first_release):
+    server = serve(site(night=1))
+    either.run("python", "-m", "sitemine", "crawl", server.url, env=first_release)
+    assert "Elsewhere kiln" in either.mapping("SELECT url, text FROM pages")["/kiln"]
+
+    either.sitemine("sql", "SELECT 1")
+    assert ("All about kiln", "Ada Potter") in either.rows("SELECT h1, author FROM pages")
+    assert "Ada Potter" in either.sitemine("export").stdout
+
+    server.routes = site(night=2)
+    server.routes["/clay"] = server.routes["/clay"].replace("clay 1a is fired", "clay 1a is dried")
+    either.sitemine("crawl", server.url)
+    assert "Elsewhere kiln" not in either.mapping("SELECT url, text FROM pages")["/kiln"]
+    found = either.json("changes")
+    assert [found[kind] for kind in ("added", "removed", "moved")] == [[], [], []]
+    assert found["edited"] == [f"{server.url}/clay"]
