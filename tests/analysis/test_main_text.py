@@ -19,7 +19,8 @@ MENU = "".join(f'<li><a href="/{name}">{name.title()}</a></li>' for name in NAME
 
 
 def framed(title, main):
-    return f"""<title>{title} | The Yard</title><header class="site-header"><nav><ul>{MENU}</ul></nav>
+    return f"""<title>{title} | The Yard</title>
+    <header class="site-header"><nav><ul>{MENU}</ul></nav>
     </header><main>{main}</main><div class="cookie-consent-popup"><p>We use cookies to make this
     site better. By going on, you agree to them.</p><a href="/privacy">Read more</a></div>
     <footer><ul>{MENU}</ul><p>© The Yard</p></footer>"""
