@@ -33,6 +33,7 @@ class Reason(StrEnum):
     TRAP_SESSION = "trap-session"
     TRAP_ENDLESS = "trap-endless"
     TRAP_PATH = "trap-path"
+    SAMPLED = "sampled"
     DROPPED = "dropped"
     FILTERED = "filtered"
     ERROR = "error"

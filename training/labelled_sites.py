@@ -1,11 +1,7 @@
 """Every site that the default profile is fitted on, with its true hierarchy."""
 
 import json
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +9,7 @@ from sitemine.operations.corpus import Corpus
 from sitemine_analysis.sitemap.parents.pointers import by_folder
 from sitemine_analysis.sitemap.site import Site
 from training import generated, real_sites
-from training.real_sites import CRAWLS, MANIFEST, path_of
+from training.real_sites import CRAWLS, MANIFEST, path_of, served_folder
 from training.variations import Labelled
 
 MORE_SITES = Path(__file__).with_name("sites") / "fitting.json"
@@ -48,27 +44,6 @@ def generated_site(name: str, seed: int) -> Labelled:
         if page.url != labelled.home and above >= 0:
             labelled.parents.setdefault(page.url, site.pages[above].url)
     return labelled
-
-
-@contextmanager
-def served_folder(folder: Path) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=str(folder))) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-
-
-class _Quiet(SimpleHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def list_directory(self, path: object) -> None:
-        self.send_error(404)
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
 
 
 def _labelled(corpus: Corpus, truth: Mapping[str, str | None]) -> Labelled:

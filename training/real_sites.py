@@ -4,8 +4,11 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -15,6 +18,7 @@ from sitemine.store.database import Database
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 MANIFEST = SHARED / "data" / "sites.json"
+WEBSITES = sorted(path.stem for path in (SHARED / "data" / "websites").glob("*.json"))
 CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
 
 
@@ -41,6 +45,27 @@ def served(name: str, manifest: Path = MANIFEST) -> Iterator[str]:
             server.terminate()
 
 
+@contextmanager
+def served_folder(folder: Path) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=str(folder))) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def list_directory(self, path: object) -> None:
+        self.send_error(404)
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
 def crawled(name: str, manifest: Path = MANIFEST) -> Path:
     """The site's database. Empty the cache after a change to parsing."""
     path = CRAWLS / f"{name}.db"
@@ -50,9 +75,18 @@ def crawled(name: str, manifest: Path = MANIFEST) -> Path:
     return path
 
 
-def crawl(url: str, path: Path) -> None:
+def crawled_website(name: str) -> Path:
+    """As `crawled`, for a site that is no manual."""
+    if not (CRAWLS / f"{name}.db").exists():
+        CRAWLS.mkdir(parents=True, exist_ok=True)
+        tool = [sys.executable, str(SHARED / "tools" / "websites.py")]
+        subprocess.run([*tool, name, "--keep", str(CRAWLS)], check=True)
+    return CRAWLS / f"{name}.db"
+
+
+def crawl(url: str, path: Path, *options: str) -> None:
     draft = path.with_suffix(f".{os.getpid()}")
-    arguments = ["crawl", url, "--db", str(draft), "--concurrency", "16"]
+    arguments = ["crawl", url, "--db", str(draft), "--concurrency", "16", *options]
     subprocess.run([sys.executable, "-m", "sitemine", *arguments], check=True)
     draft.rename(path)
 

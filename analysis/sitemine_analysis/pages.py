@@ -5,6 +5,7 @@ Blocks and links are named tuples, because a large site has millions of them.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from sitemine_analysis.addresses import natural_key
@@ -33,6 +34,18 @@ class Zone:
     FOOTER = "footer"
     ASIDE = "aside"
     HIDDEN = "hidden"
+
+
+class Role(StrEnum):
+    """What a page is for. These are the values of `pages.role`."""
+
+    CONTENT = "content"
+    LISTING = "listing"
+    ARCHIVE = "archive"
+    UTILITY = "utility"
+
+
+SHOWN_ROLES = (Role.CONTENT, Role.LISTING)
 
 
 class Block(NamedTuple):
@@ -112,6 +125,16 @@ class Page:
     """The most characters that the page allows to be quoted."""
     is_html: bool = True
     """False of a PDF."""
+    role: Role = Role.CONTENT
+    h1: str = ""
+    author: str = ""
+    published_at: str = ""
+    robots: tuple[str, ...] = ()
+    canonical: str = ""
+    types: frozenset[str] = frozenset()
+    """What it declares itself to be, in JSON-LD or Open Graph."""
+    site_name: str = ""
+    """What it declares its site to be called."""
 
     @property
     def content(self) -> list[Block]:

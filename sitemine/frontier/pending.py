@@ -62,7 +62,12 @@ class PendingUrl:
         self.is_settled = True
         why = failure or self.why_not_stored
         if self.parsed:
-            self.frontier.settle(self.parsed, filtered=self.unreturned_links, if_not_stored=why)
+            try:
+                self.frontier.settle(self.parsed, filtered=self.unreturned_links, if_not_stored=why)
+            except Exception as error:
+                # A URL left in flight would hold up the crawl for ever.
+                self.frontier.skip(self.url, Reason.ERROR, repr(error))
+                raise
             target = self.parsed.redirect_to
             if target and self.custom_request and self.frontier.is_queued(target):
                 self.frontier.custom_requests.setdefault(target, self.custom_request)

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from scrapy import Request
 
 from sitemine.errors import SitemineError
+from sitemine.frontier.detours import RANK_STEP, Rank, ViewSamples, rank_of_link
 from sitemine.frontier.lockout import leads_to_login
 from sitemine.frontier.rechecks import Recheck
 from sitemine.frontier.scope import Scope
@@ -35,6 +36,7 @@ _REFUSED = -1
 _OPEN_TO_LINKS = sys.maxsize - 1
 _UNSEEN = sys.maxsize
 _READ_AHEAD = 500
+_DETOURS_AT_ONCE = 20
 _LEFTOVER_REASONS = {Source.IMPORT: Reason.NOT_IMPORTED, Source.ADDON: Reason.NOT_REQUESTED}
 
 
@@ -43,6 +45,7 @@ class Limits:
     max_pages: int | None = None
     depth_limit: int | None = None
     trap_pages: int = 0
+    view_sample: int = 0
 
 
 class Frontier:
@@ -90,6 +93,7 @@ class Frontier:
         self._open(parsing or {}, resume=resume)
         self.writer = SnapshotWriter(database, self.crawl)
         self.recheck = Recheck(database, self.crawl)
+        self._views = ViewSamples(limits.view_sample)
         self.traps = Traps(
             limits.trap_pages,
             site=scope.site,
@@ -209,7 +213,7 @@ class Frontier:
 
     def add_unlinked(self, url: str) -> None:
         """Note a URL that a sitemap or an earlier snapshot gives."""
-        if url not in self._held_back:
+        if url not in self._held_back and not self.is_queued(url):
             self.add(url, UNLINKED, Reason.NOT_LISTED if self.scope.rules.is_list else None)
 
     def add_seed(self, url: str) -> None:
@@ -247,24 +251,28 @@ class Frontier:
         while self._ready:
             url = self._ready.popleft()
             if self.is_queued(url) and self.claim(url, _UNSEEN):
-                if (trap := self.traps.refusal(url)) is None:
+                if (refusal := self.traps.refusal(url) or self._sampled_out(url)) is None:
                     return url
-                self._settle(url, SKIPPED, *trap)
+                self._settle(url, SKIPPED, *refusal)
                 if not self._ready:
                     self._read_queue()
         return None
+
+    def _sampled_out(self, url: str) -> tuple[Reason, str] | None:
+        why = self._in_flight[url] // RANK_STEP == Rank.VIEW and self._views.refusal(url)
+        return (Reason.SAMPLED, why) if why else None
 
     def is_queued(self, url: str) -> bool:
         return 0 <= self._seen.get(url, _UNSEEN) < _OPEN_TO_LINKS
 
     def depth_of(self, url: str) -> int | None:
         """For a URL in flight. None if no link has led to it."""
-        depth = self._in_flight[url]
+        depth = self._in_flight[url] % RANK_STEP
         return depth if depth < UNLINKED else None
 
     def new_links(self, parsed: ParsedResponse) -> Iterator[str]:
         """The URLs that `settle` would queue for the first time on account of this response."""
-        for url, barrier in dict.fromkeys(self.scope.links_of(parsed)):
+        for url, barrier in dict.fromkeys((u, b) for u, _, b in self.scope.links_of(parsed)):
             is_new = self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
             if not barrier and is_new and not self.scope.refusal(url):
                 yield url
@@ -281,19 +289,24 @@ class Frontier:
         `filtered` holds the links whose requests a spider middleware has dropped.
         """
         url, status = parsed.url, parsed.fetched.status
-        depth, seen = self._in_flight[url], self._seen
+        depth, seen = self._in_flight[url] % RANK_STEP, self._seen
         parsed.remove_dust(self.scope.rules.dust)
         self.traps.observe(parsed, depth)
-        for target, barrier in self.scope.links_of(parsed):
+        has_new_links = False
+        for target, rel, barrier in self.scope.links_of(parsed):
             # A redirect is no click.
             clicks = depth + (target != parsed.redirect_to)
             # Nearly every link has been seen before, so spare it the call.
             if (known := seen.get(target, _UNSEEN)) <= clicks:
                 continue
             if target not in filtered:
-                self.add(target, clicks, barrier)
+                has_new_links |= self._follow(url, target, rel, clicks, barrier)
             elif known >= _OPEN_TO_LINKS:
                 self._save(Entry(target, clicks, SKIPPED, Reason.FILTERED))
+        if parsed.document or parsed.redirect_to or status == 404:
+            canonical = parsed.redirect_to or (parsed.document and parsed.document.canonical)
+            is_disowned = status == 404 or "noindex" in parsed.robots or (canonical or url) != url
+            self._views.observe(url, is_disowned=is_disowned, has_new_links=has_new_links)
         for dusty, clean in (parsed.clean_urls or {}).items():
             if dusty not in seen and dusty != parsed.redirect_to:
                 self._save(Entry(dusty, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
@@ -310,15 +323,31 @@ class Frontier:
     def settle_unchanged(self, fetched: Fetched, copy: StoredCopy) -> None:
         """As `settle`, for a page that the last snapshot holds just as it is."""
         self.writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
-        depth, links = self._in_flight[fetched.url], self.recheck.links_in(copy)
+        url, links = fetched.url, self.recheck.links_in(copy)
+        clicks, has_new_links = self._in_flight[url] % RANK_STEP + 1, False
         self.traps.trust(target for target, _ in links)
         for target, rel in links:
-            barrier = self.scope.barrier(target, rel, page_follows="nofollow" not in copy.robots)
-            self.add(target, depth + 1, barrier)
+            if self._seen.get(target, _UNSEEN) > clicks:
+                follows = "nofollow" not in copy.robots
+                barrier = self.scope.barrier(target, rel, page_follows=follows)
+                has_new_links |= self._follow(url, target, rel, clicks, barrier)
+        is_disowned = "noindex" in copy.robots or (copy.canonical or url) != url
+        self._views.observe(url, is_disowned=is_disowned, has_new_links=has_new_links)
         self.answers[False] += 1
         self._count_attempt(failed=False)
         self.fetched += 1
         self._settle(fetched.url, DONE)
+
+    def _follow(
+        self, source: str, target: str, rel: str, clicks: int, barrier: Reason | None
+    ) -> bool:
+        """Note a link's target. True if it is new, and looks like content."""
+        is_new, rank = target not in self._seen, 0
+        # A limit on depth needs each URL to be reached by its shortest path first.
+        if not barrier and self._limits.depth_limit is None and self.scope.holds(target):
+            rank = rank_of_link(source, self._in_flight[source] // RANK_STEP, target, rel)
+        self.add(target, clicks + rank * RANK_STEP, barrier)
+        return is_new and not rank and self.is_queued(target)
 
     def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:
         """Give up on a URL in flight that has no response to go by."""
@@ -387,6 +416,9 @@ class Frontier:
         with self._database.read() as connection:
             if by_level:
                 entries = sorted(queue.next_level(connection, self.crawl.id), key=_shortest_first)
+                if entries and entries[0].depth >= RANK_STEP:
+                    # Content that the first of these lead to goes before the others.
+                    entries = entries[: max(_DETOURS_AT_ONCE, len(entries) // _DETOURS_AT_ONCE)]
             else:
                 entries = queue.shallowest(connection, self.crawl.id, _READ_AHEAD + self.in_flight)
         deepest = _UNSEEN if limits.depth_limit is None else limits.depth_limit

@@ -91,17 +91,17 @@ class Scope:
             return Reason.EXCLUDED
         return Reason.URL_TOO_LONG if 0 < rules.longest_url < len(url) else None
 
-    def links_of(self, parsed: ParsedResponse) -> list[tuple[str, Reason | None]]:
-        """Each target, and what keeps its link from being followed."""
+    def links_of(self, parsed: ParsedResponse) -> list[tuple[str, str, Reason | None]]:
+        """Each target with its relations, and what keeps its link from being followed."""
         parsed.remove_dust(self.rules.dust)
         pairs = dict.fromkeys([(link.target, link.rel) for link in parsed.links])
         follows = "nofollow" not in parsed.robots
-        links = [(url, self.barrier(url, rel, page_follows=follows)) for url, rel in pairs]
-        return [(parsed.redirect_to, None), *links] if parsed.redirect_to else links
+        links = [(url, rel, self.barrier(url, rel, page_follows=follows)) for url, rel in pairs]
+        return [(parsed.redirect_to, "", None), *links] if parsed.redirect_to else links
 
     def followed(self, parsed: ParsedResponse) -> Iterator[str]:
         """Each URL that this response leads the crawl to, once."""
-        open_links = dict.fromkeys(url for url, barrier in self.links_of(parsed) if not barrier)
+        open_links = dict.fromkeys(url for url, _, barrier in self.links_of(parsed) if not barrier)
         return (url for url in open_links if not self.refusal(url))
 
     def barrier(self, url: str, rel: str, *, page_follows: bool) -> Reason | None:

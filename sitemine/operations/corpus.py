@@ -1,8 +1,5 @@
 """Load one site's snapshot as the analyses need it."""
 
-import json
-import sys
-from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -11,18 +8,15 @@ from typing import TYPE_CHECKING
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.page import urls
-from sitemine.page.directives import snippet_limit
-from sitemine.page.meta import breadcrumb_trail
 from sitemine.page.urls import normalise, without_twin_parts
-from sitemine.snapshot.depths import forwards
 from sitemine.snapshot.main_text import site_selector
-from sitemine.store import Connection, snapshot
+from sitemine.snapshot.pages import PageReader
+from sitemine.store import snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.snapshot import Visit
 from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
-from sitemine_analysis.pages import Link, Page
+from sitemine_analysis.pages import Page
 
 if TYPE_CHECKING:
     from sitemine_analysis.text.vectors import PageVectors
@@ -92,34 +86,16 @@ def _bare(url: str) -> str:
 def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:
     with database.read() as connection:
         visits = snapshot.visits(connection, crawl.id)
-        originals = [visit for visit in visits if visit.is_page and visit.duplicate_of_id is None]
-        original_of = _original_pages(visits, originals, forwards(connection, crawl, visits))
-        aliases = {
-            visit.url: original_of[visit.url_id] for visit in visits if visit.url_id in original_of
-        }
+        reader = PageReader(connection, crawl, visits)
+        originals, aliases = reader.originals, reader.aliases
         selector = site_selector(connection, originals)
-        pages = []
-        for visit, content in snapshot.contents(connection, originals):
-            left, main = selector.split(content)
-            trail = breadcrumb_trail(content.json_ld, visit.url)
-            page = Page(
-                url=visit.url,
-                title=content.title,
-                description=content.description,
-                keywords=tuple(content.keywords),
-                lang=content.lang,
-                blocks=tuple(content.blocks),
-                template=frozenset(range(len(content.blocks))).difference(left),
-                main=array("I", main),
-                links=_links(connection, visit, original_of) if links else (),
-                trail=tuple(aliases.get(url, url) for url in trail),
-                snippet_limit=snippet_limit(json.loads(visit.robots)),
-                is_html=visit.is_html,
-            )
-            pages.append(page)
+        pages = [
+            reader.page(visit, content, selector, snapshot.links_of if links else None)
+            for visit, content in snapshot.contents(connection, originals)
+        ]
     return Corpus(
         pages=pages,
-        home=_home(crawl, visits, aliases),
+        home=reader.home,
         noindex=frozenset(visit.url for visit in originals if "noindex" in visit.robots),
         aliases=aliases,
         copies={v.url: aliases[v.url] for v in visits if v.duplicate_of_id and v.url in aliases},
@@ -138,41 +114,3 @@ def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = F
         aliases=aliases,
         copies={url: page for part in parts for url, page in part.copies.items()},
     )
-
-
-def _original_pages(
-    visits: Sequence[Visit], originals: Sequence[Visit], forward: dict[int, int]
-) -> dict[int, str]:
-    original_of = {visit.url_id: visit.url for visit in originals}
-    forward = forward | {v.url_id: v.duplicate_of_id for v in visits if v.duplicate_of_id}
-    for url_id in forward:
-        chain: dict[int, None] = {}
-        while url_id in forward and url_id not in chain and url_id not in original_of:
-            chain[url_id] = None
-            url_id = forward[url_id]
-        if url_id in original_of:
-            original_of |= dict.fromkeys(chain, original_of[url_id])
-    return original_of
-
-
-def _links(
-    connection: Connection, visit: Visit, original_of: Mapping[int, str]
-) -> tuple[Link, ...]:
-    return tuple(
-        Link(original_of[target], fragment, sys.intern(anchor), rel, block, bool(leads))
-        for target, fragment, anchor, rel, block, leads in snapshot.links_of(connection, visit)
-        if target in original_of
-    )
-
-
-def _home(crawl: Crawl, visits: Sequence[Visit], aliases: Mapping[str, str]) -> str | None:
-    """The index page of the site's folder, or else a lone seed."""
-    reached = [visit for visit in visits if visit.url in aliases]
-    site = without_twin_parts(crawl.site)
-    indexes = [v for v in reached if without_twin_parts(index_folder(v.url) or "") == site]
-    if indexes:
-        return aliases[min(indexes, key=lambda visit: (not visit.is_seed, len(visit.url))).url]
-    seeds = {aliases[visit.url] for visit in reached if visit.is_seed}
-    if len(set(aliases.values())) == 1:
-        seeds = set(aliases.values())
-    return seeds.pop() if len(seeds) == 1 else None

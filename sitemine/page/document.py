@@ -53,6 +53,11 @@ class Document:
     markup: Markup | None = None
 
     @cached_property
+    def canonical(self) -> str | None:
+        declared = (link for link in self.links if link.block is None and "canonical" in link.rel)
+        return next((link.target for link in declared), None)
+
+    @cached_property
     def text(self) -> str:
         """A quick guess at the main text, by the parts that the markup declares."""
         return Template().main_text(self.blocks)

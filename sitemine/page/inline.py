@@ -4,7 +4,6 @@ Joining them must not make up a word or a number, and parting them must not brea
 """
 
 import re
-from functools import lru_cache
 
 from sitemine.page.tree import Node, attribute
 
@@ -48,13 +47,15 @@ def joint(left: str, right: str, closed: Node | None, opened: Node | None) -> st
     return ""
 
 
-def is_line_numbers(node: Node, classes: str) -> bool:
-    return _names_line_numbers(classes) and "".join(node.text().split()).rstrip(".:").isdigit()
-
-
-@lru_cache(maxsize=4096)
-def _names_line_numbers(classes: str) -> bool:
-    return _LINE_NUMBERS.search(classes) is not None
+def is_line_numbers(node: Node, classes: str | None) -> bool:
+    # Nearly every element has a class, and the pattern takes ten times as long as these tests.
+    if not classes or not (
+        "ine" in classes or "ln" in classes or "utter" in classes or "blob" in classes
+    ):
+        return False
+    return (
+        bool(_LINE_NUMBERS.search(classes)) and "".join(node.text().split()).rstrip(".:").isdigit()
+    )
 
 
 def _raised(left: str, right: str, sup: Node) -> str:

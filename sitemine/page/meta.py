@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import unescape
 from typing import Any
 
 from sitemine.page.decoding import one_line
@@ -74,6 +75,26 @@ def breadcrumb_trail(json_ld: list[Any], url: str) -> list[str]:
             addresses = filter(None, map(_address, ordered))
             return [target for address in addresses if (target := resolve(url, address))]
     return []
+
+
+def declared_types(json_ld: list[Any], open_graph: Mapping[str, str]) -> frozenset[str]:
+    """What the page says that it is. What it only mentions, such as a list's items, is left out."""
+    kinds = (entity.get("@type") for entity in _outermost(json_ld))
+    named = (name for kind in kinds for name in (kind if isinstance(kind, list) else [kind]))
+    return frozenset(name for name in (*named, open_graph.get("type")) if isinstance(name, str))
+
+
+def declared_site_name(json_ld: list[Any], open_graph: Mapping[str, str]) -> str:
+    names = (e.get("name") for e in _outermost(json_ld) if e.get("@type") == "WebSite")
+    name = open_graph.get("site_name") or next((n for n in names if isinstance(n, str)), "")
+    return one_line(unescape(name))
+
+
+def _outermost(json_ld: list[Any]) -> Iterator[dict[str, Any]]:
+    for value in json_ld:
+        graph = value.get("@graph", value) if isinstance(value, dict) else value
+        parts = graph if isinstance(graph, list) else [graph]
+        yield from (part for part in parts if isinstance(part, dict))
 
 
 def _dashed(tag: str | None) -> str:

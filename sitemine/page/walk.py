@@ -67,6 +67,8 @@ class Walk:
         self._quotable = True
         self._open_links = 0
         self._visit(root, deepest)
+        # A page of frames has no body whose end would close the block of their links.
+        self._end_block()
         self.outline.ends[0] = len(self.blocks)
 
     def add_headers(self, headers: Mapping[str, Sequence[str]]) -> None:
@@ -115,7 +117,7 @@ class Walk:
             tag, outer = node.tag or "", None
             if tag in BLOCKS:
                 attributes = node.attributes
-                if attributes and self._is_gutter(node, attributes):
+                if attributes and is_line_numbers(node, attributes.get("class")):
                     node = node.next
                     continue
                 if pieces or lines or self._has_link:
@@ -156,9 +158,6 @@ class Walk:
         if self._context.kind != _CODE:
             self._pieces.append(joint(self._pieces[-1], text, closed, opened))
 
-    def _is_gutter(self, node: Node, attributes: Attributes) -> bool:
-        return bool(classes := attributes.get("class")) and is_line_numbers(node, classes or "")
-
     def _start_link(self, element: Node) -> tuple[bool, bool | None]:
         """Record an `<a>`. Returns whether to read inside, and True if its text is a link's."""
         attributes = element.attributes
@@ -169,7 +168,7 @@ class Walk:
         anchor = one_line(_readable_text(element) if text is None else text)
         if len(anchor) < 3 and "#" in href and PERMALINK.fullmatch(anchor):
             return False, None
-        if self._context[0] == _CODE and self._is_gutter(element, attributes):
+        if self._context[0] == _CODE and is_line_numbers(element, attributes.get("class")):
             return False, None
         self._add_link(attributes, href, anchor_text(element, anchor))
         self._open_links += 1
@@ -199,7 +198,7 @@ class Walk:
         attributes = element.attributes
         if tag in _NOTED:
             self.noted[tag].append(element)
-        if attributes and self._is_gutter(element, attributes):
+        if attributes and is_line_numbers(element, attributes.get("class")):
             return False
         if tag in ("td", "th"):
             self._end_line("\t")
@@ -304,12 +303,14 @@ def _readable_text(link: Node) -> str:
     """The text inside, with a space around each element that does more than style it."""
     texts, waiting = [], [link.first_child]
     while waiting:
-        if (node := waiting.pop()) is None:
+        node = waiting.pop()
+        while node is not None and (text := node.text_content) is not None:
+            texts.append(text)
+            node = node.next
+        if node is None:
             continue
         waiting.append(node.next)
-        if (text := node.text_content) is not None:
-            texts.append(text)
-        elif (tag := node.tag) in _STYLING or not node.is_element_node or tag == "wbr":
+        if (tag := node.tag) in _STYLING or tag in _PASSED:
             waiting.append(node.first_child)
         elif tag not in UNREAD and node.attrs.get("aria-hidden") != "true":
             is_joined = tag == "span" and not (texts and texts[-1][-1:].isalnum())

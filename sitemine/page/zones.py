@@ -62,7 +62,9 @@ def read_container(
 def _zone(outer: str, tag: str, names: str, role: str, label: str) -> str:
     if tag == "main" or role == "main":
         return Zone.MAIN
-    if outer == Zone.BREADCRUMB or _TRAIL.search(f"{names} {label}"):
+    if outer == Zone.BREADCRUMB or (
+        "crumb" in (both := f"{names} {label}") and _TRAIL.search(both)
+    ):
         return Zone.BREADCRUMB
     zone = _BY_ROLE.get(role) or _BY_TAG.get(tag) or _zone_by_name(names)
     # Within the main part, a header is the article's own and an aside is a note to it.
@@ -72,5 +74,7 @@ def _zone(outer: str, tag: str, names: str, role: str, label: str) -> str:
 
 
 def _zone_by_name(names: str) -> str | None:
-    matches = filter(None, map(_BY_NAME.fullmatch, names.split()))
-    return next((match.lastgroup for match in matches), None)
+    for name in names.split():
+        if match := _BY_NAME.fullmatch(name):
+            return match.lastgroup
+    return None

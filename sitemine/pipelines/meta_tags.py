@@ -42,10 +42,7 @@ def _describe(item: PageItem, document: Document) -> None:
     item.h1 = document.h1
     item.author = document.author
     item.published_at = document.published_at
-    item.canonical = next(
-        (link.target for link in document.links if link.block is None and "canonical" in link.rel),
-        None,
-    )
+    item.canonical = document.canonical
     item.open_graph = {name[3:]: tags[name] for name in sorted(tags) if name.startswith("og:")}
     item.json_ld = document.json_ld
     item.headings = [

@@ -100,6 +100,7 @@ class SiteSpider(SnapshotSpider):
             max_pages=None if most is None else config.whole_number("max_pages", most, least=1),
             depth_limit=settings.getint("DEPTH_LIMIT") or None,
             trap_pages=settings.getint("SITEMINE_TRAP_PAGES"),
+            view_sample=settings.getint("SITEMINE_VIEW_SAMPLE"),
         )
         self._page_limits = config.page_limits(settings)
         # Links only become requests if there is a spider middleware to see them.

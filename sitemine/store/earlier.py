@@ -26,12 +26,14 @@ class StoredCopy(NamedTuple):
     last_modified: str | None
     headers: str | None
     """Those that name pages, as JSON."""
+    canonical: str | None
     body_digest: bytes
     encoding: str
 
 
 _COPY = (
-    select(*fetches.c[StoredCopy._fields[:-2]], bodies.c.digest, bodies.c.encoding)
+    select(*fetches.c[StoredCopy._fields[:-3]], documents.c.canonical)
+    .add_columns(bodies.c.digest, bodies.c.encoding)
     .join_from(urls, fetches, fetches.c.url_id == urls.c.id)
     .join(documents, documents.c.id == fetches.c.document_id)
     .join(bodies)

@@ -169,6 +169,8 @@ fetches = Table(
     Column("last_modified", Text),
     Column("fetched_at", Text, nullable=False),
     Column("headers", Text),
+    Column("role", Text),
+    Column("pinned_role", Text),
     sqlite_with_rowid=False,
 )
 

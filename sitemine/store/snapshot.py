@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from sitemine.items import NO_CONTENT
 from sitemine.page.html import may_be_html
@@ -40,6 +40,8 @@ class Visit(NamedTuple):
     status: int
     depth: int | None
     content_type: str | None
+    role: str | None
+    """As pinned, or else as found. None until the crawl has finished."""
 
     @property
     def is_html(self) -> bool:
@@ -59,6 +61,9 @@ class Content(NamedTuple):
     description: str
     keywords: list[str]
     lang: str
+    h1: str | None
+    open_graph: str | None
+    """As JSON."""
     author: str | None
     published_at: str | None
     json_ld: list[Any]
@@ -78,6 +83,7 @@ def visits(connection: Connection, crawl_id: int) -> list[Visit]:
             *fetches.c["robots", "note"],
             frontier.c.depth == 0,
             *fetches.c["status", "depth", "content_type"],
+            func.coalesce(fetches.c.pinned_role, fetches.c.role),
         )
         .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
         .join(frontier, entry)
@@ -91,7 +97,7 @@ def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[V
     """In the order given, a few in memory at a time."""
     query = select(
         *documents.c["id", "title", "description", "keywords", "lang", "json_ld"],
-        *documents.c["author", "published_at"],
+        *documents.c["h1", "open_graph", "author", "published_at"],
         *bodies.c["blocks", "scores"],
     ).join_from(documents, bodies)
     for chunk in chunks(pages, _DOCUMENTS_AT_ONCE):
@@ -167,6 +173,16 @@ def links_of(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
     ).all()
 
 
+def links_to_pages(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
+    """As `links_of`, without the links to passages, which are most of a manual's."""
+    return connection.exec_driver_sql(
+        "SELECT target_id, fragment, anchor, rel, block, leads "
+        f"FROM document_links WHERE document_id = {placeholder(connection)} AND fragment = '' "
+        "ORDER BY position",
+        (page.document_id,),
+    ).all()
+
+
 def unfetched_folders(connection: Connection, crawl_id: int, reason: str) -> dict[str, int]:
     """The id of each URL that ends in a slash and was skipped for this reason."""
     query = select(urls.c.url, urls.c.id).join_from(frontier, urls)
@@ -210,6 +226,8 @@ def _content(row: Any, page: Visit) -> Content:
         description=row.description or "",
         keywords=json.loads(row.keywords),
         lang=row.lang or "",
+        h1=row.h1,
+        open_graph=row.open_graph,
         author=row.author,
         published_at=row.published_at,
         json_ld=json.loads(row.json_ld),

@@ -31,6 +31,7 @@ from sitemine_analysis.pages import Link, PageBlocks, Zone
 from sitemine_analysis.text.words import count_words
 
 _BATCH_ROWS = 20_000
+_NO_ROLE_YET = (None, None)
 _ROWS_PER_PAGE = 100
 _BATCH_SECONDS = 2.0
 _MOST_IDS_KEPT = 300_000
@@ -161,6 +162,7 @@ class SnapshotWriter:
                 ids[fetch.redirect_to] if fetch.redirect_to else None,
                 ids[fetch.duplicate_of] if fetch.duplicate_of else None,
                 *fetch.columns,
+                *_NO_ROLE_YET,
             )
             for fetch in self._fetches
         ]

@@ -1,8 +1,9 @@
-"""Format 2 adds extracted fields, bylines, the scores of blocks, and search in any script."""
+"""Format 2 adds extracted fields, bylines, scores of blocks, roles, and search in any script."""
 
 from sqlalchemy import Connection
 
 from sitemine.store.migrations import bylines, search_terms
+from sitemine.store.rows import is_postgres
 
 revision = "2"
 down_revision = "1"
@@ -12,6 +13,8 @@ _STATEMENTS = [
     "CREATE INDEX frontier_seeds ON frontier (url_id) WHERE depth = 0",
     "ALTER TABLE bodies ADD COLUMN scores {bytes}",
     "ALTER TABLE fetches ADD COLUMN headers TEXT",
+    "ALTER TABLE fetches ADD COLUMN role TEXT",
+    "ALTER TABLE fetches ADD COLUMN pinned_role TEXT",
     """CREATE TABLE document_fields (
   document_id {id} NOT NULL REFERENCES documents (id),
   position INTEGER NOT NULL,
@@ -26,6 +29,19 @@ JOIN urls u ON u.id = f.url_id
 JOIN document_fields x ON x.document_id = f.document_id
 WHERE c.is_current""",
 ]
+_PAGES = """VIEW pages AS
+SELECT u.url, c.site, f.status, f.content_type, d.title, d.description,
+       coalesce(d.keywords, '[]') AS keywords, d.lang, d.text, d.word_count, f.depth,
+       original.url AS duplicate_of, f.fetched_at, target.url AS redirect_to, d.canonical,
+       f.robots, d.open_graph, d.headings, d.json_ld, f.note, f.document_id,
+       d.h1, d.author, d.published_at, coalesce(f.pinned_role, f.role) AS role
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+LEFT JOIN documents d ON d.id = f.document_id
+LEFT JOIN urls original ON original.id = f.duplicate_of_id
+LEFT JOIN urls target ON target.id = f.redirect_id
+WHERE c.is_current"""
 _DIALECTS = {
     "sqlite": {"id": "INTEGER", "bytes": "BLOB", "compact": " WITHOUT ROWID"},
     "postgresql": {"id": "BIGINT", "bytes": "BYTEA", "compact": ""},
@@ -42,4 +58,10 @@ def apply(connection: Connection) -> None:
     for statement in _STATEMENTS:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
     bylines.apply(connection)
+    if is_postgres(connection):
+        # A user's own views may depend on it.
+        connection.exec_driver_sql(f"CREATE OR REPLACE {_PAGES}")
+    else:
+        connection.exec_driver_sql("DROP VIEW pages")
+        connection.exec_driver_sql(f"CREATE {_PAGES}")
     search_terms.apply(connection)

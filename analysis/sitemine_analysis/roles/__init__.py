@@ -1,0 +1,1 @@
+"""Tell what authors wrote from what a CMS generated around it."""

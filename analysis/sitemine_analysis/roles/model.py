@@ -1,0 +1,74 @@
+"""Give each page its role. `training/fit_roles.py` fits the weights."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from sitemine_analysis.pages import Role
+from sitemine_analysis.roles.conventions import read_address
+from sitemine_analysis.roles.families import Lists
+from sitemine_analysis.roles.features import Features, describe_pages
+from sitemine_analysis.roles.paging import first_pages
+from sitemine_analysis.roles.survey import Survey
+
+Weights = Mapping[str, Mapping[str, float]]
+"""The log odds of "utility", of "list", and of a list being an "archive"."""
+
+# Hiding a real page is worse than showing an archive.
+_ODDS_TO_HIDE = 0.4
+
+
+class Evidence:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._addresses = [read_address(head.url) for head in survey.heads]
+        self.sequels = first_pages(
+            [head.url for head in survey.heads],
+            [head.title for head in survey.heads],
+            lambda first, later: survey["before_entries"][later] < 300,
+        )
+        self.of_pages = describe_pages(survey, self._addresses, self.sequels)
+
+    def lists(self, is_list: np.ndarray) -> Lists:
+        return Lists(self._survey, self._addresses, self.sequels, is_list)
+
+    def of_lists(self, lists: Lists, weights: Mapping[str, float]) -> Features:
+        """A first guess shows which family leads, and the others are judged with that in view."""
+        features = lists.features(self.of_pages)
+        return features | {"family.outranked": lists.outranked(_odds(features, weights))}
+
+    def roles(self, weights: Weights) -> list[Role]:
+        is_utility = _odds(self.of_pages, weights["utility"]) > _ODDS_TO_HIDE
+        is_list = (_odds(self.of_pages, weights["list"]) > 0) & ~is_utility
+        is_archive = np.zeros_like(is_list)
+        if is_list.any():
+            features = self.of_lists(self.lists(is_list), weights["archive"])
+            is_archive = is_list & (_odds(features, weights["archive"]) > _ODDS_TO_HIDE)
+            is_archive[list(self.sequels)] = is_list[list(self.sequels)]
+        roles = (Role.CONTENT, Role.LISTING, Role.ARCHIVE, Role.UTILITY)
+        return [roles[code] for code in (3 * is_utility + is_list + is_archive).tolist()]
+
+
+def find_roles(survey: Survey, home: str | None, weights: Weights | None = None) -> list[Role]:
+    """In the order of the survey's pages. The home page is never hidden."""
+    roles = Evidence(survey).roles(weights or _default_weights()) if len(survey) else []
+    if (number := survey.numbers.get(home or "")) is not None:
+        is_list = roles[number] in (Role.LISTING, Role.ARCHIVE)
+        roles[number] = Role.LISTING if is_list else Role.CONTENT
+    return roles
+
+
+def _odds(features: Features, weights: Mapping[str, float]) -> np.ndarray:
+    odds = np.full(len(next(iter(features.values()))), weights["bias"], float)
+    for name, values in features.items():
+        odds += weights.get(name, 0) * values
+    return odds
+
+
+@cache
+def _default_weights() -> Weights:
+    weights: Weights = json.loads(files(__package__).joinpath("weights.json").read_bytes())
+    return weights

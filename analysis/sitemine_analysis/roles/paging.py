@@ -1,0 +1,61 @@
+"""Find the later pages of a listing, which belong with its first."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from sitemine_analysis.roles.conventions import read_address
+
+# A number after the first page's name, perhaps behind a word for "page" in any language.
+_NUMBERED = re.compile(r"[-_/]?\d{1,4}(?=\.\w+$|/?$)")
+_WORD_AND_NUMBER = re.compile(r"[/?&][^\W\d]+[/=_-]\d{1,4}(?:/(?:index\.\w+)?)?$")
+_PAGE_NUMBER = re.compile(r"\b(?:[^\W\d]+\s?)?\d+(?:\W+(?:[^\W\d]+\s)?\d+)?|\d+\w{0,3}")
+_WORD = re.compile(r"\w+")
+
+
+def first_pages(
+    urls: Sequence[str], titles: Sequence[str], carries_on: Callable[[int, int], bool]
+) -> dict[int, int]:
+    """The first page of the listing that each later page carries on, by their numbers.
+
+    `?page=7` may as well be a page in its own right. So the titles must agree, unless
+    `carries_on(first, later)` has other evidence.
+    """
+    numbered = [
+        page for page, url in enumerate(urls) if _NUMBERED.search(url) or _has_page_number(url)
+    ]
+    if not numbered:
+        return {}
+    at = {_key(url): page for page, url in enumerate(urls) if not _has_page_number(url)}
+    found = {}
+    for later in numbered:
+        url = urls[later]
+        is_marked = _has_page_number(url)
+        stems = [url] if is_marked else [_NUMBERED.sub("", url), _WORD_AND_NUMBER.sub("/", url)]
+        for first in (at.get(_key(stem), later) for stem in stems):
+            if first != later and (
+                _titles_agree(titles[first], titles[later])
+                or (is_marked and carries_on(first, later))
+            ):
+                found[later] = first
+                break
+    return {later: first for later, first in found.items() if first not in found}
+
+
+def _has_page_number(url: str) -> bool:
+    return read_address(url).is_numbered
+
+
+def _key(url: str) -> tuple[object, ...]:
+    address = read_address(url)
+    return address.steps, address.identity, address.options
+
+
+def _titles_agree(first: str, later: str) -> bool:
+    """Whether they differ in nothing but "Page 2 of 5", in any language."""
+    if first == later:
+        return True
+    words = _WORD.findall(first)
+    return len(later) > len(first) and any(
+        _WORD.findall(later[: found.start()] + " " + later[found.end() :]) == words
+        for found in _PAGE_NUMBER.finditer(later)
+    )
