@@ -18,12 +18,13 @@ from sitemine.operations.audit import audit
 from sitemine.operations.changes import compare_sites
 from sitemine.operations.each_site import choose_sites
 from sitemine.operations.query import run_query
+from sitemine.operations.roles import fill_roles
 from sitemine.operations.search import search_site
 from sitemine.operations.site_map import MapOptions, map_site
 from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
 from sitemine.report.formats.table import Table
 from sitemine.report.site_map import SiteMap, SiteMaps
-from sitemine.store import views
+from sitemine.store import crawls, views
 from sitemine.store.database import Database, Location
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
@@ -44,12 +45,17 @@ class Mine:
         with Database(self._location) as database:
             warn_if_unfinished(database)
             with database.read() as connection:
+                current = crawls.current(connection)
+            fill_roles(database, current)
+            with database.read() as connection:
                 return views.pages(connection, None if self._site == ALL else self._site)
 
-    def search(self, words: str, *, limit: int = 20) -> list[dict[str, Any]]:
+    def search(
+        self, words: str, *, limit: int = 20, all_pages: bool = False
+    ) -> list[dict[str, Any]]:
         """As `sitemine search`: url, title, snippet, section and score, the best first."""
         with Database(self._location) as database:
-            return search_site(database, self._site, words, limit).rows()
+            return search_site(database, self._site, words, limit, all_pages=all_pages).rows()
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """The rows of a read-only query, as `sitemine sql` gives them."""
@@ -76,6 +82,7 @@ class Mine:
         method: str = "auto",
         summaries: str = "centroid",
         with_noindex: bool = False,
+        all_pages: bool = False,
         profile: Location | None = None,
         pins: Location | None = None,
     ) -> SiteMap | SiteMaps:
@@ -86,6 +93,7 @@ class Mine:
                 limits=Limits(min_pages=min_pages, max_depth=max_depth, max_leaves=max_leaves),
                 summaries=Ranking(summaries),
                 with_noindex=with_noindex,
+                all_pages=all_pages,
                 profile=None if profile is None else Path(profile),
                 pins=None if pins is None else Path(pins),
             )

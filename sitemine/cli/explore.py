@@ -12,6 +12,7 @@ from sitemine.cli.options import (
     DEFAULT_DB,
     DEFAULT_OUT,
     FORMAT_HELP,
+    AllPages,
     Db,
     FailOn,
     Out,
@@ -123,6 +124,7 @@ def search(
     db: Db = DEFAULT_DB,
     site: Sites = None,
     limit: Annotated[int, Option(min=1, metavar="N", help="How many pages to list.")] = 20,
+    all_pages: AllPages = False,
     format: _Format = None,
     output: Output = None,
 ) -> None:
@@ -137,7 +139,7 @@ def search(
     from sitemine.store.database import Database
 
     with Database(db) as database, working("Searching"):
-        result = search_site(database, site, " ".join(words), limit)
+        result = search_site(database, site, " ".join(words), limit, all_pages=all_pages)
     show(result, choose_format(TableFormat, format, output), output)
     if not result.hits:
         say("No page has all of those words.")
@@ -202,6 +204,10 @@ def export(
             help="Write to a file, or a Markdown file for each page to a folder.",
         ),
     ] = None,
+    role: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="Only these: content, listing, archive, utility."),
+    ] = None,
     to: Annotated[
         str | None, Option(metavar="DB", help="Copy the site to this database instead.")
     ] = None,
@@ -214,15 +220,17 @@ def export(
     Examples:
       sitemine export -o pages.jsonl
       sitemine export --format markdown > site.md
-      sitemine export -o pages/
+      sitemine export --role content -o pages/
       sitemine export --to postgresql://db.example.org/crawls
     """
     from sitemine.operations.export import copy_sites, exported_corpus
+    from sitemine.operations.roles import read_roles
     from sitemine.report.markdown.folder import write_folder
     from sitemine.store.database import Database
 
-    if to and (format or output):
-        raise UsageError("--to copies to a database, so it takes neither --format nor -o.")
+    if to and (format or output or role):
+        raise UsageError("--to copies to a database, so it takes neither --format, --role nor -o.")
+    roles = read_roles(role)
     path = Path(output) if output else None
     folder = path if output and names_folder(output) else None
     if folder:
@@ -235,7 +243,7 @@ def export(
             copy_sites(database, site, to)
         elif folder:
             with working("Writing"):
-                written = write_folder(exported_corpus(database, site), folder)
+                written = write_folder(exported_corpus(database, site, roles), folder)
             say(f"Wrote {counted(written, 'page')} to {folder}.")
         else:
-            show_pages(exported_corpus(database, site), chosen, path)
+            show_pages(exported_corpus(database, site, roles), chosen, path)

@@ -50,6 +50,9 @@ Settings = Annotated[
 ]
 
 
+AllPages = Annotated[bool, Option("--all-pages", help="Take archives and utility pages too.")]
+
+
 def read_kinds(names: list[str] | None, valid: Collection[str]) -> set[str]:
     """The values of `--fail-on`, which may be repeated or have commas."""
     kinds = {kind for name in names or () for kind in name.replace(",", " ").lower().split()}

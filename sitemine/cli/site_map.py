@@ -10,6 +10,7 @@ from sitemine.cli.groups import with_groups
 from sitemine.cli.options import (
     DEFAULT_DB,
     FORMAT_HELP,
+    AllPages,
     Db,
     Output,
     Site,
@@ -49,9 +50,10 @@ class MapChoices:
     with_noindex: Annotated[bool, Option("--with-noindex", help="Keep pages marked noindex.")] = (
         False
     )
+    all_pages: AllPages = False
     profile: Annotated[Path | None, Option(metavar="FILE", help="A profile from `learn`.")] = None
     pins: Annotated[
-        Path | None, Option(metavar="FILE", help="Parents, titles and summaries to keep.")
+        Path | None, Option(metavar="FILE", help="Parents, titles, summaries and roles to keep.")
     ] = None
 
     def options(self) -> "MapOptions":
@@ -64,6 +66,7 @@ class MapChoices:
             ),
             summaries=self.summaries,
             with_noindex=self.with_noindex,
+            all_pages=self.all_pages,
             profile=self.profile,
             pins=self.pins,
         )

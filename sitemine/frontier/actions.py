@@ -8,8 +8,8 @@ from scrapy.settings import BaseSettings
 
 from sitemine.config import text_list
 from sitemine.downloads.credentials import has_credentials
-from sitemine.frontier.patterns import Patterns
 from sitemine.page.actions import action_in, is_administration
+from sitemine.page.patterns import Patterns
 from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
 

@@ -29,6 +29,7 @@ class Help:
 Fields = Annotated[
     str | Iterable[str] | None, Help(f"Which of {','.join(Field)} to read.", metavar="LIST")
 ]
+AllPages = Annotated[bool, Help("Take archives and utility pages too.")]
 Weights = Annotated[Weighting | str, Help("The form of TF-IDF.")]
 
 

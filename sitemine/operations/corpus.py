@@ -1,12 +1,13 @@
 """Load one site's snapshot as the analyses need it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sitemine.errors import SitemineError, UsageError
+from sitemine.operations.roles import say_left_out, visits_with_roles
 from sitemine.page import urls
 from sitemine.page.urls import normalise, without_twin_parts
 from sitemine.snapshot.main_text import site_selector
@@ -16,7 +17,8 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
-from sitemine_analysis.pages import Page
+from sitemine_analysis.pages import SHOWN_ROLES, Page, Role
+from sitemine_analysis.roles.teasers import without_teasers
 
 if TYPE_CHECKING:
     from sitemine_analysis.text.vectors import PageVectors
@@ -32,6 +34,35 @@ class Corpus:
     """The URL of the original page behind each fetched URL."""
     copies: Mapping[str, str]
     """The part of `aliases` that is duplicates, and not redirects."""
+    utility_copies: frozenset[str] = frozenset()
+
+    @cached_property
+    def shown(self) -> "Corpus":
+        """Without archives and utility pages, and without what listings repeat of their items."""
+        pages = [page for page in self.pages if page.role in SHOWN_ROLES]
+        return replace(self, pages=without_teasers(pages), copies=self._copies_of(pages))
+
+    @cached_property
+    def indexable(self) -> "Corpus":
+        """Without the pages marked noindex, unless all are. A listing still leads its section."""
+        pages = [p for p in self.pages if p.url not in self.noindex or p.role == Role.LISTING]
+        is_closed = all(page.url in self.noindex for page in pages)
+        return self if is_closed or len(pages) == len(self.pages) else replace(self, pages=pages)
+
+    def chosen(self, *, all_pages: bool) -> "Corpus":
+        """The pages that a command takes, with a word on those that it leaves out."""
+        if all_pages:
+            return self
+        say_left_out(page.role for page in self.pages)
+        return self.shown
+
+    def _copies_of(self, pages: Sequence[Page]) -> dict[str, str]:
+        urls = {page.url for page in pages}
+        return {
+            copy: url
+            for copy, url in self.copies.items()
+            if url in urls and copy not in self.utility_copies
+        }
 
     @cached_property
     def vectors(self) -> "PageVectors":
@@ -84,8 +115,8 @@ def _bare(url: str) -> str:
 
 
 def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:
+    visits = visits_with_roles(database, crawl)
     with database.read() as connection:
-        visits = snapshot.visits(connection, crawl.id)
         reader = PageReader(connection, crawl, visits)
         originals, aliases = reader.originals, reader.aliases
         selector = site_selector(connection, originals)
@@ -99,6 +130,9 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
         noindex=frozenset(visit.url for visit in originals if "noindex" in visit.robots),
         aliases=aliases,
         copies={v.url: aliases[v.url] for v in visits if v.duplicate_of_id and v.url in aliases},
+        utility_copies=frozenset(
+            v.url for v in visits if v.duplicate_of_id and v.role not in SHOWN_ROLES
+        ),
     )
 
 
@@ -113,4 +147,5 @@ def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = F
         noindex=frozenset(url for part in parts for url in part.noindex),
         aliases=aliases,
         copies={url: page for part in parts for url, page in part.copies.items()},
+        utility_copies=frozenset(url for part in parts for url in part.utility_copies),
     )

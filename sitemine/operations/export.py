@@ -1,10 +1,11 @@
 """The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from sitemine.errors import SitemineError
+from sitemine.operations.roles import visits_with_roles
 from sitemine.operations.sites import ALL, choose_crawls
 from sitemine.page.document import Document
 from sitemine.page.html import parse_document
@@ -19,17 +20,22 @@ from sitemine.store.locks import site_locked
 from sitemine.store.snapshot import Content, Visit
 from sitemine.terminal import counted, say
 from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.pages import Role
 
 # A stored page has passed the limits of its own crawl, which may have been raised.
 _NO_LIMITS = PageLimits(nesting=0, links=0, elements=0)
 
 
-def exported_corpus(database: Database, site: str | None) -> ExportedCorpus:
+def exported_corpus(
+    database: Database, site: str | None, roles: Collection[Role]
+) -> ExportedCorpus:
     chosen = choose_crawls(database, site)
     with database.read() as connection:
         fields = {crawl.id: snapshot.extracted_names(connection, crawl.id) for crawl in chosen}
     return ExportedCorpus(
-        pages=(page for crawl in chosen for page in _pages(database, crawl, fields[crawl.id])),
+        pages=(
+            page for crawl in chosen for page in _pages(database, crawl, fields[crawl.id], roles)
+        ),
         fields=sorted({name for names in fields.values() for name in names}),
         has_many_sites=site == ALL,
     )
@@ -53,16 +59,19 @@ def copy_sites(database: Database, site: str | None, location: str) -> None:
             say(f"Copied {counted(copied, 'crawl')} of {crawl.site} to {other.name}.")
 
 
-def _pages(database: Database, crawl: Crawl, fields: list[str]) -> Iterator[ExportedPage]:
+def _pages(
+    database: Database, crawl: Crawl, fields: list[str], roles: Collection[Role]
+) -> Iterator[ExportedPage]:
+    visits = visits_with_roles(database, crawl)
+    originals = [visit for visit in visits if visit.is_page and not visit.duplicate_of_id]
     with database.read() as connection:
-        originals = [
-            v for v in snapshot.visits(connection, crawl.id) if v.is_page and not v.duplicate_of_id
-        ]
         selector = site_selector(connection, originals)
-        for visit, content in snapshot.contents(connection, originals):
+        chosen = [visit for visit in originals if visit.role in roles]
+        for visit, content in snapshot.contents(connection, chosen):
             values = snapshot.extracted_values(connection, visit) if fields else {}
             yield ExportedPage(
                 url=visit.url,
+                role=visit.role or Role.CONTENT,
                 title=content.title,
                 description=content.description,
                 keywords=content.keywords,

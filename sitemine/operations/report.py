@@ -10,7 +10,7 @@ from sitemine.operations.analyses import default_runs
 from sitemine.operations.analysis import Process
 from sitemine.operations.changes import find_changes
 from sitemine.operations.other_cores import on_other_cores
-from sitemine.operations.site_map import MapOptions, map_corpus, usual_options
+from sitemine.operations.site_map import MapOptions, map_corpus, pin_roles, usual_options
 from sitemine.operations.site_results import SiteResults
 from sitemine.report.files import write_file
 from sitemine.report.lists import PageList
@@ -74,6 +74,8 @@ def _gather(
     database: Database, crawl: Crawl, options: MapOptions | None, begin: Callable[[str], None]
 ) -> SiteReport:
     site, runs = SiteResults(database, crawl), default_runs()
+    if options:
+        pin_roles(database, crawl, options)
     with on_other_cores(site) as wait:
         if options:
             begin(runs["map"].activity)

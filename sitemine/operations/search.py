@@ -3,6 +3,7 @@
 import math
 
 from sitemine.errors import UsageError
+from sitemine.operations.shown_matches import shown_matches
 from sitemine.operations.site_map import whole_map
 from sitemine.operations.sites import choose_crawls
 from sitemine.operations.snippets import Snippets
@@ -21,7 +22,9 @@ _ALL = 10**9
 _LEADER_BONUS = 0.08
 
 
-def search_site(database: Database, site: str | None, words: str, limit: int) -> SearchReport:
+def search_site(
+    database: Database, site: str | None, words: str, limit: int, *, all_pages: bool = False
+) -> SearchReport:
     words = one_line(words)
     phrases = read_phrases(words)
     if not 0 < len(phrases) <= _MOST_PHRASES or limit < 1:
@@ -33,7 +36,7 @@ def search_site(database: Database, site: str | None, words: str, limit: int) ->
     hits = [
         hit
         for crawl in choose_crawls(database, site)
-        for hit in _hits(database, crawl, phrases, limit)
+        for hit in _hits(database, crawl, phrases, limit, all_pages=all_pages)
     ]
     hits.sort(key=lambda hit: (-hit.score, hit.url))
     return SearchReport(query=words, hits=tuple(hits[:limit]))
@@ -49,10 +52,15 @@ def _boosted_score(score: float, title: str, phrases: list[SearchPhrase], pages_
     )
 
 
-def _hits(database: Database, crawl: Crawl, phrases: list[SearchPhrase], limit: int) -> list[Hit]:
+def _hits(
+    database: Database, crawl: Crawl, phrases: list[SearchPhrase], limit: int, *, all_pages: bool
+) -> list[Hit]:
     find = search.indexed_matches if crawl.finished and phrases[0].words else search.scanned_matches
+    most = _CANDIDATES_PER_RESULT * min(limit, _ALL)
     with database.read() as connection:
-        matches = find(connection, crawl.site, phrases, _CANDIDATES_PER_RESULT * min(limit, _ALL))
+        matches = find(connection, crawl.site, phrases, most if all_pages else _ALL)
+    if matches and not all_pages:
+        matches = shown_matches(database, crawl, phrases, matches, most)
     if not matches:
         return []
     root = whole_map(database, crawl).root

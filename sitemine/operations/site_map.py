@@ -8,6 +8,7 @@ from pathlib import Path
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.corpus import Corpus, load_corpus
 from sitemine.operations.each_site import choose_sites
+from sitemine.operations.roles import apply_pins
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
 from sitemine.operations.sites import checked_arguments, save_result
 from sitemine.report.site_map import SiteMap, SiteMaps
@@ -18,6 +19,7 @@ from sitemine.store.results import Rows, SavedResult, SavedRow
 from sitemine.store.rows import as_json
 from sitemine.terminal import counted, say
 from sitemine.user_files.map_files import read_pins, read_profile
+from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
 from sitemine_analysis.sitemap.pins import Pins
 
@@ -30,6 +32,7 @@ class MapOptions:
     limits: Limits = field(default_factory=Limits)
     summaries: Ranking = Ranking.CENTROID
     with_noindex: bool = False
+    all_pages: bool = False
     profile: Path | None = None
     pins: Path | None = None
 
@@ -45,6 +48,7 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
     chosen = choose_sites(database, site)
 
     def map_with(crawl: Crawl, options: MapOptions) -> SiteMap:
+        pin_roles(database, crawl, options)
         return map_corpus(database, crawl, load_corpus(database, crawl), options)
 
     def map_with_own_files(crawl: Crawl) -> SiteMap:
@@ -63,6 +67,11 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
     return SiteMaps(sites=maps.sites, failed=maps.failed)
 
 
+def pin_roles(database: Database, crawl: Crawl, options: MapOptions) -> None:
+    """Every analysis follows these pins, so they are applied before any page is loaded."""
+    apply_pins(database, crawl, read_pins(options.pins)["roles"] if options.pins else {})
+
+
 def whole_map(database: Database, crawl: Crawl) -> SiteMap:
     """The saved map, or a new one if that is missing, stale or cut to limits."""
     with database.read() as connection:
@@ -73,9 +82,8 @@ def whole_map(database: Database, crawl: Crawl) -> SiteMap:
 
 def default_map(database: Database, crawl: Crawl, corpus: Corpus) -> SiteMap:
     # A staging site that asks not to be listed at all is still to be searched and reported on.
-    options = replace(
-        usual_options(database, crawl), with_noindex=len(corpus.noindex) == len(corpus.pages)
-    )
+    is_closed = all(page.url in corpus.noindex for page in corpus.shown.pages)
+    options = replace(usual_options(database, crawl), with_noindex=is_closed)
     return map_corpus(database, crawl, corpus, options)
 
 
@@ -114,18 +122,15 @@ def usual_options(database: Database, crawl: Crawl) -> MapOptions:
 def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOptions) -> SiteMap:
     from sitemine_analysis.sitemap.build import build_site_map  # Slow, and a saved map needs none.
 
-    hidden = frozenset() if options.with_noindex else corpus.noindex
-    pages = [page for page in corpus.pages if page.url not in hidden]
-    if not pages:
-        why = "asks not to be listed (noindex). Pass --with-noindex" if hidden else "redirects"
-        raise SitemineError(f"Every stored page of {crawl.site} {why}.")
-    if hidden:
-        say(f"Left out {counted(len(hidden), 'page')} marked noindex; --with-noindex keeps them.")
+    mapped = _mapped_pages(crawl, corpus, options)
     with checked_arguments():
         pins = _pins(options.pins, corpus) if options.pins else Pins()
         root = build_site_map(
-            pages if hidden else corpus.vectors,
+            mapped.vectors,
             home=corpus.home,
+            archives=[]
+            if options.all_pages
+            else [p for p in corpus.pages if p.role == Role.ARCHIVE],
             method=options.method,
             limits=options.limits,
             ranking=options.summaries,
@@ -139,6 +144,22 @@ def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOpt
     save_result(database, [crawl], "map", asdict(options) | files, _rows(root))
     with database.read() as connection:
         return _of_crawl(connection, crawl, root)
+
+
+def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:
+    chosen = corpus.chosen(all_pages=options.all_pages)
+    is_closed = not options.with_noindex and all(p.url in corpus.noindex for p in chosen.pages)
+    if not chosen.pages or is_closed:
+        why = (
+            "asks not to be listed (noindex). Pass --with-noindex" if chosen.pages else "redirects"
+        )
+        if corpus.pages and not chosen.pages:
+            why = "is an archive or a utility page. Pass --all-pages"
+        raise SitemineError(f"Every stored page of {crawl.site} {why}.")
+    mapped = chosen if options.with_noindex else chosen.indexable
+    if hidden := len(chosen.pages) - len(mapped.pages):
+        say(f"Left out {counted(hidden, 'page')} marked noindex; --with-noindex keeps them.")
+    return mapped
 
 
 def _rows(root: Section) -> Rows:
@@ -174,6 +195,7 @@ def _of_crawl(connection: Connection, crawl: Crawl, root: Section) -> SiteMap:
 def _pins(path: Path, corpus: Corpus) -> Pins:
     tables = read_pins(path)
     parents = tables.pop("parents")
+    del tables["roles"]
     # A section with no leader is named by its title.
     keys = {key for table in tables.values() for key in table if _ADDRESS.search(key)}
     urls = corpus.find_all({*parents, *parents.values(), *keys}, path)

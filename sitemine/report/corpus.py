@@ -28,6 +28,7 @@ _COLUMNS = (
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExportedPage:
     url: str
+    role: str
     title: str
     description: str
     keywords: list[str]
@@ -49,6 +50,7 @@ class ExportedPage:
         return {name: getattr(self, name) for name in _COLUMNS[:-2]} | {
             "word_count": count_words(text),
             "text": text,
+            "role": self.role,
             "author": self.author,
             "published_at": self.published_at,
             "extracted": self.extracted,
@@ -64,13 +66,18 @@ class ExportedCorpus:
 
     def table(self) -> Table:
         """Each extracted field is a further column, with one value on each line of its cell."""
-        added = [f"extracted_{name}" if name in _COLUMNS else name for name in self.fields]
-        return Table([*_COLUMNS, *added], map(self._row, self.pages))
+        columns = [*_COLUMNS, "role"]
+        added = [f"extracted_{name}" if name in columns else name for name in self.fields]
+        return Table([*columns, *added], map(self._row, self.pages))
 
     def _row(self, page: ExportedPage) -> list[object]:
         values = map(page.record().get, _COLUMNS)
         cells = [", ".join(value) if isinstance(value, list) else value for value in values]
-        return [*cells, *("\n".join(page.extracted.get(name, ())) for name in self.fields)]
+        return [
+            *cells,
+            page.role,
+            *("\n".join(page.extracted.get(name, ())) for name in self.fields),
+        ]
 
 
 def as_jsonl(corpus: ExportedCorpus) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Settle what only the whole crawl can tell: soundness, depths, originals and main texts.
+"""Settle what only the whole crawl can tell: soundness, depths, originals, texts and roles.
 
 They come out the same whatever order the pages were fetched in.
 """
@@ -6,13 +6,13 @@ They come out the same whatever order the pages were fetched in.
 from collections.abc import Sequence
 
 from sitemine.reasons import Reason
+from sitemine.snapshot.contents import settle_contents
 from sitemine.snapshot.depths import click_depths, forwards
 from sitemine.snapshot.duplicates import find_originals
-from sitemine.snapshot.main_text import main_texts
 from sitemine.snapshot.notes import add_notes
 from sitemine.snapshot.soundness import distinct_pages, why_unsound
 from sitemine.snapshot.stand_ins import StandIns
-from sitemine.store import Connection, crawls, earlier, indexing, queue, snapshot
+from sitemine.store import Connection, crawls, earlier, queue, snapshot
 from sitemine.store.crawls import Crawl, SnapshotCounts, State
 from sitemine.store.snapshot import Visit
 
@@ -51,33 +51,21 @@ def finish_snapshot(
         # Its template would change the main texts of the pages that it shares with the sound one.
         crawls.end(connection, crawl, State.UNSOUND, problem)
     else:
-        pages = [visit for visit in visits if visit.is_page]
-        _publish(connection, crawl, pages, [p for p in pages if p.url_id not in originals], last)
+        visits = [visit._replace(duplicate_of_id=originals.get(visit.url_id)) for visit in visits]
+        _publish(connection, crawl, visits, last)
     return crawls.count_snapshot(connection, crawl)
 
 
 def publish_snapshot(connection: Connection, crawl: Crawl) -> None:
     """Make an unsound snapshot the current one."""
-    pages = [visit for visit in snapshot.visits(connection, crawl.id) if visit.is_page]
-    _publish(connection, crawl, pages, distinct_pages(pages), None)
+    _publish(connection, crawl, snapshot.visits(connection, crawl.id), None)
 
 
 def _publish(
-    connection: Connection,
-    crawl: Crawl,
-    pages: Sequence[Visit],
-    distinct: Sequence[Visit],
-    last: Crawl | None,
+    connection: Connection, crawl: Crawl, visits: Sequence[Visit], last: Crawl | None
 ) -> None:
-    if last is None or not _has_same_pages(connection, last, pages):
-        indexing.settle_texts(connection, main_texts(connection, pages, distinct))
-    if pages:
+    if any(visit.is_page for visit in visits):
+        settle_contents(connection, crawl, visits, last)
         crawls.end(connection, crawl)
     else:
         crawls.end(connection, crawl, State.FAILED, "No HTML page was found.")
-
-
-def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Visit]) -> bool:
-    """If so, the template and the main texts are the same too."""
-    before = {visit.document_id for visit in snapshot.visits(connection, last.id) if visit.is_page}
-    return before == {page.document_id for page in pages}

@@ -1,24 +1,11 @@
-"""Choose each page's main text, with what the whole site shows."""
+"""Learn from a sample of a site's pages how to choose the main text of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sitemine.store import Connection, snapshot
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.content.selection import Selector, learn_selector
-from sitemine_analysis.content.template import as_text, sample
-
-
-def main_texts(
-    connection: Connection, pages: Sequence[Visit], originals: Sequence[Visit]
-) -> Iterator[tuple[Visit, str]]:
-    """In the order of their rows, in which the full-text index grows most quickly."""
-    sampled = dict(snapshot.contents(connection, sample(originals)))
-    selector = learn_selector(list(sampled.values()))
-    ordered = sorted(pages, key=lambda page: page.document_id or 0)
-    others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
-    for page in ordered:
-        content = sampled.pop(page, None) or next(others)[1]
-        yield page, as_text(map(content.blocks.__getitem__, selector.main(content)))
+from sitemine_analysis.content.template import sample
 
 
 def site_selector(connection: Connection, originals: Sequence[Visit]) -> Selector:

@@ -65,6 +65,10 @@ def save(
             insert_rows(connection, table, [(analysis, position, *row) for position, row in chunk])
 
 
+def forget(connection: Connection, crawl_id: int) -> None:
+    connection.execute(analyses.delete().where(analyses.c.crawl_id == crawl_id))
+
+
 def latest(connection: Connection, crawl: Crawl, kind: str) -> SavedResult | None:
     """The result that this version saved. None for an unfinished crawl, which may have grown."""
     if not crawl.finished:

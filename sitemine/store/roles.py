@@ -15,10 +15,17 @@ def headlines(connection: Connection, crawl_id: int) -> dict[int, tuple[str, str
     return {url_id: (title or "", h1 or "") for url_id, title, h1 in rows}
 
 
+def are_found(connection: Connection, crawl_id: int) -> bool:
+    query = select(fetches.c.url_id).where(fetches.c.crawl_id == crawl_id)
+    return connection.scalar(query.where(fetches.c.role.is_not(None)).limit(1)) is not None
+
+
 def found(connection: Connection, crawl_id: int) -> dict[int, str]:
-    query = select(fetches.c.url_id, fetches.c.role)
-    rows = connection.execute(query.where(fetches.c.crawl_id == crawl_id))
-    return {url_id: role for url_id, role in rows if role}
+    return _read(connection, crawl_id, "role")
+
+
+def pinned(connection: Connection, crawl_id: int) -> dict[int, str]:
+    return _read(connection, crawl_id, "pinned_role")
 
 
 def save_found(connection: Connection, crawl_id: int, roles: Iterable[tuple[int, str]]) -> None:
@@ -30,6 +37,11 @@ def save_pinned(connection: Connection, crawl_id: int, roles: Iterable[tuple[int
     were_pinned = (fetches.c.crawl_id == crawl_id, fetches.c.pinned_role.is_not(None))
     connection.execute(fetches.update().where(*were_pinned).values(pinned_role=None))
     _save(connection, crawl_id, "pinned_role", roles)
+
+
+def _read(connection: Connection, crawl_id: int, column: str) -> dict[int, str]:
+    query = select(fetches.c.url_id, fetches.c[column]).where(fetches.c.crawl_id == crawl_id)
+    return dict(connection.execute(query.where(fetches.c[column].is_not(None))).all())
 
 
 def _save(

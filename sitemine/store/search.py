@@ -62,9 +62,7 @@ def scanned_matches(
 ) -> list[Match]:
     """For what no index holds: an unfinished crawl, and signs. The phrases are of one kind."""
     stemmer, has_words = Stemmer(), bool(phrases[0].words)
-    patterns = [phrase.pattern for phrase in TermPhrase.of_each(phrases, stemmer) if has_words] or [
-        re.compile(re.escape(phrase.typed)) for phrase in phrases
-    ]
+    patterns = _patterns(phrases, stemmer)
     query = f"SELECT {_PAGE}, coalesce(p.description, ''), p.text FROM pages p WHERE {_OF_SITES}"
     found = []
     for rows in chunks(_select(connection, query, sites=[site]), _PAGES_AT_ONCE):
@@ -76,6 +74,19 @@ def scanned_matches(
             if all(counts):
                 found.append(Match(id, url, title, sum(map(_saturated, counts))))
     return _best(found, most)
+
+
+def has_all(phrases: Sequence[SearchPhrase], passage: str) -> bool:
+    stemmer = Stemmer()
+    if phrases[0].words:
+        [passage] = stemmer.of_pages([("", "", passage)])
+    return all(pattern.search(passage) for pattern in _patterns(phrases, stemmer))
+
+
+def _patterns(phrases: Sequence[SearchPhrase], stemmer: Stemmer) -> list[re.Pattern[str]]:
+    if phrases[0].words:
+        return [phrase.pattern for phrase in TermPhrase.of_each(phrases, stemmer)]
+    return [re.compile(re.escape(phrase.typed)) for phrase in phrases]
 
 
 def text_of(connection: Connection, match: Match) -> str:

@@ -10,9 +10,10 @@ from sitemine.errors import UsageError
 from sitemine.page.decoding import one_line
 from sitemine.user_files.files import read_text
 from sitemine.user_files.toml import check_keys, read_toml
+from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.profile import Profile
 
-_PIN_TABLES = ("parents", "titles", "summaries")
+_PIN_TABLES = ("parents", "titles", "summaries", "roles")
 _LINE = re.compile(r"(?P<indent>\s*)(?P<hashes>#*)\s*(?P<bullet>[-*+•]\s+)?(?P<text>.*)")
 _MARKDOWN_LINK = re.compile(r"\[(?:\\.|[^\]\\])*\]\(([^)\s]+)\)")
 
@@ -29,12 +30,14 @@ def read_profile(path: Path) -> Profile:
 
 
 def read_pins(path: Path) -> dict[str, dict[str, str]]:
-    """Each of the three tables, with addresses as they are written."""
+    """Each of the four tables, with addresses and patterns as they are written."""
     tables = read_toml(path)
     check_keys(tables, _PIN_TABLES, str(path))
     for name, table in tables.items():
         if not isinstance(table, dict) or not all(isinstance(v, str) for v in table.values()):
             raise UsageError(f'In {path}, write each line of [{name}] as "/page.html" = "text".')
+    if unknown := [role for role in tables.get("roles", {}).values() if role not in tuple(Role)]:
+        raise UsageError(f"In {path}, a role is one of {', '.join(Role)}; not {unknown[0]!r}.")
     return {
         name: {key: one_line(value) for key, value in tables.get(name, {}).items()}
         for name in _PIN_TABLES

@@ -58,6 +58,10 @@ class Address(NamedTuple):
     def has_verb(self) -> bool:
         return any(name in _VERBS and value != "view" for name, value in self.parameters)
 
+    @property
+    def is_tool(self) -> bool:
+        return self.has_verb or self.has_word("utility")
+
     def has_word(self, kind: str) -> bool:
         """In a folder, a parameter's name or a wiki's namespace, or as the whole name of a page."""
         parts = (*self.steps, *(name for name, _ in self.parameters), self.name.partition(":")[0])

@@ -20,7 +20,7 @@ _CLEAR_LEAD = 0.5
 
 
 class Lists:
-    """The pages that list others, with their items. What a later page lists counts for the first."""
+    """The pages that list others, with their items. A later page's count for the first."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Lists:
         may_lead = (self._members > 1) & (of_family < 0)
         best = -_most(self._size, item, (-of_family * may_lead)[holder])
         is_behind = (best[item] < 0) & (of_family[holder] > best[item] + _CLEAR_LEAD)
-        return self._in_family(is_behind) * self._sorts * (self._members > 1)
+        return np.asarray(self._in_family(is_behind) * self._sorts * (self._members > 1))
 
     def _sorts_records(self) -> np.ndarray:
         """Whether a family holds posts or products, and not the chapters of a manual."""
@@ -102,7 +102,7 @@ class Lists:
         leads = is_back & (edges.order == earliest[edges.source])
 
         def of_family(families: np.ndarray) -> np.ndarray:
-            return np.asarray(np.bincount(families, minlength=len(reach)) / reach.clip(1))[family]
+            return np.asarray((np.bincount(families, minlength=len(reach)) / reach.clip(1))[family])
 
         return {
             "menu.family": mean_by(family, survey["in_menu"] > 0),
@@ -125,7 +125,7 @@ class Lists:
         """For each page, the mean over its family's pairs of list and item."""
         families, count = self.family[self._holder], self.family.max() + 1
         sums, sizes = np.bincount(families, of_pairs, count), np.bincount(families, None, count)
-        return np.asarray(sums / sizes.clip(1))[self.family]
+        return np.asarray((sums / sizes.clip(1))[self.family])
 
     def _declared(self, flag: int) -> np.ndarray:
         edges = self._edges
@@ -184,7 +184,7 @@ def _families(addresses: Sequence[Address], is_first: np.ndarray) -> np.ndarray:
         address, steps = addresses[page], lists[page]
         if address.is_dated or not (steps or address.parameters):
             return address.is_dated
-        # The deepest folder that is no section itself: /blog/tag/, or /category/ for /category/a/b/.
+        # The deepest folder that is no section: /blog/tag/, or /category/ for /category/a/b/.
         folders = (steps[:end] for end in range(len(steps) - 1, 0, -1))
         folder = next((f for f in folders if f not in own or below[f] > _MOST_SUBSECTIONS), None)
         namespace = address.name.partition(":")[0] if ":" in address.name else ""

@@ -17,14 +17,18 @@ def build_site_map(
     pages: Iterable[Page] | PageVectors,
     *,
     home: str | None,
+    archives: Iterable[Page] = (),
     method: Method = Method.AUTO,
     limits: Limits | None = None,
     ranking: Ranking = Ranking.CENTROID,
     profile: Profile | None = None,
     pins: Pins | None = None,
 ) -> Section:
-    """A map that holds each page once. The page at the URL `home`, if any, leads the root."""
-    site = Site(pages, home)
+    """A map that holds each page once. The page at the URL `home`, if any, leads the root.
+
+    `archives` are not in the map. What a listing's later pages hold counts for its first.
+    """
+    site = Site(pages, home, archives)
     if not site.pages:
         raise ValueError("a site map needs at least one page")
     find = auto_hierarchy if method == Method.AUTO else classic_hierarchy

@@ -1,35 +1,45 @@
-"""Find the later pages of a listing, which belong with its first."""
+"""Add to a listing's first page what its later pages list."""
 
-import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-from sitemine_analysis.addresses import route
-from sitemine_analysis.sitemap.site import Site
-
-_IN_PATH = re.compile(r"/(?:page|seite|pagina)[-_/]?\d+(?:/(?:index\.\w+)?|\.\w+)?(?=\?|$)", re.I)
-_IN_QUERY = re.compile(r"(?<=[?&])(?:page|paged|pg|offset|start)=\d+(?:&|$)", re.I)
-_AFTER_NAME = re.compile(r"[-_/]?\d{1,4}(?=\.\w+$|/?$)")
-_PAGE_NUMBER = re.compile(r"\W*\b(?:page|seite|pagina|página)\s+\d+(?: of \d+)?\W*", re.I)
+from sitemine_analysis.pages import Page
+from sitemine_analysis.roles.paging import first_pages
 
 
-def first_pages(site: Site) -> dict[int, int]:
-    """The first page of the listing that each later page carries on."""
-    found = {}
-    for number, page in enumerate(site.pages):
-        marked = _IN_QUERY.sub("", _IN_PATH.sub("/", page.url)).rstrip("?&")
-        url = marked if marked != page.url else _AFTER_NAME.sub("", page.url)
-        first = site.at_route.get(route(url), number) if url != page.url else number
-        if (
-            first != number
-            and number != site.home
-            and _is_sequel(site, first, number, marked == url)
-        ):
-            found[number] = first
-    return {later: first for later, first in found.items() if first not in found}
+def with_later_pages(pages: Sequence[Page], archives: Sequence[Page]) -> list[Page]:
+    joined, every = list(pages), [*pages, *archives]
+    urls, titles = [page.url for page in every], [page.title for page in every]
+    sequels = first_pages(urls, titles, lambda first, later: True) if archives else {}
+    later_pages: dict[int, list[Page]] = {}
+    for later, first in sequels.items():
+        if first < len(pages) <= later:
+            later_pages.setdefault(first, []).append(every[later])
+    for first, others in later_pages.items():
+        joined[first] = _joined(pages[first], others)
+    return joined
 
 
-def _is_sequel(site: Site, first: int, later: int, is_marked: bool) -> bool:
-    """`?page=7` may as well be a page in its own right, so the titles must agree too."""
-    one, other = (_PAGE_NUMBER.sub("", site.pages[page].title) for page in (first, later))
-    if one == other or (is_marked and other != site.pages[later].title and other in one):
-        return True
-    return is_marked and first != site.home and first in site.targets[later]
+def _joined(first: Page, others: Sequence[Page]) -> Page:
+    """The main text stays that of the first page, and so do the menus."""
+    blocks, links, template = list(first.blocks), list(first.links), set(first.template)
+    seen = {(blocks[link.block].place, link.target) for link in links if link.block is not None}
+    for page in others:
+        moved: dict[int, int] = {}
+        for link in page.links:
+            if link.block is None or (key := (page.blocks[link.block].place, link.target)) in seen:
+                continue
+            seen.add(key)
+            if link.block not in moved:
+                moved[link.block] = len(blocks)
+                template.update([len(blocks)] if link.block in page.template else ())
+                blocks.append(page.blocks[link.block])
+            links.append(link._replace(block=moved[link.block]))
+    own = [at for at in range(len(first.blocks)) if at not in first.template]
+    return replace(
+        first,
+        blocks=tuple(blocks),
+        links=tuple(links),
+        template=frozenset(template),
+        main=own if first.main is None else first.main,
+    )

@@ -6,14 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from sitemine_analysis.addresses import index_folder, route
-from sitemine_analysis.pages import Page
+from sitemine_analysis.pages import Page, in_order
+from sitemine_analysis.sitemap.paging import with_later_pages
 from sitemine_analysis.text.vectors import PageVectors, sketched
 
 
 class Site:
-    def __init__(self, pages: Iterable[Page] | PageVectors, home: str | None) -> None:
+    def __init__(
+        self, pages: Iterable[Page] | PageVectors, home: str | None, archives: Iterable[Page] = ()
+    ) -> None:
         self.vectors = pages if isinstance(pages, PageVectors) else PageVectors(pages)
-        self.pages = self.vectors.pages
+        self.pages = with_later_pages(self.vectors.pages, in_order(archives))
         self.numbers = {page.url: number for number, page in enumerate(self.pages)}
         self.home = self.numbers.get(home or "")
         self.titles = self.vectors.short_titles

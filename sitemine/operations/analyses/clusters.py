@@ -6,7 +6,15 @@ from dataclasses import asdict
 from typing import Annotated
 
 from sitemine.errors import SitemineError
-from sitemine.operations.analysis import Analysis, Command, DefaultRun, Fields, Help, Weights
+from sitemine.operations.analysis import (
+    AllPages,
+    Analysis,
+    Command,
+    DefaultRun,
+    Fields,
+    Help,
+    Weights,
+)
 from sitemine.operations.corpus import load_corpora
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
 from sitemine.operations.site_results import SiteResults
@@ -33,6 +41,7 @@ def clusters(
     k: Annotated[int | None, Help("The number of clusters.", metavar="N")] = None,
     fields: Fields = None,
     weighting: Weights = Weighting.SUBLINEAR,
+    all_pages: AllPages = False,
 ) -> ClusterReport:
     """Group pages by topic."""
     with checked_arguments():
@@ -48,10 +57,12 @@ def clusters(
     chosen = choose_crawls(database, site)
     with database.read() as connection, checked_arguments():
         check_size(sum(crawls.count_snapshot(connection, crawl).pages for crawl in chosen), options)
-    corpus = load_corpora(database, chosen)
+    corpus = load_corpora(database, chosen).chosen(all_pages=all_pages)
     with checked_arguments(SitemineError):
-        found = find_clusters(corpus.pages, options)
-    save_result(database, chosen, "clusters", asdict(options), _rows(found))
+        found = find_clusters((corpus if all_pages else corpus.indexable).pages, options)
+    save_result(
+        database, chosen, "clusters", asdict(options) | {"all_pages": all_pages}, _rows(found)
+    )
     return _report(found)
 
 
@@ -60,8 +71,9 @@ def _compute(site: SiteResults) -> ClusterReport:
 
     found = Clustering(clusters=(), unclustered=(), dendrogram=None, places={})
     # Pages with no words have no topics.
+    corpus = site.corpus.shown.indexable
     with suppress(ValueError):
-        found = find_clusters(site.corpus.pages, vectors=site.corpus.vectors)
+        found = find_clusters(corpus.pages, vectors=corpus.vectors)
     save_result(site.database, [site.crawl], "clusters", asdict(Options()), _rows(found))
     return _report(found)
 

@@ -3,7 +3,15 @@
 from typing import TYPE_CHECKING, Annotated
 
 from sitemine.errors import SitemineError, UsageError
-from sitemine.operations.analysis import Analysis, Command, DefaultRun, Fields, Help, Process
+from sitemine.operations.analysis import (
+    AllPages,
+    Analysis,
+    Command,
+    DefaultRun,
+    Fields,
+    Help,
+    Process,
+)
 from sitemine.operations.corpus import load_corpora
 from sitemine.operations.site_results import SiteResults
 from sitemine.operations.sites import choose_crawls, read_fields, save_result
@@ -27,6 +35,7 @@ def dig(
         str | None, Help("This page, and all that its links reach.", metavar="URL")
     ] = None,
     fields: Fields = None,
+    all_pages: AllPages = False,
 ) -> "DigReport":
     """Build the Document Index Graph: which words follow which.
 
@@ -42,10 +51,12 @@ def dig(
     corpus = load_corpora(database, chosen, links=bool(base))
     url, base = url and corpus.find(url), base and corpus.find(base)
     only = reachable(corpus.pages, base) if base else {url} if url else None
-    graph = build_dig(corpus.pages, only=only, fields=wanted)
+    pages = corpus.chosen(all_pages=all_pages or bool(url)).pages
+    graph = build_dig(pages, only=only, fields=wanted)
     if not graph.nodes:
         raise SitemineError(f"There is no word in these fields: {', '.join(wanted)}. Name others.")
-    save_result(database, chosen, "dig", {"url": url, "base": base, "fields": wanted}, _rows(graph))
+    parameters = {"url": url, "base": base, "fields": wanted, "all_pages": all_pages}
+    save_result(database, chosen, "dig", parameters, _rows(graph))
     return DigReport(graph)
 
 
@@ -53,7 +64,7 @@ def _compute(site: SiteResults) -> "DigSummary":
     from sitemine.report.dig import DigSummary
     from sitemine_analysis.dig.build import build_dig
 
-    graph = build_dig(site.corpus.pages)
+    graph = build_dig(site.corpus.shown.pages)
     parameters = {"url": None, "base": None, "fields": DIG_FIELDS}
     save_result(site.database, [site.crawl], "dig", parameters, _rows(graph))
     return DigSummary(edges=graph.counted_edges(), phrases=graph.phrases)

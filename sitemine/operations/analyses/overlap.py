@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
-from sitemine.operations.analysis import Analysis, Command, DefaultRun, Help, Process
+from sitemine.operations.analysis import AllPages, Analysis, Command, DefaultRun, Help, Process
 from sitemine.operations.corpus import Corpus, load_corpora
 from sitemine.operations.sites import checked_arguments, choose_crawls, save_result
 from sitemine.report.tabs import Tab
@@ -26,10 +26,12 @@ def overlap(
     threshold: Annotated[
         float, Help("How much of a page's text must be in the other.", metavar="T")
     ] = _THRESHOLD,
+    all_pages: AllPages = False,
 ) -> "OverlapReport":
     """Find duplicate, near-duplicate and contained pages."""
     chosen = choose_crawls(database, site)
-    return _find(database, chosen, load_corpora(database, chosen), threshold)
+    corpus = load_corpora(database, chosen).chosen(all_pages=all_pages)
+    return _find(database, chosen, corpus, threshold)
 
 
 def _find(
@@ -76,7 +78,7 @@ ANALYSIS = Analysis(
     ),
     default=DefaultRun(
         views=("overlap_pages",),
-        compute=lambda site: _find(site.database, [site.crawl], site.corpus, _THRESHOLD),
+        compute=lambda site: _find(site.database, [site.crawl], site.corpus.shown, _THRESHOLD),
         load=_load,
         activity="Looking for overlap",
         tabs=(Tab("overlap", "Overlap"),),

@@ -36,8 +36,10 @@ def similar(
     chosen = choose_crawls(database, site, url, other)
     corpus = load_corpora(database, chosen)
     url, other = corpus.find(url), other and corpus.find(other)
+    named = [page for page in corpus.pages if page.url in (url, other)]
+    pages = {page.url: page for page in (*corpus.shown.pages, *named)}.values()
     with checked_arguments(SitemineError):
-        comparer = Comparer(PageVectors(corpus.pages, wanted, weights), url)
+        comparer = Comparer(PageVectors(pages, wanted, weights), url)
     found = (comparer.compare(other),) if other else comparer.nearest(limit)
     parameters = {
         "url": url,

@@ -35,6 +35,7 @@ def _front_matter(page: ExportedPage) -> str:
     fields = {
         "url": page.url,
         "title": page.title,
+        "role": page.role,
         "description": page.description,
         "author": page.author,
         "published_at": page.published_at,

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from sitemine_analysis.addresses import folders, index_folder
+from sitemine_analysis.roles.paging import first_pages
 from sitemine_analysis.sitemap.lists import listings
-from sitemine_analysis.sitemap.paging import first_pages
 from sitemine_analysis.sitemap.parents import pointers
 from sitemine_analysis.sitemap.parents.tables import (
     NONE,
@@ -41,7 +41,7 @@ class Survey:
         self.home = self.size if site.home is None else site.home
         """With no home page, a number past the last page stands for the root."""
         self.listed = [list(listings(site, page)) for page in range(len(site))]
-        self.sequels = first_pages(site)
+        self.sequels = _sequels(site)
         # What the later pages of a listing hold counts for its first.
         first = np.array([self.sequels.get(page, page) for page in range(self.size)], np.intc)
         links, entries = link_table(site), entry_table(site, self.listed)
@@ -144,6 +144,15 @@ class Survey:
         names = [page.url.rpartition("/")[2] for page in self.site.pages]
         uses = Counter(names)
         return self.padded((uses[name] - 1) / self.folder[-1] for name in names)
+
+
+def _sequels(site: Site) -> dict[int, int]:
+    found = first_pages(
+        [page.url for page in site.pages],
+        [page.title for page in site.pages],
+        lambda first, later: first != site.home and first in site.targets[later],
+    )
+    return {later: first for later, first in found.items() if later != site.home}
 
 
 def _numbered(keys: Iterable[Hashable]) -> np.ndarray:

@@ -1,0 +1,68 @@
+"""The roles of a snapshot's pages: filled in where they are missing, and pinned by the user."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from sitemine.errors import UsageError
+from sitemine.operations.sites import try_saving
+from sitemine.snapshot.roles import last_pins, pin_roles, roles_of
+from sitemine.store import roles, snapshot
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.snapshot import Visit
+from sitemine.terminal import counted, say
+from sitemine_analysis.pages import Role
+
+_LEFT_OUT = {
+    Role.ARCHIVE: ("archive page", "such as tags, dates and later pages"),
+    Role.UTILITY: ("utility page", "such as logins, histories and attachments"),
+}
+
+
+def visits_with_roles(database: Database, crawl: Crawl) -> list[Visit]:
+    """A crawl that is unfinished, or that an earlier release stored, gets its roles now."""
+    with database.read() as connection:
+        visits = snapshot.visits(connection, crawl.id)
+        if all(visit.role for visit in visits if visit.is_page):
+            return visits
+        found = roles_of(connection, crawl, visits)
+        pinned = roles.pinned(connection, crawl.id)
+    if crawl.finished:
+        try_saving(database, lambda saving: roles.save_found(saving, crawl.id, found.items()))
+    return [v._replace(role=pinned.get(v.url_id) or found.get(v.url_id)) for v in visits]
+
+
+def fill_roles(database: Database, chosen: Iterable[Crawl]) -> None:
+    """For a reader of the `pages` view."""
+    for crawl in chosen:
+        with database.read() as connection:
+            is_missing = crawl.finished and not roles.are_found(connection, crawl.id)
+        if is_missing:
+            visits_with_roles(database, crawl)
+
+
+def apply_pins(database: Database, crawl: Crawl, pins: Mapping[str, str]) -> None:
+    with database.read() as connection:
+        if list(last_pins(connection, crawl.site).items()) == list(pins.items()):
+            return
+        pages = [visit for visit in snapshot.visits(connection, crawl.id) if visit.is_page]
+    try_saving(database, lambda connection: pin_roles(connection, crawl, pages, pins))
+
+
+def read_roles(names: Iterable[str] | None) -> set[Role]:
+    """The values of `--role`, which may be repeated or have commas. None is every role."""
+    given = [role for name in names or Role for role in name.replace(",", " ").lower().split()]
+    if not given or not set(given) <= set(Role):
+        raise UsageError(f"--role takes {', '.join(Role)}; not {' '.join(given)!r}.")
+    return set(map(Role, given))
+
+
+def say_left_out(found: Iterable[Role]) -> None:
+    counts = Counter(found)
+    parts = [
+        f"{counted(counts[role], name)} ({examples})"
+        for role, (name, examples) in _LEFT_OUT.items()
+        if counts[role]
+    ]
+    if parts:
+        say(f"Left out {' and '.join(parts)}; --all-pages keeps them.")

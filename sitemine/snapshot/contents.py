@@ -1,0 +1,50 @@
+"""Settle the main text and the role of each page, in one pass over the stored pages."""
+
+from collections.abc import Iterator, Sequence
+
+from sitemine.snapshot.pages import PageReader
+from sitemine.snapshot.roles import RoleFinder, last_pins, pin_roles
+from sitemine.store import Connection, indexing, roles, snapshot
+from sitemine.store.crawls import Crawl
+from sitemine.store.snapshot import Visit
+from sitemine_analysis.content.selection import learn_selector
+from sitemine_analysis.content.template import as_text, sample
+
+
+def settle_contents(
+    connection: Connection, crawl: Crawl, visits: Sequence[Visit], last: Crawl | None
+) -> None:
+    """`last` is the snapshot before, if it was parsed in the same way."""
+    pages = [visit for visit in visits if visit.is_page]
+    if last and _has_same_pages(connection, last, pages):
+        roles.save_found(connection, crawl.id, roles.found(connection, last.id).items())
+    else:
+        _read_pages(connection, crawl, PageReader(connection, crawl, visits), pages)
+    if pins := last_pins(connection, crawl.site):
+        pin_roles(connection, crawl, pages, pins)
+
+
+def _read_pages(
+    connection: Connection, crawl: Crawl, reader: PageReader, pages: Sequence[Visit]
+) -> None:
+    sampled = dict(snapshot.contents(connection, sample(reader.originals)))
+    finder = RoleFinder(connection, crawl, reader, learn_selector(list(sampled.values())))
+
+    def main_texts() -> Iterator[tuple[Visit, str]]:
+        """In the order of their rows, in which the full-text index grows most quickly."""
+        ordered = sorted(pages, key=lambda page: page.document_id or 0)
+        others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
+        for page in ordered:
+            content = sampled.pop(page, None) or next(others)[1]
+            yield page, as_text(map(content.blocks.__getitem__, finder.read(page, content)))
+
+    indexing.settle_texts(connection, main_texts())
+    roles.save_found(connection, crawl.id, finder.roles(pages))
+
+
+def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Visit]) -> bool:
+    """If so, the template, the main texts and the roles are the same too."""
+    before = snapshot.visits(connection, last.id)
+    return {(v.url_id, v.document_id) for v in before if v.is_page} == {
+        (page.url_id, page.document_id) for page in pages
+    }

@@ -1,0 +1,78 @@
+"""Find the role of each page of a snapshot, and apply the roles that the user pinned."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from sitemine.page.patterns import Patterns
+from sitemine.snapshot.main_text import site_selector
+from sitemine.snapshot.pages import PageReader
+from sitemine.store import Connection, results, roles, snapshot
+from sitemine.store.crawls import Crawl
+from sitemine.store.snapshot import Content, Visit
+from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.pages import Page, Role
+from sitemine_analysis.roles.conventions import read_address
+from sitemine_analysis.roles.model import find_roles
+from sitemine_analysis.roles.survey import Head, Survey, menu_sample
+
+_PINS = "roles"
+
+
+class RoleFinder:
+    """`read` each page, in any order, and then ask for the `roles`."""
+
+    def __init__(
+        self, connection: Connection, crawl: Crawl, reader: PageReader, selector: Selector
+    ) -> None:
+        self._reader, self._selector = reader, selector
+        html = [visit for visit in reader.originals if visit.is_html]
+        names = roles.headlines(connection, crawl.id)
+        sample = snapshot.contents(connection, menu_sample(html))
+        self._survey = Survey(
+            [Head(visit.url, *names[visit.url_id]) for visit in html],
+            (self._page(*stored) for stored in sample),
+        )
+
+    def read(self, visit: Visit, content: Content) -> Sequence[int]:
+        """Returns the indexes of the page's main text, which are found on the way."""
+        if visit.url not in self._survey.numbers:
+            return self._selector.main(content)
+        self._survey.add(page := self._page(visit, content))
+        return page.main or ()
+
+    def roles(self, pages: Sequence[Visit]) -> Iterator[tuple[int, Role]]:
+        """By URL id. A duplicate has its original's role, unless it is a view such as for print."""
+        found, numbers = find_roles(self._survey, self._reader.home), self._survey.numbers
+        for page in pages:
+            number = numbers.get(self._reader.aliases.get(page.url, ""))
+            if page.duplicate_of_id and read_address(page.url).is_tool:
+                yield page.url_id, Role.UTILITY
+            else:
+                yield page.url_id, Role.CONTENT if number is None else found[number]
+
+    def _page(self, visit: Visit, content: Content) -> Page:
+        return self._reader.page(visit, content, self._selector, snapshot.links_to_pages)
+
+
+def roles_of(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, Role]:
+    """For a snapshot that is unfinished, or that an earlier release stored."""
+    reader = PageReader(connection, crawl, visits)
+    finder = RoleFinder(connection, crawl, reader, site_selector(connection, reader.originals))
+    for visit, content in snapshot.contents(connection, reader.originals):
+        finder.read(visit, content)
+    return dict(finder.roles([visit for visit in visits if visit.is_page]))
+
+
+def last_pins(connection: Connection, site: str) -> dict[str, str]:
+    """The role for each pattern, as the site was last mapped."""
+    return dict(results.last_parameters(connection, site, _PINS).get("pins", ()))
+
+
+def pin_roles(
+    connection: Connection, crawl: Crawl, pages: Sequence[Visit], pins: Mapping[str, str]
+) -> None:
+    """The last pattern that matches a page decides. Later snapshots of the site get them too."""
+    patterns = [(Patterns([pattern]), role) for pattern, role in pins.items()]
+    pinned = {p.url_id: role for pattern, role in patterns for p in pages if pattern.match(p.url)}
+    roles.save_pinned(connection, crawl.id, pinned.items())
+    results.forget(connection, crawl.id)
+    results.save(connection, crawl.id, _PINS, {"pins": list(pins.items())}, {})
