@@ -4,6 +4,7 @@ A family is one way of sorting a site's items: its categories, its tags, or its 
 feature is 0 for a list of which nothing special is known, and such a list is a listing.
 """
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from os.path import commonprefix
@@ -17,6 +18,7 @@ from sitemine_analysis.roles.survey import Edge, Survey
 _LANGUAGE_LETTERS = 2
 _MOST_SUBSECTIONS = 8
 _CLEAR_LEAD = 0.5
+_EXTENSION = re.compile(r"\.\w+$")
 
 
 class Lists:
@@ -81,9 +83,13 @@ class Lists:
     def _sorts_records(self) -> np.ndarray:
         """Whether a family holds posts or products, and not the chapters of a manual."""
         edges = self._edges
-        is_filed = self._is_back & ~edges.have(Edge.TRAIL | Edge.STEP | Edge.ENTRY | Edge.BESIDE)
-        is_filed |= self._is_back & edges.have(Edge.TAG | Edge.CATEGORY | Edge.AUTHOR)
-        is_record = self._is_record | (np.bincount(edges.source, is_filed, self._size) > 1)
+        is_filed = self._is_back & edges.have(Edge.TAG | Edge.CATEGORY | Edge.AUTHOR)
+        is_record = self._is_record | (np.bincount(edges.source, is_filed, self._size) > 0)
+        # So is a page that has a card in lists of several families.
+        is_card = edges.have(Edge.HEADING) | (edges.have(Edge.PICTURE) & edges.have(Edge.ENTRY))
+        is_card &= (self.family * (self._members > 1) > 0)[edges.source]
+        cards = np.unique((self.family[edges.source] * self._size + edges.target)[is_card])
+        is_record |= np.bincount(cards % self._size, minlength=self._size) > 1
         return np.asarray((2 * self._in_family(is_record[self._item])).clip(max=1))
 
     def _of_sorting(self) -> Features:
@@ -158,13 +164,15 @@ class Lists:
         )
 
     def _repeats_shorter(self) -> np.ndarray:
-        """Whether a list with a shorter address in the same folder has the same title."""
+        """Whether a list has the title of another, and that one's address with an ending."""
         heads, shortest = self._survey.heads, dict[Hashable, int]()
         repeats = np.zeros(self._size, bool)
         for page in sorted(np.flatnonzero(self._is_list).tolist(), key=lambda p: len(heads[p].url)):
             folder = heads[page].url.partition("?")[0].rpartition("/")[0]
             key = (folder, heads[page].title, self._addresses[page].identity)
-            repeats[page] = shortest.setdefault(key, page) != page
+            first = shortest.setdefault(key, page)
+            stem = _EXTENSION.sub("", heads[first].url)
+            repeats[page] = first != page and heads[page].url.startswith(stem)
         return repeats
 
 

@@ -135,7 +135,7 @@ def _addresses(survey: Survey, addresses: Sequence[Address]) -> Features:
         if addresses[target].is_view_of(addresses[source])
     }
     at = {(a.steps, a.identity): page for page, a in enumerate(addresses) if not a.options}
-    above = np.array([at.get((a.steps[:-1], None), -1) if a.steps else -1 for a in addresses])
+    above = np.array([at.get((a.steps[:-1], None), -1) if a.steps[1:] else -1 for a in addresses])
     is_item = np.append((survey["month"] > 0) | (survey["is_item"] > 0), False)
     names = Counter(survey.names)
     return {
@@ -145,10 +145,15 @@ def _addresses(survey: Survey, addresses: Sequence[Address]) -> Features:
         "address.dated": np.array([a.is_dated for a in addresses]),
         "address.numbered": np.array([a.is_numbered for a in addresses]),
         # An attachment lies below its post.
-        "address.below_item": is_item[above] * (survey["prose"] < 300),
+        "address.below_item": is_item[above] * (survey["prose"] < 300) * (survey["in_menu"] == 0),
         # A wiki's talk page has the name of its article, behind a namespace.
         "name.in_namespace": np.array(
-            [":" in h.h1 and names[name_key(h.h1.partition(":")[2])] > 0 for h in survey.heads]
+            [
+                ":" in "".join((*address.steps, address.name))
+                and ":" in head.h1
+                and names[name_key(head.h1.partition(":")[2])] > 0
+                for head, address in zip(survey.heads, addresses, strict=True)
+            ]
         ),
         "word.utility": np.array([a.has_word("utility") for a in addresses]),
         "word.list": np.array([a.has_word("archive") or a.has_word("listing") for a in addresses]),

@@ -51,6 +51,7 @@ class Edge:
     NUMBER = 1024
     BESIDE = 2048
     BEFORE_TEXT = 4096
+    PICTURE = 8192
 
 
 class Edges(NamedTuple):
@@ -201,6 +202,7 @@ class Survey:
     def _flags(self, link: Link, target: int, page: Page, headings: set[str]) -> int:
         text, kind, zone, *_ = page.blocks[link.block or 0]
         flags = _relations(link.rel) if link.rel else 0
+        flags |= Edge.PICTURE * (not text)
         anchor, name = name_key(link.anchor), self.names[target]
         if anchor.isdigit() and len(anchor) < 4:
             return flags | Edge.NUMBER
@@ -214,10 +216,11 @@ class Survey:
             return flags | Edge.TRAIL
         if zone in _BESIDE and link.block in page.template:
             return flags | Edge.BESIDE
-        if flags & ~Edge.NOFOLLOW == Edge.NAMES:
-            if has_heading or kind in Kind.HEADINGS:
+        if flags & ~(Edge.NOFOLLOW | Edge.PICTURE) == Edge.NAMES:
+            fills_block = 2 * len(link.anchor) >= len(text)
+            if has_heading or (kind in Kind.HEADINGS and (link.leads or fills_block)):
                 return flags | Edge.ENTRY | Edge.HEADING
-            if link.leads or 2 * len(link.anchor) >= len(text):
+            if link.leads or fills_block:
                 return flags | Edge.ENTRY
         return flags
 
