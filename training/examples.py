@@ -13,7 +13,7 @@ from sitemine_analysis.sitemap.parents.features import describe_pairs
 from sitemine_analysis.sitemap.parents.scoring import Features
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
-from training import labelled_sites, variations
+from training import cms, labelled_sites, real_sites, variations
 from training.variations import Labelled, Variation
 
 _PAGES_PER_SITE = 100
@@ -73,6 +73,9 @@ def _variants(name: str, chance: Random) -> Iterator[tuple[str, Labelled]]:
         yield "whole indexed", variations.with_indexes(whole, chance)
         yield "whole hinted", variations.with_only_hints(whole, Random(name))
         wanted = ["", "flat", chance.choice(("plain", "misfiled", "indexed", "covered")), "small"]
+    elif name in real_sites.WEBSITES or name in cms.SITES:
+        bare = (labelled_sites.cms_site if name in cms.SITES else labelled_sites.website)(name)
+        wanted = ["", "flat"]
     else:
         yield "whole", labelled_sites.generated_site(name, seed=0)
         bare = labelled_sites.generated_site(name, seed=1)

@@ -1,7 +1,7 @@
 """Refit the default profile of site maps.
 
 python -m training.fit_profile                  writes the package's profile.json
-python -m training.fit_profile --held-out DIR   writes DIR/NAME.json, fitted without that site
+python -m training.fit_profile --held-out DIR   writes DIR/NAME.json, fitted without that system
 """
 
 import argparse
@@ -21,16 +21,17 @@ from sitemine_analysis.sitemap.parents.agreement import agreement
 from sitemine_analysis.sitemap.parents.fitting import fit_choice
 from sitemine_analysis.sitemap.parents.scoring import Features, boosted
 from sitemine_analysis.sitemap.profile import Profile, Tree
-from training import generated
+from training import cms, generated
 from training.examples import Example, examples_of, with_signals_hidden
 from training.labelled_sites import manifests
-from training.real_sites import MANIFEST
+from training.real_sites import MANIFEST, WEBSITES
 
 # Features that can only speak for a pair, or only against it. Left free, the trees would learn
 # the quirks of the sites at hand.
 _FOR = """
     back.alone back.at_top back.in_template back.links back.returned back.share_at_top
-    contents.nests contents.nests_loosely contents.nests_often folder.above folder.fills_list
+    contents.nests contents.nests_loosely contents.nests_often filed.names role.listing_above
+    folder.above folder.fills_list
     folder.listed folder.listed_from_inside folder.names guess.above_previous guess.behind
     guess.chance guess.parent_in_folder guess.parent_of_next guess.parent_of_previous link.down
     link.down_in_text link.share_of_citers list.exclusive list.fills_page list.has
@@ -46,12 +47,12 @@ _AGAINST = """
     list.alphabetical list.gathers_others list.has_deeper list.is_mutual list.is_reversed
     list.of_passages list.repeats_childs list.share_of_site list.skips_level list.skips_levels
     menu.nests_elsewhere number.names_other number.not_above number.only_parent order.after
-    trail.names_other up.names_other
+    filed.names_other role.item_above trail.names_other up.names_other
     """.split()
 
-# An author's Up link or breadcrumb should win even where the fit has seen nothing like it.
+# An author's Up link, breadcrumb or category should win even where the fit saw nothing like it.
 # Uprooting a folder is too rare to learn, and moves all its pages at once.
-_CORRECTION = {"up.names": 3.0, "trail.names": 4.0, "folder.uproots": -2.5}
+_CORRECTION = {"up.names": 3.0, "trail.names": 4.0, "filed.names": 3.0, "folder.uproots": -2.5}
 
 
 def fit(examples: Sequence[Example]) -> Profile:
@@ -122,16 +123,21 @@ def main() -> None:
     parser.add_argument("--held-out", type=Path, metavar="DIR")
     folder = parser.parse_args().held_out
     with ProcessPoolExecutor() as pool:
-        found = pool.map(examples_of, [*manifests(), *generated.SITES])
+        found = pool.map(examples_of, [*manifests(), *generated.SITES, *WEBSITES, *cms.SITES])
         examples = [example for of_site in found for example in of_site]
     if folder is None:
         Path(sitemap.__file__).with_name("profile.json").write_text(fit(examples).to_json())
         return
     folder.mkdir(parents=True, exist_ok=True)
-    for name in (entry["name"] for entry in json.loads(MANIFEST.read_bytes())):
-        if name in manifests():
-            profile = fit([example for example in examples if example.site != name])
-            (folder / f"{name}.json").write_text(profile.to_json())
+    manuals = [entry["name"] for entry in json.loads(MANIFEST.read_bytes())]
+    systems = dict.fromkeys(map(_system, cms.SITES))
+    for name in (*(name for name in manuals if name in manifests()), *WEBSITES, *systems):
+        profile = fit([example for example in examples if name != _system(example.site)])
+        (folder / f"{name}.json").write_text(profile.to_json())
+
+
+def _system(site: str) -> str:
+    return site.partition("-")[0] if site in cms.SITES else site
 
 
 if __name__ == "__main__":

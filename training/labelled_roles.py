@@ -4,7 +4,6 @@ The labels are model-labelled, by rules over what each system says of itself: Wo
 MediaWiki in the classes of `<body>`, which the models never see, and the others in their addresses.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,8 +42,8 @@ def labelled_sites_with_roles() -> Iterator[RolesOfSite]:
         yield _by_markup(name, name.partition("-")[0], cms.crawled(name)[0])
     for name in generated.SITES:
         for seed in (0, 1):
-            site = labelled_sites.generated_site(name, seed)
-            truth = json.loads((real_sites.CRAWLS / f"{name}.{seed}.truth").read_bytes())
+            path, truth = labelled_sites.crawled_generated(name, seed)
+            site = real_sites.corpus_in(path)
             roles = _by_hierarchy(site.pages, truth, has_archives=True)
             system = name.removesuffix("-plain") if "hugo" in name else name.partition("-")[0]
             yield RolesOfSite(

@@ -1,14 +1,16 @@
 """Every site that the default profile is fitted on, with its true hierarchy."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sitemine.operations.corpus import Corpus
-from sitemine_analysis.sitemap.parents.pointers import by_folder
-from sitemine_analysis.sitemap.site import Site
-from training import generated, real_sites
+from sitemine_analysis.pages import Role, in_order
+from sitemine_analysis.sitemap.paging import with_later_pages
+from sitemine_analysis.text.names import name_key
+from training import cms, generated, real_sites
 from training.real_sites import CRAWLS, MANIFEST, path_of, served_folder
 from training.variations import Labelled
 
@@ -30,7 +32,12 @@ def real_site(name: str, manifest: Path) -> Labelled:
 
 
 def generated_site(name: str, seed: int) -> Labelled:
-    """Tag, date and facet pages belong where their addresses put them."""
+    path, truth = crawled_generated(name, seed)
+    return _labelled(real_sites.corpus_in(path), truth)
+
+
+def crawled_generated(name: str, seed: int) -> tuple[Path, dict[str, str | None]]:
+    """The site's database, and the parent of each page that its authors placed, by path."""
     path = CRAWLS / f"{name}.{seed}.db"
     truth = path.with_suffix(".truth")
     if not path.exists():
@@ -38,12 +45,37 @@ def generated_site(name: str, seed: int) -> Labelled:
         with TemporaryDirectory() as folder, served_folder(Path(folder)) as url:
             truth.write_text(json.dumps(generated.build(name, Path(folder), seed=seed)))
             real_sites.crawl(url, path)
-    labelled = _labelled(real_sites.corpus_in(path), json.loads(truth.read_bytes()))
-    site = Site(labelled.pages, labelled.home)
-    for page, above in zip(site.pages, by_folder(site), strict=True):
-        if page.url != labelled.home and above >= 0:
-            labelled.parents.setdefault(page.url, site.pages[above].url)
-    return labelled
+    return path, json.loads(truth.read_bytes())
+
+
+def website(name: str) -> Labelled:
+    truth = json.loads((real_sites.WEBSITE_DATA / f"{name}.json").read_bytes())["truth"]
+    return _labelled(real_sites.corpus_in(real_sites.crawled_website(name)), truth)
+
+
+def cms_site(name: str) -> Labelled:
+    path, by_headline = cms.crawled(name)
+    corpus = real_sites.corpus_in(path)
+    assert corpus.home
+    urls = {"": corpus.home}
+    wanted = {name_key(page): name_key(parent or "") for page, parent in by_headline.items()}
+    for page in sorted(corpus.pages, key=lambda page: len(page.url)):
+        # A headline may have a word for "Category" before it.
+        names = (page.h1, re.split("[:：]", page.h1, maxsplit=1)[-1], page.title)
+        urls.setdefault(next((key for key in map(name_key, names) if key in wanted), ""), page.url)
+    parents = {urls[page]: urls[to] for page, to in wanted.items() if {page, to} <= urls.keys()}
+    parents.pop(corpus.home, None)
+    return _with_parents(corpus, parents)
+
+
+def _with_parents(corpus: Corpus, parents: Mapping[str, str]) -> Labelled:
+    """The pages are those that a map shows, each listing with its later pages."""
+    assert corpus.home
+    archives = in_order(page for page in corpus.pages if page.role == Role.ARCHIVE)
+    pages = with_later_pages(corpus.shown.pages, archives)
+    shown = {page.url for page in pages}
+    parents = {child: parent for child, parent in parents.items() if {child, parent} <= shown}
+    return Labelled(pages=pages, home=corpus.home, parents=parents)
 
 
 def _labelled(corpus: Corpus, truth: Mapping[str, str | None]) -> Labelled:
@@ -56,4 +88,4 @@ def _labelled(corpus: Corpus, truth: Mapping[str, str | None]) -> Labelled:
         if (parent := truth.get(path_of(page.url))) in urls
         and page.url not in (corpus.home, urls[parent])
     }
-    return Labelled(pages=corpus.pages, home=corpus.home, parents=parents)
+    return _with_parents(corpus, parents)

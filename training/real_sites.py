@@ -18,7 +18,8 @@ from sitemine.store.database import Database
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 MANIFEST = SHARED / "data" / "sites.json"
-WEBSITES = sorted(path.stem for path in (SHARED / "data" / "websites").glob("*.json"))
+WEBSITE_DATA = SHARED / "data" / "websites"
+WEBSITES = sorted(path.stem for path in WEBSITE_DATA.glob("*.json"))
 CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
 
 

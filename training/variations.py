@@ -149,7 +149,7 @@ def _moved(site: Labelled, address: Callable[[str], str]) -> Labelled:
         replace(
             page,
             url=new[page.url],
-            links=tuple(Link(new[link[0]], *link[1:]) for link in page.links),
+            links=tuple(Link(new[link[0]], *link[1:]) for link in page.links if link[0] in new),
             trail=tuple(new.get(url, url) for url in page.trail),
         )
         for page in site.pages

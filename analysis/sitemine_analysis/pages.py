@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from sitemine_analysis.addresses import natural_key
 
+_ITEM_TYPES = ("Article", "Posting", "Product", "Event", "Recipe", "product")
+
 
 class Kind:
     """What a block of text is. A heading's kind is its tag, `h1` to `h6`."""
@@ -137,11 +139,20 @@ class Page:
     """What it declares its site to be called."""
 
     @property
+    def is_item(self) -> bool:
+        """Whether it is dated, or declares itself a post, a product or the like."""
+        return self.role == Role.CONTENT and bool(self.published_at or declares_item(self.types))
+
+    @property
     def content(self) -> list[Block]:
         """The blocks of the main text."""
         if self.main is not None:
             return [self.blocks[index] for index in self.main]
         return [block for index, block in enumerate(self.blocks) if index not in self.template]
+
+
+def declares_item(types: Iterable[str]) -> bool:
+    return any(kind.endswith(_ITEM_TYPES) for kind in types)
 
 
 def in_order(pages: Iterable[Page]) -> list[Page]:

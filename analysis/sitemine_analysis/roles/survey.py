@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from sitemine_analysis.pages import Kind, Link, Page, Zone
+from sitemine_analysis.pages import Kind, Link, Page, Zone, declares_item
 from sitemine_analysis.text.names import name_key
 
 _T = TypeVar("_T")
@@ -21,7 +21,6 @@ _PASSAGES_PER_PAGE = 24
 _SHORTEST_PASSAGE = 25
 _LONGEST_LABEL = 30
 _BESIDE = (Zone.NAV, Zone.ASIDE, Zone.HIDDEN)
-_ITEM_TYPES = ("Article", "Posting", "Product", "Event", "Recipe", "product")
 _LIST_TYPES = ("CollectionPage", "SearchResultsPage", "ProfilePage")
 
 
@@ -154,7 +153,7 @@ class Survey:
             self.numbers.get(page.canonical, number),
             "noindex" in page.robots,
             "nofollow" in page.robots,
-            any(kind.endswith(_ITEM_TYPES) for kind in page.types),
+            declares_item(page.types),
             not page.types.isdisjoint(_LIST_TYPES),
             bool(page.description),
             int(year_and_month) if year_and_month.isdigit() else 0,

@@ -5,6 +5,7 @@ from sitemine_analysis.sitemap.auto import auto_hierarchy
 from sitemine_analysis.sitemap.classic import classic_hierarchy
 from sitemine_analysis.sitemap.describe import describe
 from sitemine_analysis.sitemap.files import with_files
+from sitemine_analysis.sitemap.languages import by_language
 from sitemine_analysis.sitemap.limits import apply_limits
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
 from sitemine_analysis.sitemap.pins import Pins, with_pinned_parents, with_pinned_texts
@@ -33,7 +34,9 @@ def build_site_map(
         raise ValueError("a site map needs at least one page")
     find = auto_hierarchy if method == Method.AUTO else classic_hierarchy
     pins = pins or Pins()
-    found = with_files(site, lambda html: find(html, profile or default_profile()))
+    found = with_files(
+        site, lambda html: by_language(html, lambda part: find(part, profile or default_profile()))
+    )
     hierarchy = with_pinned_parents(site, found, pins)
     described = describe(site, apply_limits(hierarchy, limits or Limits()), ranking)
     return with_pinned_texts(described, pins)

@@ -4,7 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.pages import Entry
+from sitemine_analysis.sitemap.inventory import Inventory
 from sitemine_analysis.sitemap.model import Node, Ranking, Section
+from sitemine_analysis.sitemap.names import Names
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.sitemap.summaries import Summariser
 from sitemine_analysis.sitemap.topics import topics_of_runs
@@ -27,6 +29,8 @@ class _Describer:
         self._ranking = ranking
         counted = site.vectors.terms
         self._vocabulary, self._languages = counted.vocabulary, counted.languages
+        self._names = Names(site)
+        self._inventory = Inventory(site, self._names.pages)
         self._summariser = Summariser(site, self._languages, self._vocabulary)
 
         counts = counted.counts.copy()
@@ -41,13 +45,13 @@ class _Describer:
         title = self._title(node)
         start, end = self._centroids.indptr[self._rows[id(node)] :][:2]
         used, weights = self._centroids.indices[start:end], self._centroids.data[start:end]
-        summary = self._summary(node, title, used, weights)
+        summary = self._summary(node, title, used, weights) or self._inventory.of(node, title)
         children = tuple(map(self.section, node.children))
         return Section(
             title=title,
             url=None if node.leader is None else site.pages[node.leader].url,
             pages=tuple(
-                Entry(site.pages[page].url, site.titles.pages[page]) for page in node.pages
+                Entry(site.pages[page].url, self._names.pages[page]) for page in node.pages
             ),
             page_count=len(node.pages) + sum(child.page_count for child in children),
             keywords=top_keywords(
@@ -59,10 +63,9 @@ class _Describer:
         )
 
     def _title(self, node: Node) -> str:
-        site = self._site
         if node is self._root:
-            return site.titles.of_site(node.leader) or site.pages[0].url.split("/")[2]
-        return node.name if node.leader is None else site.titles.pages[node.leader]
+            return self._names.of_site(node.leader)
+        return node.name or self._names.pages[node.pages[0]]
 
     def _summary(self, node: Node, title: str, used: np.ndarray, weights: np.ndarray) -> str:
         if self._ranking == Ranking.KEYWORDS:

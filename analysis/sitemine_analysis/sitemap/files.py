@@ -5,23 +5,22 @@ must not change where the pages go.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
 from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.parts import FindHierarchy, hierarchy_of
 from sitemine_analysis.sitemap.site import Site
 
 
-def with_files(site: Site, find_hierarchy: Callable[[Site], Node]) -> Node:
+def with_files(site: Site, find_hierarchy: FindHierarchy) -> Node:
     """The hierarchy of the site's HTML pages, with its files as leaves."""
-    pages = [page for page in site.pages if page.is_html]
+    pages = [number for number, page in enumerate(site.pages) if page.is_html]
     if len(pages) == len(site):
         return find_hierarchy(site)
     root = Node(leader=None, pages=())
     if pages:
-        html = Site(pages, None if site.home is None else site.pages[site.home].url)
-        root = _renumbered(find_hierarchy(html), [site.numbers[page.url] for page in html.pages])
+        root = hierarchy_of(site, pages, site.home, find_hierarchy)
     below = _files_by_page(site, root)
 
     def extended(node: Node) -> Node:
@@ -31,15 +30,6 @@ def with_files(site: Site, find_hierarchy: Callable[[Site], Node]) -> Node:
         return replace(node, children=(*map(extended, node.children), *leaves))
 
     return extended(root)
-
-
-def _renumbered(node: Node, numbers: list[int]) -> Node:
-    return replace(
-        node,
-        leader=None if node.leader is None else numbers[node.leader],
-        pages=tuple(numbers[page] for page in node.pages),
-        children=tuple(_renumbered(child, numbers) for child in node.children),
-    )
 
 
 def _files_by_page(site: Site, root: Node) -> defaultdict[int | None, list[int]]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from sitemine_analysis.addresses import readable
+from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
@@ -20,6 +21,9 @@ _NO_SUBJECT = re.compile(
 )
 _MANY_PAGES = 12
 _MOST_LEVELS = 3
+_POSTS = "Posts"
+_FEWEST_POSTS = 5
+_MENU_SHARE = 0.5
 
 
 def under_headings(survey: Survey, parent: int | None, nodes: list[Node]) -> tuple[Node, ...]:
@@ -32,7 +36,31 @@ def under_headings(survey: Survey, parent: int | None, nodes: list[Node]) -> tup
         if found:
             paths |= found
             break
+    if parent == survey.site.home:
+        paths |= dict.fromkeys(_loose_posts(survey, nodes, paths), (_POSTS,))
     return _nested([(paths.get(node.pages[0], ()), node) for node in nodes])
+
+
+def _loose_posts(survey: Survey, nodes: Sequence[Node], paths: _Paths) -> list[int]:
+    """Dated pages that no listing and no menu holds would drown the site's own sections."""
+    pages, in_menus = survey.site.pages, survey.in_menu.sum(axis=1) / survey.size
+    has_sections = any(not pages[node.pages[0]].published_at for node in nodes)
+    posts = [
+        page
+        for page in (node.pages[0] for node in nodes if not node.children)
+        if pages[page].published_at and pages[page].role == Role.CONTENT and page not in paths
+        if in_menus[page] < _MENU_SHARE or (has_sections and _is_teased(survey, page))
+    ]
+    days = {pages[page].published_at[:10] for page in posts}
+    return posts if len(days) >= max(_FEWEST_POSTS, len(posts) / 4) else []
+
+
+def _is_teased(survey: Survey, page: int) -> bool:
+    """A sidebar of recent posts is on every page too, but the home page has them in its text."""
+    home = survey.site.home
+    return home is not None and any(
+        e.page == page and not e.in_template for e in survey.listed[home]
+    )
 
 
 def _by_lists(survey: Survey, parent: int | None, nodes: Sequence[Node]) -> Iterator[_Paths]:
@@ -80,7 +108,8 @@ def _by_folder(site: Site, parent: int | None, nodes: Sequence[Node]) -> dict[in
     for node in nodes:
         folder = site.routes[node.pages[0]][:-1]
         lies_below = len(folder) > len(own) and folder[: len(own)] == own
-        if lies_below and not node.children and folder[: len(own) + 1] not in site.at_route:
+        is_leaf = not node.children and site.pages[node.pages[0]].role != Role.LISTING
+        if lies_below and is_leaf and folder[: len(own) + 1] not in site.at_route:
             paths[node.pages[0]] = (readable(folder[len(own)]),)
     return paths
 

@@ -44,7 +44,7 @@ class Node:
     """Those it holds directly, the leader first."""
     children: tuple["Node", ...] = ()
     name: str = ""
-    """The title of a section that has no leader."""
+    """The title of a section that has no leader, or that is a language."""
 
     def walk(self) -> Iterator["Node"]:
         yield self

@@ -1,7 +1,10 @@
 """The sentences of a page that could stand in a summary, and how well each would."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -77,6 +80,7 @@ def quotes(page: Page, title: str) -> list[Quote]:
                 is_lead = number == 0 and weight >= 1 and all(q.merit < 0.5 for q in found.values())
                 merit = weight * _merit(text, is_lead=is_lead) / (1 + 0.25 * len(found))
                 leans = bool(_LEANS_ON_CONTEXT.match(text))
+                leans |= number > 0 and text[0].islower()
                 itself = bool(_SAYS_WHAT_IT_IS.search(text)) or (leans and not found and not number)
                 found[text] = Quote(text, place, merit, leans and not itself, itself)
             if len(found) == _PER_PAGE:
@@ -124,9 +128,22 @@ def _is_prose(block: Block) -> bool:
 def _is_quotable(text: str, title: str, *, opens: bool) -> bool:
     if len(text) > _LONGEST or not is_whole_prose(text) or _SMALL_PRINT.search(text):
         return False
+    if _calls_to_action().match(text):
+        return False
     # A paragraph that opens in lower case usually carries on from a piece of code.
     first_word = text.partition(" ")[0]
     return not (opens and first_word.islower()) or first_word in title.lower().split()
+
+
+@cache
+def _calls_to_action() -> re.Pattern[str]:
+    languages = tomllib.loads(
+        files(__package__).joinpath("calls_to_action.toml").read_text("utf-8")
+    )
+    openings = (opening.strip() for listed in languages.values() for opening in listed.split(","))
+    return re.compile(
+        rf"\W*(?:{'|'.join(map(re.escape, openings))})(?![\w(-])(?! (?:is|are|of)\b)", re.I
+    )
 
 
 def _merit(text: str, *, is_lead: bool) -> float:

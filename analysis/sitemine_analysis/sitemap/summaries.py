@@ -64,7 +64,7 @@ class Summariser:
     def summary(self, node: Node, target: np.ndarray, title_terms: set[int]) -> str:
         """`target` weighs each term: it is the section's centroid, or its keywords."""
         candidates = list(self._candidates(node))
-        if not candidates:
+        if not any(self._speaks_for(candidate, node) for candidate in candidates):
             return ""
         terms = [self._terms(candidate.row) for candidate in candidates]
         likeness = np.array([target[own].sum() / np.sqrt(max(len(own), 6)) for own in terms])
@@ -78,6 +78,16 @@ class Summariser:
         texts = [candidate.quote.text for candidate in sorted(chosen, key=_reading_order)]
         return "".join(text if is_unspaced(text[-2]) else f"{text} " for text in texts).strip()
 
+    def _speaks_for(self, candidate: _Candidate, node: Node) -> bool:
+        """One story must not be passed off as the whole."""
+        is_own = candidate.page == node.leader or self._is_overview(candidate.page, node)
+        return is_own and not candidate.quote.needs_previous
+
+    def _is_overview(self, page: int, node: Node) -> bool:
+        is_child = any(child.leader == page for child in node.children[:2])
+        is_post = self._site.pages[page].is_item and node.leader != self._site.home
+        return is_child and not is_post and bool(_OVERVIEW.search(self._site.titles.pages[page]))
+
     def _standing(self, candidate: _Candidate, node: Node, title_terms: set[int]) -> float:
         """How well a sentence from this page can speak for the section."""
         if candidate.page == node.leader:
@@ -85,8 +95,7 @@ class Summariser:
         standing = _WEIGHT_BELOW_LEADER * (1 + 0.4 * min(len(title_terms), 3))
         if not any(child.leader == candidate.page for child in node.children):
             standing *= _WEIGHT_BELOW_CHILDREN if node.children else 1.0
-        is_child = any(child.leader == candidate.page for child in node.children[:2])
-        if is_child and _OVERVIEW.search(self._site.titles.pages[candidate.page]):
+        if self._is_overview(candidate.page, node):
             return standing * _WEIGHT_OF_OVERVIEW
         return standing * (0.05 if candidate.quote.about_itself else 1.0)
 
@@ -100,13 +109,18 @@ class Summariser:
         rank, level = 0, [node]
         while level and rank < _MOST_PAGES:
             for page in (page for part in level for page in part.pages):
-                of_page = self._quotes[page]
+                is_story = page != node.leader and self._is_story(page, node)
+                of_page = [] if is_story else self._quotes[page]
                 for quote, row in of_page if rank == 0 else of_page[:_LEADS_PER_PAGE]:
                     yield _Candidate(rank, page, quote, row)
                 rank += bool(of_page)
                 if rank == _MOST_PAGES:
                     return
             level = [child for part in level for child in part.children]
+
+    def _is_story(self, page: int, node: Node) -> bool:
+        """A chapter's pages are parts of one subject. A category's, and a site's, are not."""
+        return self._site.pages[page].is_item and not self._is_overview(page, node)
 
     def _choose(
         self, candidates: list[_Candidate], scores: list[float], terms: list[set[int]]
@@ -120,6 +134,7 @@ class Summariser:
                 for at, candidate in enumerate(candidates)
                 if at not in chosen
                 and self._fits(candidate, taken)
+                and _flow(candidate, taken)
                 and not any(_overlap(terms[at], terms[other]) > _TOO_SIMILAR for other in chosen)
             )
             score, minus_at = max(options, default=(0.0, 1))
@@ -146,7 +161,7 @@ def _flow(candidate: _Candidate, taken: list[_Candidate]) -> float:
     previous = (candidate.page, candidate.quote.place - 1)
     if any((other.page, other.quote.place) == previous for other in taken):
         return 1.3
-    return 0.1 if candidate.quote.needs_previous else 1.0
+    return 0.0 if candidate.quote.needs_previous else 1.0
 
 
 def _overlap(first: set[int], second: set[int]) -> float:

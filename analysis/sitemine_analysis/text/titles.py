@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sitemine_analysis.addresses import readable, route
-from sitemine_analysis.pages import Kind, Page
+from sitemine_analysis.pages import Kind, Page, Role
+from sitemine_analysis.text.names import name_key
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›/~]|--|::)\s+|\s?[|｜]\s?|\s?:\s+|\s+(?=\()")
+_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›/~]|--|::)\s+|\s?[|｜]\s?|\s?:\s+|\s+(?=[(\[])")
 _ORNAMENTS = " -–—|｜·•»«›/~:"
 _PLACEHOLDERS = frozenset(
     {"", "home", "home page", "homepage", "index", "main page", "overview", "start", "top"}
@@ -26,11 +27,12 @@ class Titles:
     pages: tuple[str, ...]
     site_name: str
 
-    def of_site(self, home: int | None) -> str:
-        """The home page's title, unless the name that the other titles carry says more."""
+    def of_site(self, home: int | None, whole_title: str = "") -> str:
+        """The site's name, unless its home page's title has another."""
         own = "" if home is None else self.pages[home]
-        says_less = own.lower() in _PLACEHOLDERS or own.lower() in self.site_name.lower()
-        return self.site_name if says_less and self.site_name else own
+        name = self.site_name.lower()
+        is_name = own.lower() in _PLACEHOLDERS or own.lower() in name or name in whole_title.lower()
+        return self.site_name if is_name and name else own
 
 
 def short_titles(pages: Sequence[Page]) -> Titles:
@@ -51,6 +53,7 @@ def short_titles(pages: Sequence[Page]) -> Titles:
 
 def _titles_of_host(pages: Sequence[Page]) -> Titles:
     titles = [page.title[:1000] for page in pages]
+    [(declared, _)] = Counter(page.site_name for page in pages).most_common(1)
     suffix = _shared([_suffixes(title) for title in titles])
     # The pages in another language, or from another generator, have a suffix of their own.
     others = [title for title in titles if not title.endswith(suffix)]
@@ -61,6 +64,8 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
     if suffix and sum(title.startswith(prefix) for title in titles) < 0.8 * len(titles):
         prefix = ""
     titles = [title.removeprefix(prefix) for title in titles]
+    if declared:
+        titles = [_without_ending(title, name_key(declared)) for title in titles]
     top = min(range(len(pages)), key=lambda number: len(route(pages[number].url)))
     if not route(pages[top].url):
         titles = [_without_name(title, titles[top]) for title in titles]
@@ -72,7 +77,21 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
         everywhere = everywhere and (number != top or 2 * pages_with[title] > len(pages))
         if not title or everywhere or _SAYS_NOTHING.match(title):
             titles[number] = headline(page) or title or _from_address(page.url)
-    return Titles(pages=tuple(map(_shortened, titles)), site_name=_site_name(suffix or prefix))
+        elif page.role == Role.LISTING and number != top and _dresses_up(title, page.h1):
+            titles[number] = page.h1
+    name = declared or _site_name(suffix or prefix)
+    return Titles(pages=tuple(map(_shortened, titles)), site_name=name)
+
+
+def _without_ending(title: str, name: str) -> str:
+    """Authors end a title with the site's name in several spellings, and with more after it."""
+    endings = (ending for ending in _suffixes(title) if name_key(ending).startswith(name))
+    return title.removesuffix(next(endings, "")) if name else title
+
+
+def _dresses_up(title: str, heading: str) -> bool:
+    """As "News Archives" does "News". A chapter's number is part of its name, though."""
+    return bool(heading) and title.startswith(f"{heading} ") and not title[-1].isdigit()
 
 
 def _without_name(title: str, name: str) -> str:
@@ -101,7 +120,12 @@ def _shared(affixes: list[list[str]]) -> str:
 
 def _site_name(affix: str) -> str:
     name = affix.strip(_ORNAMENTS)
-    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    return name[1:-1] if name[:1] + name[-1:] in ("()", "[]") else name
+
+
+def opening_part(title: str) -> str:
+    """What stands before the first separator, as a site's name does before its motto."""
+    return _SEPARATOR.split(title, maxsplit=1)[0]
 
 
 def headline(page: Page) -> str:

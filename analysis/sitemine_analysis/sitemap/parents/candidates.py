@@ -8,6 +8,10 @@ from scipy.sparse import csr_array
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
+_FEWEST_IN_INDEX = 12
+_SHARE_IN_INDEX = 0.6
+_FEWEST_SECTIONS = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
@@ -80,8 +84,27 @@ def find_candidates(survey: Survey) -> Candidates:
     size = survey.size + 1
     sequels = list(survey.sequels)
     possible = (parent != child) & ~np.isin(parent, [NONE, *sequels])
+    is_named = np.any([parents[child] == parent for parents in _declared(survey)], axis=0)
+    possible &= is_named | ~_indexes(survey)[parent]
     keys = (child * size + parent)[possible & ~np.isin(child, [survey.home, *sequels])]
     return Candidates(*np.divmod(np.unique(keys), size), size)
+
+
+def _declared(survey: Survey) -> list[np.ndarray]:
+    return [survey.pointers[signal] for signal in ("up", "trail", "filed", "folder")]
+
+
+def _indexes(survey: Survey) -> np.ndarray:
+    """The pages that list most of the site, its top sections included. They adopt none of it."""
+    listed = (survey.listed_whole + survey.listed_deeper).sign()
+    top = (listed + survey.atop_menu).sign()[:, [survey.home]].toarray().ravel()
+    of_top = listed.T @ top
+    is_index = listed.sum(axis=0) >= max(_FEWEST_IN_INDEX, _SHARE_IN_INDEX * survey.size)
+    is_index &= of_top >= np.maximum(_FEWEST_SECTIONS, (top.sum() - top) / 2)
+    is_index[survey.home] = False
+    # A blog's listing has the posts that the home page has.
+    is_item = survey.padded(page.is_item for page in survey.site.pages)
+    return np.asarray(is_index & (2 * (listed.T @ is_item) < listed.sum(axis=0)))
 
 
 def likeliest(survey: Survey, matrix: csr_array, most: int) -> csr_array:

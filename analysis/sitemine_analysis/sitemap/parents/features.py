@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.parents import pointers
 from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
@@ -229,8 +230,14 @@ def _text(survey: Survey, pairs: Candidates) -> Features:
     listed = pairs.at(survey.listed_whole)
     others = np.maximum(1, survey.listed_whole.sum(axis=0)[pairs.parent] - 1)
     like_others = listed * np.maximum(0, pairs.products(sketches, of_lists) - 1) / others
+    is_listing = survey.padded(page.role == Role.LISTING for page in site.pages)
+    is_item = survey.padded(page.is_item for page in site.pages)
     is_aid = survey.padded(bool(_FINDING_AID.search(title)) for title in site.titles.pages)
     return {
+        "role.listing_above": is_listing[pairs.parent] * (pairs.parent != survey.home),
+        "role.item_above": is_item[pairs.parent]
+        * is_item[pairs.child]
+        * (pairs.parent != survey.home),
         "aid.named": is_aid[pairs.parent] * (pairs.parent != survey.home),
         "text.likeness": pairs.products(sketches, sketches) * (pairs.parent != survey.home),
         "text.like_rest_of_list": like_others / np.maximum(pairs.most(like_others), 0.05),

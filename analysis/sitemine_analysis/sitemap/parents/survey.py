@@ -15,6 +15,7 @@ from sitemine_analysis.addresses import folders, index_folder
 from sitemine_analysis.roles.paging import first_pages
 from sitemine_analysis.sitemap.lists import listings
 from sitemine_analysis.sitemap.parents import pointers
+from sitemine_analysis.sitemap.parents.filing import by_filing
 from sitemine_analysis.sitemap.parents.tables import (
     NONE,
     company,
@@ -69,6 +70,7 @@ class Survey:
         self.pointers = {
             "up": pointers.by_relation(site, "up"),
             "trail": pointers.as_array(steps[-1] if steps else None for steps in self.trails),
+            "filed": by_filing(site, self.listed),
             "folder": pointers.by_folder(site),
             "number": pointers.by_number(site, self.numbers),
             "name": pointers.by_stem(

@@ -1,0 +1,79 @@
+"""State what a section holds, where its authors do not say.
+
+The square brackets show that the words are not theirs. Between them are figures and the site's own
+words, so that it serves a site in any language.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.text.names import name_key
+
+if TYPE_CHECKING:
+    from sitemine_analysis.clusters.labels import Labeller
+
+_NAMED_IN_FULL = 6
+_LONGEST_LIST = 220
+_EXAMPLES = 2
+_SUBJECTS = 4
+_LONGEST_TITLE = 90
+
+
+class Inventory:
+    def __init__(self, site: Site, titles: Sequence[str]) -> None:
+        self._site, self._titles = site, titles
+
+    def of(self, node: Node, title: str) -> str:
+        pages = [page for part in node.walk() for page in part.pages if page != node.leader]
+        if not pages:
+            return ""
+        facts = f"{len(pages):,} page{'s' * (len(pages) > 1)}{self._period(pages)}"
+        sections = [child for child in node.children if child.children]
+        in_sections = sum(len(part.pages) for child in sections for part in child.walk())
+        if 2 * in_sections > len(pages) and len(node.children) > 1:
+            return f"[{facts}: {self._listed([self._name(child) for child in sections])}.]"
+        names = [self._titles[page] for page in pages]
+        if len(names) <= _NAMED_IN_FULL or sum(map(len, names)) <= _LONGEST_LIST:
+            return f"[{facts}: {self._listed(names)}.]"
+        found = self._labeller.describe(np.array(pages))
+        typical = (self._titles[self._site.numbers[entry.url]] for entry in found.pages)
+        examples = [f"“{_short(name)}”" for name in list(dict.fromkeys(typical))[:_EXAMPLES]]
+        subjects = [found.label] * (name_key(found.label) != name_key(title))
+        subjects += [word for word in found.keywords if word.lower() not in found.label.lower()]
+        about = f", on {', '.join(subjects[:_SUBJECTS])}" if subjects else ""
+        return f"[{facts}{about}, such as {' and '.join(examples)}.]"
+
+    @cached_property
+    def _labeller(self) -> "Labeller":
+        from sitemine_analysis.clusters.labels import Labeller  # Slow to import.
+
+        return Labeller(self._site.vectors)
+
+    def _name(self, node: Node) -> str:
+        return node.name or self._titles[node.pages[0]]
+
+    def _period(self, pages: Sequence[int]) -> str:
+        months = sorted(filter(None, (self._site.pages[page].published_at[:7] for page in pages)))
+        if 2 * len(months) <= len(pages):
+            return ""
+        return f" from {months[0]}" + f" to {months[-1]}" * (months[0] != months[-1])
+
+    def _listed(self, names: Sequence[str]) -> str:
+        shown: list[str] = []
+        for name in (distinct := list(dict.fromkeys(map(_short, names)))):
+            if shown and sum(map(len, shown)) + len(name) > _LONGEST_LIST:
+                break
+            shown.append(name)
+        rest = len(distinct) - len(shown)
+        return "; ".join(shown) + f"; and {rest:,} more" * bool(rest)
+
+
+def _short(title: str) -> str:
+    if len(title) <= _LONGEST_TITLE:
+        return title
+    return title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
