@@ -144,11 +144,15 @@ class Page:
         return self.role == Role.CONTENT and bool(self.published_at or declares_item(self.types))
 
     @property
+    def main_indexes(self) -> Sequence[int]:
+        if self.main is not None:
+            return self.main
+        return [index for index in range(len(self.blocks)) if index not in self.template]
+
+    @property
     def content(self) -> list[Block]:
         """The blocks of the main text."""
-        if self.main is not None:
-            return [self.blocks[index] for index in self.main]
-        return [block for index, block in enumerate(self.blocks) if index not in self.template]
+        return [self.blocks[index] for index in self.main_indexes]
 
 
 def declares_item(types: Iterable[str]) -> bool:

@@ -37,7 +37,7 @@ class RoleFinder:
         if visit.url not in self._survey.numbers:
             return self._selector.main(content)
         self._survey.add(page := self._page(visit, content))
-        return page.main or ()
+        return page.main_indexes
 
     def roles(self, pages: Sequence[Visit]) -> Iterator[tuple[int, Role]]:
         """By URL id. A duplicate has its original's role, unless it is a view such as for print."""

@@ -139,7 +139,7 @@ class Survey:
 
     def add(self, page: Page) -> None:
         number, blocks = self.numbers[page.url], page.blocks
-        main = page.main if page.main is not None else range(len(blocks))
+        main = page.main_indexes
         own = [at for at in range(len(blocks)) if at not in page.template]
         first_entry = self._add_edges(number, page, main, own)
         content = [blocks[at] for at in main]

@@ -1,46 +1,59 @@
 """Take from a listing what it repeats of its items, so that no text counts twice."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sitemine_analysis.pages import Block, Kind, Page, Role
 from sitemine_analysis.text.names import name_key
 
 _OPENING = 50
+_OPENING_BLOCKS = 8
 
 
 def without_teasers(pages: Sequence[Page]) -> list[Page]:
-    """A listing keeps its introduction, and any later paragraph that no item has."""
+    """A listing keeps its introduction, and any later paragraph that is no item's."""
     if not any(page.role == Role.LISTING for page in pages):
         return list(pages)
-    names = {name_key(page.h1 or page.title) for page in pages} - {""}
+    items = {name_key(page.h1 or page.title) for page in pages if page.is_item} - {""}
     openings = {
         text[:_OPENING]
         for page in pages
         if page.role == Role.CONTENT
-        for text in (page.description, *(block.text for block in page.content[:8]))
+        for text in (page.description, *(block.text for block in page.content[:_OPENING_BLOCKS]))
     }
+    return [
+        replace(page, main=_own_text(page, items, openings)) if page.role == Role.LISTING else page
+        for page in pages
+    ]
 
-    def is_entry(block: Block) -> bool:
-        return 2 * block.link_chars > len(block.text) or (
-            block.kind in Kind.HEADINGS and name_key(block.text) in names
-        )
 
-    def own_text(page: Page) -> Page:
-        main = page.main if page.main is not None else range(len(page.blocks))
-        own, is_introduction, name = array("I"), True, name_key(page.h1 or page.title)
-        for at in main:
-            block = page.blocks[at]
-            if at in page.template and page.main is None:
-                continue
-            if name_key(block.text) != name and is_entry(block):
-                is_introduction = False
-            elif is_introduction or (
-                len(block.text) - block.link_chars > 2 * _OPENING
-                and block.text[:_OPENING] not in openings
-            ):
-                own.append(at)
-        return replace(page, main=own)
+def _own_text(page: Page, items: Collection[str], openings: Collection[str]) -> Sequence[int]:
+    blocks, name = page.blocks, name_key(page.h1 or page.title)
+    main = page.main_indexes
+    cards = [
+        at
+        for at, block in enumerate(blocks)
+        if block.kind in Kind.HEADINGS and name != name_key(block.text) in items
+    ]
+    links = (at for at in main if _is_link(blocks[at]) and name_key(blocks[at].text) != name)
+    first = min([*cards[:1], next(links, len(blocks))])
+    # An excerpt may be cut anywhere, or written by hand. It stands where the other cards have one.
+    in_cards = {blocks[at].place for at in main if cards and cards[0] < at < cards[-1]}
+    return array(
+        "I",
+        (
+            at
+            for at in main
+            if at < first
+            or (
+                len(blocks[at].text) - blocks[at].link_chars > 2 * _OPENING
+                and blocks[at].place not in in_cards
+                and blocks[at].text[:_OPENING] not in openings
+            )
+        ),
+    )
 
-    return [own_text(page) if page.role == Role.LISTING else page for page in pages]
+
+def _is_link(block: Block) -> bool:
+    return 2 * block.link_chars > len(block.text)

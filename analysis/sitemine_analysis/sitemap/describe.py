@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitemine_analysis.pages import Entry
+from sitemine_analysis.pages import Entry, Role
 from sitemine_analysis.sitemap.inventory import Inventory
 from sitemine_analysis.sitemap.model import Node, Ranking, Section
 from sitemine_analysis.sitemap.names import Names
@@ -15,6 +15,7 @@ from sitemine_analysis.text.keywords import top_keywords
 from sitemine_analysis.text.words import split_words
 
 _RANKING_KEYWORDS = 10
+_ENOUGH_ON_LISTING = 400
 
 
 def describe(site: Site, root: Node, ranking: Ranking) -> Section:
@@ -45,7 +46,10 @@ class _Describer:
         title = self._title(node)
         start, end = self._centroids.indptr[self._rows[id(node)] :][:2]
         used, weights = self._centroids.indices[start:end], self._centroids.data[start:end]
-        summary = self._summary(node, title, used, weights) or self._inventory.of(node, title)
+        summary = self._summary(node, title, used, weights)
+        is_listing = node.leader is not None and site.pages[node.leader].role == Role.LISTING
+        if not summary or (is_listing and len(summary) < _ENOUGH_ON_LISTING):
+            summary = f"{summary} {self._inventory.of(node, title)}".strip()
         children = tuple(map(self.section, node.children))
         return Section(
             title=title,

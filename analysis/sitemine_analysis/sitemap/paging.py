@@ -35,11 +35,10 @@ def _joined(first: Page, others: Sequence[Page]) -> Page:
                 template.update([len(blocks)] if link.block in page.template else ())
                 blocks.append(page.blocks[link.block])
             links.append(link._replace(block=moved[link.block]))
-    own = [at for at in range(len(first.blocks)) if at not in first.template]
     return replace(
         first,
         blocks=tuple(blocks),
         links=tuple(links),
         template=frozenset(template),
-        main=own if first.main is None else first.main,
+        main=first.main_indexes,
     )

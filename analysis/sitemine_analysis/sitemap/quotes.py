@@ -142,7 +142,7 @@ def _calls_to_action() -> re.Pattern[str]:
     )
     openings = (opening.strip() for listed in languages.values() for opening in listed.split(","))
     return re.compile(
-        rf"\W*(?:{'|'.join(map(re.escape, openings))})(?![\w(-])(?! (?:is|are|of)\b)", re.I
+        rf"\W*(?:{'|'.join(map(re.escape, openings))})(?![\w(-])(?! (?:is|are|of|by)\b)", re.I
     )
 
 

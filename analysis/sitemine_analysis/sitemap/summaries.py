@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.quotes import Quote, quotes
 from sitemine_analysis.sitemap.site import Site
@@ -25,6 +26,7 @@ _WEIGHT_BELOW_LEADER = 0.17
 _WEIGHT_BELOW_CHILDREN = 0.6
 _WEIGHT_OF_OVERVIEW = 2.5
 _OVERVIEW = re.compile(r"\b(?:introduction|overview|about|basics?|concepts|what is)\b", re.I)
+_ABOUT = re.compile(r"about(?: us| me)?|über (?:uns|mich)|à propos|quiénes somos|chi siamo", re.I)
 
 
 class _Candidate(NamedTuple):
@@ -84,9 +86,12 @@ class Summariser:
         return is_own and not candidate.quote.needs_previous
 
     def _is_overview(self, page: int, node: Node) -> bool:
+        """A section's first or second page may be one, and so may a site's "About"."""
+        title = self._site.titles.pages[page]
+        if node.leader == self._site.home and _ABOUT.fullmatch(title):
+            return True
         is_child = any(child.leader == page for child in node.children[:2])
-        is_post = self._site.pages[page].is_item and node.leader != self._site.home
-        return is_child and not is_post and bool(_OVERVIEW.search(self._site.titles.pages[page]))
+        return is_child and not self._site.pages[page].is_item and bool(_OVERVIEW.search(title))
 
     def _standing(self, candidate: _Candidate, node: Node, title_terms: set[int]) -> float:
         """How well a sentence from this page can speak for the section."""
@@ -119,8 +124,10 @@ class Summariser:
             level = [child for part in level for child in part.children]
 
     def _is_story(self, page: int, node: Node) -> bool:
-        """A chapter's pages are parts of one subject. A category's, and a site's, are not."""
-        return self._site.pages[page].is_item and not self._is_overview(page, node)
+        """A chapter's pages are parts of one subject. A listing's need not be."""
+        pages = self._site.pages
+        is_listed = node.leader is not None and pages[node.leader].role == Role.LISTING
+        return (is_listed or pages[page].is_item) and not self._is_overview(page, node)
 
     def _choose(
         self, candidates: list[_Candidate], scores: list[float], terms: list[set[int]]
