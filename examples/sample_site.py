@@ -1,34 +1,95 @@
-"""Build a small site from sample_site.toml. Its URLs are flat, so only its links show its shape."""
+"""Build a small blog from sample_site.toml, as a CMS would: with categories, tags and paging.
+
+It has three defects for the audit to find: a dead link, a post that was published twice, and a
+link to a heading that is not there.
+"""
 
 import tomllib
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 
+NAME = "Mill Lane Allotments"
+PER_PAGE = 4
 LAYOUT = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><title>{title} | Spoke and Spanner</title></head>
+<html lang="en"><head><meta charset="utf-8"><title>{title} | {name}</title>{head}</head>
 <body>
-<div class="top"><a href="index.html">Spoke and Spanner</a> <ul>{menu}</ul></div>
-<div class="page"><h1>{title}</h1>{text}<ul>{contents}</ul></div>
-<div class="bottom"><p>The workshop is open on Saturdays, and everyone is welcome.</p>
-<a href="https://www.youtube.com/">Videos</a> <a href="index.html?utm_source=footer">Home</a></div>
+<header><a href="/">{name}</a><nav><ul>{menu}</ul></nav></header>
+<main><h1>{heading}</h1>{body}</main>
+<footer><p>The gate is open from dawn to dusk.</p><a href="/login/">Log in</a></footer>
 </body></html>
 """
 
+Post = dict[str, Any]
+
 
 def build(folder: Path) -> None:
-    pages = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    site = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    entries = [(address("category", name), name) for name in site["categories"]]
+    entries += [(page["path"], page["title"]) for page in site["pages"] if page.get("in_menu")]
+    menu = "".join(f"<li>{link(*entry)}</li>" for entry in entries)
+    for path, title, heading, head, body in pages_of(site):
+        file = folder / path.lstrip("/") / "index.html"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        parts = {"title": escape(title), "heading": escape(heading), "head": head, "body": body}
+        file.write_text(LAYOUT.format(name=NAME, menu=menu, **parts), encoding="utf-8")
 
-    def links(parent: str) -> str:
-        return "".join(
-            f'<li><a href="{name}.html">{escape(page["title"])}</a></li>'
-            for name, page in pages.items()
-            if page.get("parent") == parent
-        )
 
-    folder.mkdir(parents=True)
-    for name, page in pages.items():
-        text = "".join(f"<p>{escape(part)}</p>" for part in page["text"].strip().split("\n\n"))
-        html = LAYOUT.format(
-            title=escape(page["title"]), menu=links("index"), text=text, contents=links(name)
-        )
-        (folder / f"{name}.html").write_text(html, encoding="utf-8")
+def pages_of(site: dict[str, Any]) -> Iterator[tuple[str, str, str, str, str]]:
+    """The path, title, heading, meta tags and body of each."""
+    posts = sorted(site["posts"], key=lambda post: post["date"], reverse=True)
+    for post in posts:
+        date = f'<meta property="article:published_time" content="{post["date"]}">'
+        filed = [link(address("category", post["category"]), post["category"], "category tag")]
+        filed += [link(address("tag", tag), tag, "tag") for tag in post["tags"]]
+        body = f"<article>{paragraphs(post['text'])}<footer>{', '.join(filed)}</footer></article>"
+        yield path_of(post), post["title"], post["title"], date, body
+    for page in site["pages"]:
+        yield page["path"], page["title"], page["title"], "", paragraphs(page["text"])
+    login = '<form method="post"><input name="user"><input type="password" name="key"></form>'
+    yield "/login/", "Log in", "Log in", '<meta name="robots" content="noindex">', login
+
+    yield from paged("/", "Home", "News from the plots", site["welcome"], posts)
+    for name, about in site["categories"].items():
+        own = [post for post in posts if post["category"] == name]
+        yield from paged(address("category", name), f"{name} Archives", name, about, own)
+    for tag in sorted({tag for post in posts for tag in post["tags"]}):
+        own = [post for post in posts if tag in post["tags"]]
+        yield from paged(address("tag", tag), f"{tag} Archives", f"Tag: {tag}", "", own)
+
+
+def paged(
+    path: str, title: str, heading: str, about: str, posts: Sequence[Post]
+) -> Iterator[tuple[str, str, str, str, str]]:
+    for number, start in enumerate(range(0, len(posts), PER_PAGE), 1):
+        body = paragraphs(about) + "".join(map(teaser, posts[start : start + PER_PAGE]))
+        if start + PER_PAGE < len(posts):
+            body += f"<nav>{link(f'{path}page/{number + 1}/', 'Older posts', 'next')}</nav>"
+        if number == 1:
+            yield path, title, heading, "", body
+        else:
+            yield f"{path}page/{number}/", f"{title}, page {number}", heading, "", body
+
+
+def teaser(post: Post) -> str:
+    opening = post["text"].partition(". ")[0]
+    return f"<article><h2>{link(path_of(post), post['title'])}</h2><p>{opening}.</p></article>"
+
+
+def paragraphs(text: str) -> str:
+    """The text is ours, and may have links in it."""
+    return "".join(f"<p>{part}</p>" for part in text.strip().split("\n\n") if part)
+
+
+def path_of(post: Post) -> str:
+    return address(str(post["date"].year), post["title"])
+
+
+def address(folder: str, name: str) -> str:
+    return f"/{folder}/{'-'.join(name.lower().split())}/"
+
+
+def link(path: str, text: str, rel: str = "") -> str:
+    relation = f' rel="{rel}"' if rel else ""
+    return f'<a href="{path}"{relation}>{escape(text)}</a>'

@@ -1,12 +1,10 @@
-import importlib.util
-
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import needs
+from tests.support import handbook, needs
 from tests.support.postgres import postgres_server
 from tests.support.server import Server
-from tests.support.workspace import ROOT, Workspace
+from tests.support.workspace import Workspace
 
 settings.register_profile(
     "seeded",
@@ -55,14 +53,8 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def sample_site(tmp_path_factory):
-    """The demo's pages, by path."""
-    spec = importlib.util.spec_from_file_location("sample", ROOT / "examples" / "sample_site.py")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    folder = tmp_path_factory.mktemp("sample") / "site"
-    module.build(folder)
-    return {f"/{path.name}": path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())}
+def sample_site():
+    return handbook.pages()
 
 
 @pytest.fixture(scope="module")

@@ -25,5 +25,6 @@ def test_the_wheel_does_the_main_job_from_an_empty_folder(
 
 def test_the_demo_prints_the_map_and_the_path_of_the_report(work):
     done = work.run("python", ROOT / "examples/demo.py")
-    assert "└─ Chain and gears  5 pages" in done.stdout
+    assert "├─ Vegetables  7 pages" in done.stdout
+    assert "Archives" not in done.stdout
     assert done.stderr.endswith("demo/sample/index.html\n")

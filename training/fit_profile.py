@@ -52,7 +52,7 @@ _AGAINST = """
 
 # An author's Up link, breadcrumb or category should win even where the fit saw nothing like it.
 # Uprooting a folder is too rare to learn, and moves all its pages at once.
-_CORRECTION = {"up.names": 3.0, "trail.names": 4.0, "filed.names": 3.0, "folder.uproots": -2.5}
+_CORRECTION = {"up.names": 5.0, "trail.names": 6.0, "filed.names": 3.0, "folder.uproots": -2.5}
 
 
 def fit(examples: Sequence[Example]) -> Profile:

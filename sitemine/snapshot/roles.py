@@ -11,8 +11,6 @@ from sitemine.store.snapshot import Content, Visit
 from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.roles.conventions import read_address
-from sitemine_analysis.roles.model import find_roles
-from sitemine_analysis.roles.survey import Head, Survey, menu_sample
 
 _PINS = "roles"
 
@@ -23,6 +21,8 @@ class RoleFinder:
     def __init__(
         self, connection: Connection, crawl: Crawl, reader: PageReader, selector: Selector
     ) -> None:
+        from sitemine_analysis.roles.survey import Head, Survey, menu_sample  # Slow to import.
+
         self._reader, self._selector = reader, selector
         html = [visit for visit in reader.originals if visit.is_html]
         names = roles.headlines(connection, crawl.id)
@@ -41,6 +41,8 @@ class RoleFinder:
 
     def roles(self, pages: Sequence[Visit]) -> Iterator[tuple[int, Role]]:
         """By URL id. A duplicate has its original's role, unless it is a view such as for print."""
+        from sitemine_analysis.roles.model import find_roles
+
         found, numbers = find_roles(self._survey, self._reader.home), self._survey.numbers
         for page in pages:
             number = numbers.get(self._reader.aliases.get(page.url, ""))

@@ -5,7 +5,7 @@ No word counts, since a notice may be in any language.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import pairwise
 
@@ -102,12 +102,14 @@ class _Change:
         self._frame = {was.blocks[at].text for at in template.find(was.blocks)} - {""}
         self._had = _own_texts(was, self._frame)
         self._has = _own_texts(page, self._frame)
+        # A home page may have little but links, which stand where the template has menus.
+        self._had_text = _length(_own_texts(was, template.texts)) >= _SHORTEST_TEXT
 
     def is_bare_notice(self) -> bool:
         """An edit keeps the page's title, some of its text, or the site's frame around it."""
         is_short = _length(self._texts) <= _LONGEST_NOTICE
-        had_text = _length(self._had) >= _SHORTEST_TEXT
-        if not (is_short and had_text) or self._page.title == self._was.title or self._keeps_text():
+        is_renamed = self._page.title != self._was.title
+        if not (is_short and self._had_text and is_renamed) or self._keeps_text():
             return False
         if self._frame:
             return len(self._frame & self._texts) <= _MOST_TEMPLATE_KEPT * len(self._frame)
@@ -123,6 +125,9 @@ class _Change:
     def is_emptied(self) -> bool:
         is_short = _length(self._has) <= max(_LONGEST_NOTICE, _length(self._had))
         return is_short and not self._keeps_text()
+
+    def is_halved(self) -> bool:
+        return 2 * _length(self._has) <= _length(self._had)
 
     def word_pairs(self) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
         """Those of the page's own text, before and after, with all figures alike."""
@@ -154,12 +159,12 @@ def _saying_the_same(emptied: Mapping[int, _Change], fewest: int) -> set[int]:
     alike = {
         url_id
         for url_id, (before, after) in pairs.items()
-        if is_common(after, 1) and not (is_common(before, 0) and len(after) * 2 > len(before))
+        if is_common(after, 1) and (emptied[url_id].is_halved() or not is_common(before, 0))
     }
     return alike if len(alike) >= max(2, fewest) else set()
 
 
-def _own_texts(page: Content, frame: set[str]) -> set[str]:
+def _own_texts(page: Content, frame: Set[str]) -> set[str]:
     """Without the headline, which a site may still know when the rest cannot be loaded."""
     return {block.text for block in page.blocks if block.text not in page.title} - frame
 

@@ -144,7 +144,7 @@ def test_many_sites_get_a_line_each_the_largest_first(work):
     assert lines[:40] == [f"https://s{n:02}.test/  {n} broken-link" for n in range(44, 4, -1)]
     assert lines[40:42] == ["and 4 more sites", "Nothing to show for 1 site."]
     notes = work.sitemine("map", "--site", "all").stderr.splitlines()
-    assert notes[0].startswith("https://s00.test/: Left out 1 page marked noindex")
+    assert notes[0].startswith("https://s00.test/: Left out 1 utility page")
     assert notes[10:] == ["And 35 more notes."]
 
 

@@ -48,8 +48,12 @@ def test_the_file_name_implies_the_format(work, sample_site):
 
 
 def test_noindex_pages_stay_out_unless_asked_for(work):
+    text = "<p>Green tea is steamed soon after it is picked, and so it keeps its colour.</p>"
     work.store(
-        {"/": page("Home", "/a"), "/a": page("A", head='<meta name="robots" content="noindex">')}
+        {
+            "/": page("Home", "/a"),
+            "/a": page("A", body=text, head='<meta name="robots" content="noindex">'),
+        }
     )
     assert work.json("map")["root"]["page_count"] == 1
     assert work.json("map", "--with-noindex")["root"]["page_count"] == 2

@@ -28,7 +28,7 @@ def imported_by(work, *arguments):
 def test_a_crawl_imports_no_analysis(work, serve):
     modules = imported_by(work, "crawl", serve({"/": page("Home")}).url)
     assert "scrapy" in modules
-    assert not modules & {"numpy", "rich", "jinja2", "sitemine.operations.analyses"}
+    assert not modules & {"scipy", "rich", "jinja2", "sitemine.operations.analyses"}
 
 
 def test_the_help_imports_every_analysis_and_no_slow_library(work):

@@ -8,10 +8,10 @@ from tests.support import needs
 @pytest.fixture
 def evaluate(work):
     """Score the product on the labelled data, and return the scores."""
-    script = needs.shared_data() / "tools" / "evaluate.py"
+    tools = needs.shared_data() / "tools"
 
-    def scores(*arguments):
-        done = work.run("python", script, *arguments, env={"PYTHONWARNINGS": ""})
+    def scores(*arguments, tool="evaluate.py"):
+        done = work.run("python", tools / tool, *arguments, env={"PYTHONWARNINGS": ""})
         return json.loads(done.stdout.splitlines()[-1])
 
     return scores

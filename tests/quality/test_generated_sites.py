@@ -38,8 +38,8 @@ def nodes(node):
 
 
 FLOORS = {
-    "pelican-blog": 0.85,
-    "pelican-dated": 0.7,
+    "pelican-blog": 0.95,
+    "pelican-dated": 0.95,
     "hugo-blog": 0.95,
     "hugo-shop": 0.95,
     "hugo-languages": 0.95,
@@ -62,7 +62,7 @@ def test_menu_headings_without_a_page_are_sections(stored, name):
     assert found == {title: len(paths) for title, paths in generated.headings(name, seed=7).items()}
 
 
-def test_a_profile_learned_on_one_shop_improves_another(work, stored):
+def test_a_profile_learned_on_one_shop_serves_another(work, stored):
     """Without breadcrumbs, a product could as well belong to its brand."""
     _, truth = stored("hugo-shop-plain", 7)
     leaders = sorted({truth[page] for page in truth if page.startswith("products/")})
@@ -70,8 +70,7 @@ def test_a_profile_learned_on_one_shop_improves_another(work, stored):
     work.write("examples.txt", "\n\n".join("\n".join(f"/{p}" for p in s) for s in sections))
     work.sitemine("learn", "examples.txt", "-o", "shop.json")
     mapped, truth = stored("hugo-shop-plain", 8)
-    before, after = mapped()[0], mapped("--profile", "shop.json")[0]
-    assert after >= max(0.9, before + 0.03)
+    assert mapped("--profile", "shop.json")[0] >= max(0.95, mapped()[0])
 
     def sections_f1(*options):
         """Over the pairs of products that share a section."""

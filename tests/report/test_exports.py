@@ -68,11 +68,12 @@ def test_llms_txt_gives_up_notes_and_then_the_deepest_links_to_fit():
 
 
 def test_a_sitemap_has_only_canonical_indexable_pages_and_the_servers_dates(work, serve):
+    text = "<p>Green tea is steamed soon after it is picked, and so it keeps its colour.</p>"
     server = serve(
         {
             "/": page("Home", "/a?x=1&y='2'", "/hidden", "/print", "/gone"),
             "/a?x=1&y=%272%27": Reply(
-                page("A"), headers={"Last-Modified": "Mon, 02 Mar 2020 10:00:00 GMT"}
+                page("A", body=text), headers={"Last-Modified": "Mon, 02 Mar 2020 10:00:00 GMT"}
             ),
             "/hidden": page("Hidden", head='<meta name="robots" content="noindex">'),
             "/print": page("Print", head='<link rel="canonical" href="/">'),

@@ -76,7 +76,12 @@ def test_front_matter_holds_any_title(work):
     (work.folder / "out").mkdir()
     assert "Wrote 1 page" in work.sitemine("export", "-o", "out").stderr
     _, front, body = (work.folder / "out/index.md").read_text().split("---\n")
-    assert yaml.safe_load(front) == {"url": f"{SITE}/", "title": title, "lang": "en"}
+    assert yaml.safe_load(front) == {
+        "url": f"{SITE}/",
+        "title": title,
+        "role": "content",
+        "lang": "en",
+    }
     assert "<" not in front
     assert "](" not in front
     assert body == "\n# Tea\n\nGreen\n"

@@ -25,12 +25,16 @@ class Cms(NamedTuple):
         return (self.folder / "access.log").read_text()
 
 
-@contextmanager
-def running(name):
-    script = needs.shared_data() / "tools" / "cms" / f"{name}.sh"
+def require(name):
     needs.program("php")
     if not Path("/usr/share", name).is_dir():
         needs.missing(f"needs Debian's package {name}")
+
+
+@contextmanager
+def running(name):
+    script = needs.shared_data() / "tools" / "cms" / f"{name}.sh"
+    require(name)
     port = str(free_port())
     # Not pytest's folder, whose path is too long for the database's socket.
     with TemporaryDirectory(ignore_cleanup_errors=True) as parent:

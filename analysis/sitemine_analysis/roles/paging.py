@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from sitemine_analysis.roles.conventions import read_address
+from sitemine_analysis.roles.conventions import read_address, words
 
 # A number after the first page's name, perhaps behind a word for "page" in any language.
 _NUMBERED = re.compile(r"[-_/]?\d{1,4}(?=\.\w+$|/?$)")
@@ -33,7 +33,7 @@ def first_pages(
         stems = [url] if is_marked else [_NUMBERED.sub("", url), _WORD_AND_NUMBER.sub("/", url)]
         for first in (at.get(_key(stem), later) for stem in stems):
             if first != later and (
-                _titles_agree(titles[first], titles[later])
+                _titles_agree(titles[first], titles[later], is_marked=is_marked)
                 or (is_marked and carries_on(first, later))
             ):
                 found[later] = first
@@ -50,12 +50,18 @@ def _key(url: str) -> tuple[object, ...]:
     return address.steps, address.identity, address.options
 
 
-def _titles_agree(first: str, later: str) -> bool:
-    """Whether they differ in nothing but "Page 2 of 5", in any language."""
+def _titles_agree(first: str, later: str, *, is_marked: bool) -> bool:
+    """Whether they differ in nothing but "Page 2 of 5", in any language.
+
+    "Lessons: Lesson 2" at `/lessons/2` is a page in its own right. So the address or the title
+    must have a word for "page".
+    """
     if first == later:
         return True
-    words = _WORD.findall(first)
+    if not is_marked and words("paging").isdisjoint(_WORD.findall(later.lower())):
+        return False
+    own = _WORD.findall(first)
     return len(later) > len(first) and any(
-        _WORD.findall(later[: found.start()] + " " + later[found.end() :]) == words
+        _WORD.findall(later[: found.start()] + " " + later[found.end() :]) == own
         for found in _PAGE_NUMBER.finditer(later)
     )

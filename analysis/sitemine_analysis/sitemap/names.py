@@ -11,6 +11,7 @@ from sitemine_analysis.text.titles import opening_part
 
 _COUNT_OR_ARROW = re.compile(r"\s*[(\[]\d+[)\]]$|^[\s«‹←<]+|[\s»›→>▾▼]+$")
 _KIND_OF_PAGE = re.compile(r"^[^:：]{1,25}[:：]\s*")
+_ADDRESS = re.compile(r"(?:https?:|\.*)/")
 _SHORTEST_NAME = 2
 
 
@@ -45,7 +46,8 @@ def _name(page: Page, title: str, headline: str, anchors: Counter[str]) -> str:
     """The title, if the site ever links to the page by that."""
     called = Counter[str]()
     for anchor, count in sorted(anchors.items()):
-        called[_COUNT_OR_ARROW.sub("", anchor)] += count
+        if not _ADDRESS.match(anchor):
+            called[_COUNT_OR_ARROW.sub("", anchor)] += count
     keys = set(map(name_key, called)) - {""}
     is_listing = page.role == Role.LISTING
     bare = _KIND_OF_PAGE.sub("", title)

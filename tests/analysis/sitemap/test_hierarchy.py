@@ -196,7 +196,12 @@ class TestEveryMethod:
 
     def test_blank_pages_with_no_home(self, method):
         root = mapped({"/a": "", "/b/c": ""}, method=method)
-        assert (root.url, root.title, root.page_count, root.summary) == (None, "site.test", 2, "")
+        assert (root.url, root.title, root.page_count, root.summary) == (
+            None,
+            "site.test",
+            2,
+            "[2 pages: A; C.]",
+        )
 
     def test_no_pages(self, method):
         with pytest.raises(ValueError, match="at least one page"):
@@ -220,8 +225,11 @@ def test_the_posts_of_a_small_blog_stay_together():
 
     bodies = {
         "/": ("Jo writes", teasers(posts[:4]) + a("/page/2/", "Older")),
-        "/page/2/": ("Page 2", teasers(posts[4:8]) + a("/", "Newer") + a("/page/3/", "Older")),
-        "/page/3/": ("Page 3", teasers(posts[8:]) + a("/page/2/", "Newer")),
+        "/page/2/": (
+            "Jo writes, page 2",
+            teasers(posts[4:8]) + a("/", "Newer") + a("/page/3/", "Older"),
+        ),
+        "/page/3/": ("Jo writes, page 3", teasers(posts[8:]) + a("/page/2/", "Newer")),
         "/archive/": ("Archive", "".join(f"<li>{a(url, name)}" for url, name, _ in posts)),
         "/tags/": ("Tags", "".join(f"<li>{a(f'/tags/{t}/', t)}" for *_, t in posts[:3])),
         **{f"/tags/{t}/": (t, teasers(posts[at::3])) for at, (*_, t) in enumerate(posts[:3])},
