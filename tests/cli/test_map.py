@@ -48,7 +48,7 @@ def test_the_file_name_implies_the_format(work, sample_site):
 
 
 def test_noindex_pages_stay_out_unless_asked_for(work):
-    text = "<p>Green tea is steamed soon after it is picked, and so it keeps its colour.</p>"
+    text = "<p>Green tea is steamed soon after it is picked, and so it keeps its colour.</p>" * 9
     work.store(
         {
             "/": page("Home", "/a"),

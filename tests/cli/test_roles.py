@@ -100,12 +100,12 @@ def test_a_noindex_listing_leads_its_section_and_stays_out_of_the_sitemap(work):
 
 
 def test_pins_overrule_roles_in_later_snapshots_too_until_they_are_dropped(work, mine):
-    pins = work.write("pins.toml", '[roles]\n"/tag/" = "listing"\n"/tag/s*/$" = "utility"\n')
+    pins = work.write("pins.toml", '[roles]\n"/tag/" = "listing"\n"/tag/s*r/$" = "utility"\n')
     mine.clusters()
     assert "/tag/pests/" in mapped(mine.site_map(pins=pins))
     assert f"{SITE}/tag/pests/" in str(mine.sql("SELECT url FROM cluster_pages"))
     work.store(BLOG | {"/new/": BLOG["/about/rents/"].replace("forty", "fifty")})
-    assert with_role(work, "utility") == {"/login/", "/tag/spring/", "/tag/summer/"}
+    assert with_role(work, "utility") == {"/login/", "/tag/summer/"}
     assert "/tag/pests/" not in mapped(mine.site_map())
     assert with_role(work, "utility") == {"/login/"}
 

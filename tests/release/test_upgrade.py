@@ -28,7 +28,7 @@ def first_release(tmp_path_factory):
 def site(night):
     more = f'<p>Now <del>24</del><ins>18</ins>.</p></div><meta name="csrf" content="{night}">'
     posts = {f"/{name}": post(name).replace("</p></div>", f"</p>{more}", 1) for name in NAMES}
-    byline = '<meta name="author" content="Ada Potter"><meta name="date" content="2024-05-06">'
+    byline = '<meta name="author" content="Ada Potter"><meta name="pubdate" content="2024-05-06">'
     posts["/kiln"] = byline + posts["/kiln"]
     return {"/": page("Home", *posts), **posts}
 

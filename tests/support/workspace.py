@@ -11,8 +11,11 @@ from pathlib import Path
 
 import psycopg
 
+from tests.support.forks import ENTRY_POINTS, Forks
+
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
+_TIMEOUT = 300
 
 
 def environment(**extra):
@@ -25,6 +28,9 @@ def environment(**extra):
     return inherited | {"PYTHONWARNINGS": strict, "OPENBLAS_NUM_THREADS": "1"} | extra
 
 
+_FORKS = Forks(environment())
+
+
 class Workspace:
     def __init__(self, folder, postgres_url=None):
         self.folder = folder
@@ -32,25 +38,37 @@ class Workspace:
         self.db = postgres_url or folder / "sitemine.db"
 
     def start(self, program, *args, env=None, **options):
-        # Outside the checkout there is no scrapy.cfg to name the settings.
-        settings = {} if self.folder == ROOT else {"SCRAPY_SETTINGS_MODULE": "sitemine.settings"}
-        settings |= {"SITEMINE_DB": self.db} if self.postgres_url else {}
-        variables = environment(**settings) | (env or {})
         return subprocess.Popen(
             [BIN / program, *map(str, args)],
             cwd=self.folder,
-            env={name: value for name, value in variables.items() if value is not None},
+            env=self._environment(env),
             text=True,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
         )
 
-    def run(self, program, *args, status=0, env=None, **options):
+    def _environment(self, extra):
+        # Outside the checkout there is no scrapy.cfg to name the settings.
+        settings = {} if self.folder == ROOT else {"SCRAPY_SETTINGS_MODULE": "sitemine.settings"}
+        settings |= {"SITEMINE_DB": self.db} if self.postgres_url else {}
+        variables = environment(**settings) | (extra or {})
+        return {name: value for name, value in variables.items() if value is not None}
+
+    def _outcome(self, program, args, env, options):
+        """With an environment or pipes of the test's own, the program starts from scratch."""
+        if program in ENTRY_POINTS and not (env or options or _FORKS.lock.locked()):
+            with _FORKS.lock:
+                command = [str(BIN / program), *map(str, args)]
+                return _FORKS.run(command, self.folder, self._environment(None), _TIMEOUT)
         with self.start(program, *args, env=env, **options) as process:
             try:
-                out, err = process.communicate(timeout=300)
+                out, err = process.communicate(timeout=_TIMEOUT)
             finally:
                 process.kill()
-        assert process.returncode == status, err
+        return process.returncode, out, err
+
+    def run(self, program, *args, status=0, env=None, **options):
+        returned, out, err = self._outcome(program, args, env, options)
+        assert returned == status, err
         assert "Traceback" not in err, err
         return subprocess.CompletedProcess(args, status, out, err)
 

@@ -59,7 +59,7 @@ def test_posts_with_no_listing_are_gathered_under_one_heading(mapped):
 
 
 def test_languages_stand_side_by_side(mapped):
-    french = changed(" the ", " le ", changed('lang="en"', 'lang="fr"'))
+    french = changed("(?<=[a-z])\\.(?=[ <])", " aussi.", changed('lang="en"', 'lang="fr"'))
     french = {f"/fr{path}": html for path, html in changed('href="/', 'href="/fr/', french).items()}
     english, other = mapped(BLOG | french).children
     assert (english.title, english.url) == ("English", None)
