@@ -24,11 +24,13 @@ STATUSES = {signal.SIGTERM: -signal.SIGTERM, signal.SIGKILL: -signal.SIGKILL, si
 
 def workers(parent):
     """Those that have been given their work, and have begun to import what it needs."""
-    return [
-        child
-        for child in parent.children()
-        if "--multiprocessing-fork" in child.cmdline() and "sqlite3" in str(child.memory_maps())
-    ]
+    return list(filter(is_working, parent.children()))
+
+
+def is_working(child):
+    with suppress(psutil.NoSuchProcess):
+        return "--multiprocessing-fork" in child.cmdline() and "sqlite3" in str(child.memory_maps())
+    return False
 
 
 def has_open(process, path):

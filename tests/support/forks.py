@@ -11,7 +11,7 @@ import socket
 import subprocess
 import sys
 import threading
-from importlib import import_module
+from importlib import import_module, reload
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -90,6 +90,8 @@ def _serve():
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    # It reads the environment when it is imported.
+    reload(import_module("sitemine.settings"))
     return command
 
 
