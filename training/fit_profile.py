@@ -53,6 +53,7 @@ _AGAINST = """
 # An author's Up link, breadcrumb or category should win even where the fit saw nothing like it.
 # Uprooting a folder is too rare to learn, and moves all its pages at once.
 _CORRECTION = {"up.names": 5.0, "trail.names": 6.0, "filed.names": 3.0, "folder.uproots": -2.5}
+_FOLDS = 4
 
 
 def fit(examples: Sequence[Example]) -> Profile:
@@ -131,9 +132,11 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     manuals = [entry["name"] for entry in json.loads(MANIFEST.read_bytes())]
     systems = dict.fromkeys(map(_system, cms.SITES))
-    for name in (*(name for name in manuals if name in manifests()), *WEBSITES, *systems):
-        profile = fit([example for example in examples if name != _system(example.site)])
-        (folder / f"{name}.json").write_text(profile.to_json())
+    names = [*(name for name in manuals if name in manifests()), *WEBSITES, *systems]
+    for fold in (names[start::_FOLDS] for start in range(_FOLDS)):
+        profile = fit([example for example in examples if _system(example.site) not in fold])
+        for name in fold:
+            (folder / f"{name}.json").write_text(profile.to_json())
 
 
 def _system(site: str) -> str:

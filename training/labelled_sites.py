@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sitemine.operations.corpus import Corpus
-from sitemine_analysis.pages import Role, in_order
+from sitemine_analysis.pages import SHOWN_ROLES, Role, in_order
 from sitemine_analysis.sitemap.paging import with_later_pages
 from sitemine_analysis.text.names import name_key
 from training import cms, generated, real_sites
@@ -59,7 +59,9 @@ def cms_site(name: str) -> Labelled:
     assert corpus.home
     urls = {"": corpus.home}
     wanted = {name_key(page): name_key(parent or "") for page, parent in by_headline.items()}
-    for page in sorted(corpus.pages, key=lambda page: len(page.url)):
+    for page in sorted(
+        corpus.pages, key=lambda page: (page.role not in SHOWN_ROLES, len(page.url))
+    ):
         # A headline may have a word for "Category" before it.
         names = (page.h1, re.split("[:：]", page.h1, maxsplit=1)[-1], page.title)
         urls.setdefault(next((key for key in map(name_key, names) if key in wanted), ""), page.url)

@@ -23,14 +23,18 @@ STATUSES = {signal.SIGTERM: -signal.SIGTERM, signal.SIGKILL: -signal.SIGKILL, si
 
 
 def workers(parent):
-    """Those that have been given their work, and have begun to import what it needs."""
-    return list(filter(is_working, parent.children()))
+    return list(filter(is_worker, parent.children()))
 
 
-def is_working(child):
+def is_worker(child):
     with suppress(psutil.NoSuchProcess):
-        return "--multiprocessing-fork" in child.cmdline() and "sqlite3" in str(child.memory_maps())
+        return "--multiprocessing-fork" in child.cmdline()
     return False
+
+
+def has_begun(worker):
+    """Whether it has been given its work, and has begun to import what that needs."""
+    return "sqlite3" in str(worker.memory_maps())
 
 
 def has_open(process, path):
@@ -54,6 +58,7 @@ def stop_midway(work, arguments, stop, *, while_starting=False):
             # Nobody can save while this lock is held, so nobody ends by finishing the work.
             with closing(sqlite3.connect(work.db, timeout=60)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
+                until(lambda: all(map(has_begun, workers(parent))))
                 if not while_starting:
                     until(lambda: all(has_open(child, work.db) for child in workers(parent)))
                 # A terminal sends Ctrl-C to every process of the job.

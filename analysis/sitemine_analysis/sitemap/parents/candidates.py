@@ -9,7 +9,7 @@ from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
 _FEWEST_IN_INDEX = 12
-_SHARE_IN_INDEX = 0.6
+_SHARE_IN_INDEX = 0.25
 _FEWEST_SECTIONS = 2
 
 
@@ -95,9 +95,9 @@ def _declared(survey: Survey) -> list[np.ndarray]:
 
 
 def _indexes(survey: Survey) -> np.ndarray:
-    """The pages that list most of the site, its top sections included. They adopt none of it."""
+    """The pages that list much of the site, and most of its top sections. They adopt none of it."""
     listed = (survey.listed_whole + survey.listed_deeper).sign()
-    top = (listed + survey.atop_menu).sign()[:, [survey.home]].toarray().ravel()
+    top = (survey.listed_whole + survey.atop_menu).sign()[:, [survey.home]].toarray().ravel()
     of_top = listed.T @ top
     is_index = listed.sum(axis=0) >= max(_FEWEST_IN_INDEX, _SHARE_IN_INDEX * survey.size)
     is_index &= of_top >= np.maximum(_FEWEST_SECTIONS, (top.sum() - top) / 2)
