@@ -1,9 +1,11 @@
 """Give each page its role. `training/fit_roles.py` fits the weights."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from itertools import compress
 
 import numpy as np
 
@@ -40,6 +42,17 @@ class Evidence:
         features = lists.features(self.of_pages)
         return features | {"family.outranked": lists.outranked(_odds(features, weights))}
 
+    def _leads_folder(self, is_content: np.ndarray) -> np.ndarray:
+        """Whether content lies right below a page's address. Hiding it would scatter a section."""
+        below = Counter(a.steps[:-1] for a in compress(self._addresses, is_content.tolist()))
+        return np.array(
+            [
+                below[a.steps] > 1
+                and not (a.parameters or a.is_dated or a.is_numbered or a.has_word("archive"))
+                for a in self._addresses
+            ]
+        )
+
     def roles(self, weights: Weights) -> list[Role]:
         is_utility = _odds(self.of_pages, weights["utility"]) > _ODDS_TO_HIDE
         is_list = (_odds(self.of_pages, weights["list"]) > 0) & ~is_utility
@@ -47,6 +60,7 @@ class Evidence:
         if is_list.any():
             features = self.of_lists(self.lists(is_list), weights["archive"])
             is_archive = is_list & (_odds(features, weights["archive"]) > _ODDS_TO_HIDE)
+            is_archive &= ~self._leads_folder(~is_list & ~is_utility)
             is_archive[list(self.sequels)] = is_list[list(self.sequels)]
         roles = (Role.CONTENT, Role.LISTING, Role.ARCHIVE, Role.UTILITY)
         return [roles[code] for code in (3 * is_utility + is_list + is_archive).tolist()]

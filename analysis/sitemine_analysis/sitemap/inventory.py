@@ -35,7 +35,7 @@ class Inventory:
         facts = f"{len(pages):,} page{'s' * (len(pages) > 1)}{self._period(pages)}"
         sections = [child for child in node.children if child.children]
         in_sections = sum(len(part.pages) for child in sections for part in child.walk())
-        if 2 * in_sections > len(pages) and len(node.children) > 1:
+        if 2 * in_sections > len(pages) and len(sections) > 1:
             return f"[{facts}: {self._listed([self._name(child) for child in sections])}.]"
         names = [self._titles[page] for page in pages]
         if len(names) <= _NAMED_IN_FULL or sum(map(len, names)) <= _LONGEST_LIST:
