@@ -14,10 +14,10 @@ def learn(database: Database, site: str | None, path: Path) -> Lesson:
     examples = read_examples(path)
     corpus = load_corpus(database, choose_crawls(database, site, examples[0][0])[0])
     urls = corpus.find_all({address for pair in examples for address in pair if address}, path)
-    named = set(urls.values())
     # No profile bears on where a PDF hangs.
     pages = {page.url: page for page in corpus.shown.pages if page.is_html}
-    pages |= {p.url: p for p in corpus.pages if p.is_html and p.url in named - pages.keys()}
+    hidden_examples = set(urls.values()) - pages.keys()
+    pages |= {p.url: p for p in corpus.pages if p.is_html and p.url in hidden_examples}
     urls = {address: url for address, url in urls.items() if url in pages}
     parents = {
         urls[page]: None if leader is None else urls[leader]

@@ -13,6 +13,7 @@ import numpy as np
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.text.names import name_key
+from sitemine_analysis.text.titles import shortened
 
 if TYPE_CHECKING:
     from sitemine_analysis.clusters.labels import Labeller
@@ -42,7 +43,8 @@ class Inventory:
             return f"[{facts}: {self._listed(names)}.]"
         found = self._labeller.describe(np.array(pages))
         typical = (self._titles[self._site.numbers[entry.url]] for entry in found.pages)
-        examples = [f"“{_short(name)}”" for name in list(dict.fromkeys(typical))[:_EXAMPLES]]
+        chosen = list(dict.fromkeys(typical))[:_EXAMPLES]
+        examples = [f"“{shortened(name, _LONGEST_TITLE)}”" for name in chosen]
         subjects = [found.label] * (name_key(found.label) != name_key(title))
         subjects += [word for word in found.keywords if word.lower() not in found.label.lower()]
         about = f", on {', '.join(subjects[:_SUBJECTS])}" if subjects else ""
@@ -65,15 +67,10 @@ class Inventory:
 
     def _listed(self, names: Sequence[str]) -> str:
         shown: list[str] = []
-        for name in (distinct := list(dict.fromkeys(map(_short, names)))):
+        distinct = dict.fromkeys(shortened(name, _LONGEST_TITLE) for name in names)
+        for name in distinct:
             if shown and sum(map(len, shown)) + len(name) > _LONGEST_LIST:
                 break
             shown.append(name)
         rest = len(distinct) - len(shown)
         return "; ".join(shown) + f"; and {rest:,} more" * bool(rest)
-
-
-def _short(title: str) -> str:
-    if len(title) <= _LONGEST_TITLE:
-        return title
-    return title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"

@@ -80,7 +80,7 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
         elif page.role == Role.LISTING and number != top and _dresses_up(title, page.h1):
             titles[number] = page.h1
     name = declared or _site_name(suffix or prefix)
-    return Titles(pages=tuple(map(_shortened, titles)), site_name=name)
+    return Titles(pages=tuple(map(shortened, titles)), site_name=name)
 
 
 def _without_ending(title: str, name: str) -> str:
@@ -138,5 +138,5 @@ def _from_address(url: str) -> str:
     return (readable(steps[-1]) if steps else "") or url.split("/")[2]
 
 
-def _shortened(title: str) -> str:
-    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+def shortened(title: str, longest: int = _LONGEST_TITLE) -> str:
+    return title if len(title) <= longest else title[:longest].rsplit(" ", 1)[0] + "…"
