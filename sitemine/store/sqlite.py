@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from contextlib import ExitStack, closing
 from hashlib import blake2b
 from pathlib import Path
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, create_engine
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.pool import StaticPool
 
 from sitemine.errors import DatabaseError
@@ -46,6 +48,7 @@ class SqliteFile:
         self._copy: Path | None = None
         self._held = ExitStack()
         self._locks: dict[str, BaseFileLock] = {}
+        self._patience = 0
 
     def close(self) -> None:
         self.engine.dispose()
@@ -55,10 +58,18 @@ class SqliteFile:
 
     def begin(self, connection: Connection, *, writes: bool) -> None:
         # Begun by hand, because the driver would leave schema changes and reads outside it.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        deadline = time.monotonic() + self._patience
+        # Many short waits, because Python cannot notice Ctrl-C while SQLite waits.
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                return
+            except OperationalError as error:
+                if _code(error.orig) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
 
     def problem(self, error: BaseException) -> str:
-        return _PROBLEMS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF) or f"failed: {error}"
+        return _PROBLEMS.get(_code(error)) or f"failed: {error}"
 
     def prepare(self, *, create: bool, old_format: int | None) -> None:
         if create and not _may_write(self.path):
@@ -114,8 +125,7 @@ class SqliteFile:
             lock.release()
 
     def wait_for_writers(self) -> None:
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LONG_WAIT_SECONDS * 1000}")
+        self._patience = _LONG_WAIT_SECONDS
 
     def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         with closing(self._connect(read_only=True)) as connection:
@@ -168,6 +178,10 @@ def _query_error(error: Exception) -> Exception:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     writes = code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_AUTH) or "cannot modify" in str(error)
     return query_writes() if writes else query_failed(str(error))
+
+
+def _code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _check_path(path: Path, *, create: bool) -> None:

@@ -3,6 +3,7 @@
 import signal
 import sqlite3
 from contextlib import closing, suppress
+from subprocess import TimeoutExpired
 
 import psutil
 import pytest
@@ -47,6 +48,21 @@ def is_alive(process):
     return False
 
 
+def send(stop, family, process):
+    if stop != signal.SIGINT:
+        process.send_signal(stop)
+        return
+    # Press again, as a person would: SciPy's compiled modules swallow Ctrl-C as they are imported.
+    for _ in range(3):
+        # A terminal sends it to every process of the job.
+        for member in family:
+            with suppress(psutil.NoSuchProcess):
+                member.send_signal(stop)
+        with suppress(TimeoutExpired):
+            process.wait(20)
+            return
+
+
 def stop_midway(work, arguments, stop, *, while_starting=False):
     # A test run in the background would hand on that Ctrl-C is ignored.
     listen = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
@@ -61,9 +77,7 @@ def stop_midway(work, arguments, stop, *, while_starting=False):
                 until(lambda: all(map(has_begun, workers(parent))))
                 if not while_starting:
                     until(lambda: all(has_open(child, work.db) for child in workers(parent)))
-                # A terminal sends Ctrl-C to every process of the job.
-                for member in family if stop == signal.SIGINT else [parent]:
-                    member.send_signal(stop)
+                send(stop, family, process)
                 until(lambda: not any(map(is_alive, family)), 60)
         finally:
             for member in filter(is_alive, family):

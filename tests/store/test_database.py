@@ -1,4 +1,5 @@
 import os
+import signal
 import sqlite3
 import tempfile
 from contextlib import closing, contextmanager
@@ -133,3 +134,18 @@ def test_the_html_is_kept_byte_for_byte(either):
     html = page("Café", body="<p>Crème</p>")
     either.store({"/a": html, "/b": html})
     assert [unpack(blob) for blob in either.column("SELECT html FROM bodies")] == [html.encode()]
+
+
+def test_a_long_wait_for_the_lock_can_be_interrupted(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0.05)
+    path = tmp_path / "sitemine.db"
+    with Database(path, create=True) as database, closing(sqlite3.connect(path)) as other:
+        database.wait_for_writers()
+        other.execute("BEGIN IMMEDIATE")
+        handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.3)
+            with pytest.raises(KeyboardInterrupt), database.write():
+                pass
+        finally:
+            signal.signal(signal.SIGALRM, handler)
