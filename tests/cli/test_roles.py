@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 
 import sitemine
+from sitemine.store.database import Database
+from sitemine.store.stored_pages import openings
 from tests.support.blog import blog_pages
 from tests.support.corpus import SITE
 
@@ -125,3 +127,8 @@ def test_a_snapshot_from_before_roles_gets_them_when_it_is_read(work, mine):
 def test_a_recrawl_of_the_same_pages_keeps_their_roles(work, mine):
     work.store(BLOG)
     assert with_role(work, "listing") == LISTINGS
+
+
+def test_the_reports_search_follows_the_roles(work, mine):
+    with Database(work.db) as database, database.read() as connection:
+        assert paths(openings(connection, f"{SITE}/", 10)) == BLOG.keys() - HIDDEN

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from sitemine_analysis.roles.conventions import read_address, words
 
@@ -58,9 +59,16 @@ def _titles_agree(first: str, later: str, *, is_marked: bool) -> bool:
     """
     if first == later:
         return True
-    if not is_marked and words("paging").isdisjoint(_WORD.findall(later.lower())):
+    own, longer = _WORD.findall(first), _WORD.findall(later)
+    if any(word.lower() in words("paging") and after.isdigit() for word, after in pairwise(longer)):
+        # Other words may come with the number, as in "News (older posts, page 2)".
+        added = len(longer) - len(own)
+        if added > 1 and any(
+            longer[:at] + longer[at + added :] == own for at in range(len(own) + 1)
+        ):
+            return bool(own)
+    if not is_marked and words("paging").isdisjoint(map(str.lower, longer)):
         return False
-    own = _WORD.findall(first)
     return len(later) > len(first) and any(
         _WORD.findall(later[: found.start()] + " " + later[found.end() :]) == own
         for found in _PAGE_NUMBER.finditer(later)

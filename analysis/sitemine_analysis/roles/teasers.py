@@ -29,7 +29,9 @@ def without_teasers(pages: Sequence[Page]) -> list[Page]:
 
 
 def _own_text(page: Page, items: Collection[str], openings: Collection[str]) -> Sequence[int]:
-    blocks, name = page.blocks, name_key(page.h1 or page.title)
+    # Some themes give each card an <h1>.
+    has_own_headline = page.h1 and name_key(page.h1) not in items
+    blocks, name = page.blocks, name_key(page.h1 if has_own_headline else page.title)
     main = page.main_indexes
     cards = [
         at

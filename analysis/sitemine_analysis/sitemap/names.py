@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import takewhile
 
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.sitemap.parents.pointers import section_number
@@ -13,6 +14,7 @@ _COUNT_OR_ARROW = re.compile(r"\s*[(\[]\d+[)\]]$|^[\s«‹←<]+|[\s»›→>▾
 _KIND_OF_PAGE = re.compile(r"^[^:：]{1,25}[:：]\s*")
 _ADDRESS = re.compile(r"(?:https?:|\.*)/")
 _SHORTEST_NAME = 2
+_SMALLEST_FAMILY = 3
 
 
 class Names:
@@ -24,9 +26,11 @@ class Names:
                 if target != page.url:
                     anchors[target][anchor] += 1
         headlines = Counter(page.h1 for page in site.pages)
+        cores = _without_formula(site)
         self.pages = [
             _name(page, title, page.h1 if headlines[page.h1] == 1 else "", anchors[page.url])
-            for page, title in zip(site.pages, site.titles.pages, strict=True)
+            or cores.get(number, title)
+            for number, (page, title) in enumerate(zip(site.pages, site.titles.pages, strict=True))
         ]
         self._site, self._anchors = site, anchors
 
@@ -43,7 +47,7 @@ class Names:
 
 
 def _name(page: Page, title: str, headline: str, anchors: Counter[str]) -> str:
-    """The title, if the site ever links to the page by that."""
+    """The title, the headline or a part of them, if the site links to the page by that."""
     called = Counter[str]()
     for anchor, count in sorted(anchors.items()):
         if not _ADDRESS.match(anchor):
@@ -61,4 +65,26 @@ def _name(page: Page, title: str, headline: str, anchors: Counter[str]) -> str:
     for name, _ in called.most_common() if is_listing else ():
         if len(key := name_key(name)) >= _SHORTEST_NAME and key in written and not key.isdigit():
             return name
-    return title
+    return ""
+
+
+def _without_formula(site: Site) -> dict[int, str]:
+    """The titles of a folder's listings, less the words that all have, such as "Posts about"."""
+    families: defaultdict[tuple[str, ...], dict[int, list[str]]] = defaultdict(dict)
+    for number, page in enumerate(site.pages):
+        if page.role == Role.LISTING and number != site.home:
+            families[site.routes[number][:-1]][number] = site.titles.pages[number].split()
+    cores: dict[int, str] = {}
+    for family in families.values():
+        if len(titles := list(family.values())) >= _SMALLEST_FAMILY:
+            opening = _words_shared(titles)
+            closing = _words_shared([words[::-1] for words in titles])
+            found = {n: " ".join(w[opening : len(w) - closing]) for n, w in family.items()}
+            if all(any(map(str.isalpha, core)) for core in found.values()):
+                cores |= found
+    return cores
+
+
+def _words_shared(titles: list[list[str]]) -> int:
+    columns = zip(*titles, strict=False)
+    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))

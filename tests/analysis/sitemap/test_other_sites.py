@@ -6,9 +6,12 @@ import pytest
 
 import sitemine
 from sitemine_analysis.roles.paging import first_pages
+from sitemine_analysis.sitemap.parents.survey import Survey
+from sitemine_analysis.sitemap.site import Site
 from tests.support.blog import blog_pages
 from tests.support.corpus import SITE, shape
 from tests.support.server import page
+from training.real_sites import corpus_in
 
 BLOG = blog_pages()
 
@@ -58,6 +61,35 @@ def test_posts_with_no_listing_are_gathered_under_one_heading(mapped):
     }
 
 
+FILED = {"Vegetables": 7, "Fruit": 5, "Soil and water": 5, "About us": 3}
+CATEGORY_LINK = r'(<a href="[^"]*") rel="category tag"(>[^<]*</a>)'
+
+
+@pytest.mark.parametrize("link", [r"<nav>\1\2</nav>", ""])
+def test_a_post_may_name_its_category_in_a_sidebar_or_not_at_all(work, link):
+    work.store(changed(CATEGORY_LINK, link))
+    corpus = corpus_in(work.db)
+    site = Site(corpus.shown.pages, corpus.home)
+    parent = Survey(site).pointers["filed"][site.numbers[f"{SITE}/2025/leeks-for-the-winter/"]]
+    assert parent == site.numbers[f"{SITE}/category/vegetables/"]
+
+
+def test_the_words_that_all_categories_have_are_no_part_of_their_names(mapped):
+    pages = changed(r'(<a href="/category/[^/]*/"[^>]*>)[^<]*', r"\1→")
+    pages = changed(
+        "<(title|h1)>(Fruit|Vegetables|Soil and water)( Archives)?", r"<\1>All on \2", pages
+    )
+    assert sizes(mapped(pages)) == FILED
+
+
+def test_a_teaser_with_an_h1_is_no_text_of_the_home_page(work):
+    home = re.sub("(?s)<h1>.*?(?=<article>)", "", BLOG["/"], count=1).replace("h2>", "h1>")
+    work.store(BLOG | {"/": home})
+    corpus = corpus_in(work.db)
+    [shown] = [page for page in corpus.shown.pages if page.url == corpus.home]
+    assert shown.content == []
+
+
 def test_languages_stand_side_by_side(mapped):
     french = changed("(?<=[a-z])\\.(?=[ <])", " aussi.", changed('lang="en"', 'lang="fr"'))
     french = {f"/fr{path}": html for path, html in changed('href="/', 'href="/fr/', french).items()}
@@ -75,12 +107,21 @@ def test_an_index_of_all_pages_adopts_none(mapped):
     assert "Everything" in shape(mapped(pages))["Home"]
 
 
+def test_a_page_that_sorts_top_sections_anew_adopts_none(mapped):
+    names = [f"/class{number}" for number in range(30)]
+    pages = {name: page(name) for name in names}
+    pages["/"] = page("Home", "/classes", *names)
+    pages["/classes"] = page("Classes", *names[:6])
+    assert mapped(pages).page_count == len(mapped(pages).children) + 1 == 32
+
+
 @pytest.mark.parametrize(
     ("later", "title", "carries_on"),
     [
         ("/news/page/2/", "News – Seite 2 von 9", True),
         ("/news/?paged=2", "News", True),
         ("/news/2/", "News (page 2)", True),
+        ("/news/index-1.html", "News (older posts, page 1)", True),
         ("/news/2/", "News 2", False),
         ("/news/2/", "News: lesson 2", False),
         ("/news/?page=2", "Our history", False),

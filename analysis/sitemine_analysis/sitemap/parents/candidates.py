@@ -11,6 +11,7 @@ from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 _FEWEST_IN_INDEX = 12
 _SHARE_IN_INDEX = 0.25
 _FEWEST_SECTIONS = 2
+_FEWEST_SORTED_ANEW = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,16 +96,22 @@ def _declared(survey: Survey) -> list[np.ndarray]:
 
 
 def _indexes(survey: Survey) -> np.ndarray:
-    """The pages that list much of the site, and most of its top sections. They adopt none of it."""
+    """The pages that list what has its place elsewhere. They adopt none of it.
+
+    One kind lists much of the site, and most of its top sections. The other sorts some of the top
+    sections anew, as a tree of classes does, and they know nothing of it.
+    """
     listed = (survey.listed_whole + survey.listed_deeper).sign()
     top = (survey.listed_whole + survey.atop_menu).sign()[:, [survey.home]].toarray().ravel()
-    of_top = listed.T @ top
-    is_index = listed.sum(axis=0) >= max(_FEWEST_IN_INDEX, _SHARE_IN_INDEX * survey.size)
+    lengths, of_top = listed.sum(axis=0), listed.T @ top
+    is_index = lengths >= max(_FEWEST_IN_INDEX, _SHARE_IN_INDEX * survey.size)
     is_index &= of_top >= np.maximum(_FEWEST_SECTIONS, (top.sum() - top) / 2)
+    is_known = listed.multiply(survey.linked.T).sum(axis=0) > 0
+    is_index |= (of_top == lengths) & (lengths >= _FEWEST_SORTED_ANEW) & ~is_known
     is_index[survey.home] = False
     # A blog's listing has the posts that the home page has.
     is_item = survey.padded(page.is_item for page in survey.site.pages)
-    return np.asarray(is_index & (2 * (listed.T @ is_item) < listed.sum(axis=0)))
+    return np.asarray(is_index & (2 * (listed.T @ is_item) < lengths))
 
 
 def likeliest(survey: Survey, matrix: csr_array, most: int) -> csr_array:

@@ -21,7 +21,10 @@ _Backlink = tuple[str, int]
 
 
 def by_filing(site: Site, listed: Sequence[Sequence[Listing]]) -> np.ndarray:
-    """Of several listings, a page's is the first that it names, or a later one within that."""
+    """Of several listings, a page's is the first that it names, or a later one within that.
+
+    A post that names none is filed under the shortest that has it.
+    """
     items = _items(site, listed)
     backlinks = [dict(_backlinks(site, page, items)) for page in range(len(site))]
     habits = _habits(site, backlinks, items)
@@ -38,9 +41,13 @@ def by_filing(site: Site, listed: Sequence[Sequence[Listing]]) -> np.ndarray:
         and site.pages[entry.page].published_at
     }
 
+    shortest = {item: listing for listing in _longest_first(items) for item in items[listing]}
+
     def filed_under(page: int) -> int | None:
-        if page in above or page in in_menu or not named[page]:
+        if page in above or page in in_menu:
             return above.get(page)
+        if not named[page]:
+            return shortest.get(page) if site.pages[page].is_item else None
         first, *others = named[page]
         within = (other for other in others if _lies_below(site, other, first))
         return next(within, first)
@@ -64,6 +71,10 @@ def _items(site: Site, listed: Sequence[Sequence[Listing]]) -> dict[int, set[int
     return {n: {page for _, page, _ in own - menu} for n, own in entries.items() if n != site.home}
 
 
+def _longest_first(items: Mapping[int, set[int]]) -> list[int]:
+    return sorted(items, key=lambda listing: (-len(items[listing]), -listing))
+
+
 def _backlinks(
     site: Site, number: int, items: Mapping[int, set[int]]
 ) -> Iterator[tuple[_Backlink, bool]]:
@@ -73,7 +84,9 @@ def _backlinks(
         target = site.numbers.get(link.target, number)
         if target in items and link.block is not None and not link.fragment:
             block, relations = page.blocks[link.block], link.rel.split()
-            if block.zone not in _MENUS and not {"next", "prev"}.intersection(relations):
+            # A post may name its category in a sidebar. A manual's sidebar names its neighbours.
+            is_own = block.zone not in _MENUS or page.is_item
+            if is_own and not {"next", "prev"}.intersection(relations):
                 # A related story's category is declared too, but does not list this page.
                 yield (block.place, target), "category" in relations and number in items[target]
 
