@@ -1,39 +1,89 @@
 """Clusters found without k, against LSA and k-means told k, on mixes of topics.
 
-    python -m benchmarks.cluster_quality [CORPUS.jsonl.gz ...]
+    python -m benchmarks.cluster_quality [--held-out DIR] [--similarity phrases] [CORPUS ...]
 
-With no arguments, the mixes are cut from the corpora that the weights were fitted on, though
-not the same mixes. Name other labelled corpora for a held-out score.
+`--held-out` names the folder that `training.fit_levels --held-out` wrote, so that each source is
+scored by weights fitted without it. Other labelled corpora (.jsonl.gz) may be named instead.
+"Steady" is the F measure between the topics of a mix and those of the mix less 1% of its pages.
 """
 
-import sys
+import argparse
+import json
+import time
+from collections.abc import Sequence
+from functools import partial
+from multiprocessing import Pool
 from pathlib import Path
-from statistics import mean
+from typing import NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import lsa_k_means
+from sitemine_analysis.clusters import levels
 from sitemine_analysis.clusters.build import find_clusters
-from training.topic_mixes import Labelled, f_measure, mixes, pools, read_corpus
+from sitemine_analysis.clusters.model import Options, Similarity
+from sitemine_analysis.clusters.partitions import f_measure, renumbered
+from sitemine_analysis.pages import Page
+from training.topic_mixes import Labelled, mixes, pools, read_corpus, source_of
 
-MIXES_PER_POOL = 8
+MIXES_PER_POOL = 12
+LARGEST_GAP = 0.08
 
 
-def scores(mix: Labelled) -> tuple[float, float]:
-    pages, truth = [page for page, _ in mix], [label for _, label in mix]
-    clusters = find_clusters(pages).clusters
-    cluster_of = {entry.url: cluster.label for cluster in clusters for entry in cluster.pages}
-    ours = f_measure(truth, [cluster_of.get(page.url, page.url) for page in pages])
-    return ours, f_measure(truth, lsa_k_means(pages, len(set(truth))))
+class Scores(NamedTuple):
+    ours: float
+    peer: float
+    steady: float
+    seconds: float
+
+
+def topics_of(pages: Sequence[Page], options: Options | None = None) -> np.ndarray:
+    """A page that is unclustered is a topic of its own."""
+    clusters = find_clusters(pages, options).clusters
+    found = {entry.url: str(at) for at, cluster in enumerate(clusters) for entry in cluster.pages}
+    return renumbered(np.array([found.get(page.url, page.url) for page in pages]))
+
+
+def scores(options: Options, weights: Path, mix: Labelled) -> Scores:
+    pages, truth = [page for page, _ in mix], renumbered(np.array([label for _, label in mix]))
+    kept = np.sort(np.random.default_rng(0).permutation(len(mix))[max(1, len(mix) // 100) :])
+    with patch.object(levels, "_default_weights", return_value=json.loads(weights.read_bytes())):
+        start = time.process_time()
+        found = topics_of(pages, options)
+        seconds = time.process_time() - start
+        before = topics_of([pages[at] for at in kept], options)
+    return Scores(
+        ours=f_measure(truth, found),
+        peer=f_measure(truth, np.array(lsa_k_means(pages, truth.max() + 1))),
+        steady=f_measure(before, found[kept]),
+        seconds=seconds,
+    )
 
 
 def main() -> None:
-    named = {Path(name).name: read_corpus(Path(name)) for name in sys.argv[1:]}
-    print(f"{'mean F':24}{'sitemine':>10}{'told k':>10}{'worst gap':>11}")
-    for name, pool in (named or pools()).items():
-        results = [scores(mix) for mix in mixes(pool, MIXES_PER_POOL, seed=2)]
-        ours, peer = (mean(column) for column in zip(*results, strict=True))
-        print(
-            f"{name:24}{ours:10.3f}{peer:10.3f}{min(a - b for a, b in results):+11.3f}", flush=True
-        )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="*", type=Path)
+    parser.add_argument("--held-out", type=Path, metavar="DIR")
+    parser.add_argument("--similarity", type=Similarity, default=Similarity.COSINE)
+    given = parser.parse_args()
+    options, weights = (
+        Options(similarity=given.similarity),
+        Path(levels.__file__).with_suffix(".json"),
+    )
+    print(f"{'mean F':24} sitemine  told k  worst gap  far behind  steady  CPU s")
+    with Pool(initializer=threadpool_limits, initargs=(1,)) as workers:
+        for name, pool in ({p.name: read_corpus(p) for p in given.corpora} or pools()).items():
+            if given.held_out:
+                weights = given.held_out / f"{source_of(name)}.json"
+            rows = workers.map(partial(scores, options, weights), mixes(pool, MIXES_PER_POOL, 2), 1)
+            mean, gaps = Scores(*np.mean(rows, axis=0)), np.array([r.ours - r.peer for r in rows])
+            print(
+                f"{name:24}{mean.ours:9.3f}{mean.peer:8.3f}{gaps.min():+11.2f}"
+                f"{(gaps < -LARGEST_GAP).sum():12}{mean.steady:8.2f}{mean.seconds:7.2f}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

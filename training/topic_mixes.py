@@ -4,8 +4,10 @@ import gzip
 import json
 import math
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -13,9 +15,9 @@ from pathlib import Path
 from sitemine.items import Fetched, PageItem, parse_response
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
 from sitemine_analysis.content.template import Template
-from sitemine_analysis.pages import Page
+from sitemine_analysis.pages import Block, Page, Role
 from sitemine_analysis.text.titles import short_titles
-from training import real_sites
+from training import labelled_sites, real_sites
 
 Labelled = list[tuple[Page, str]]
 
@@ -28,7 +30,12 @@ SECTION_DEPTHS = {
     "cppreference": 1,
     "gtk3": 2,
 }
+WORDNET = Path("/usr/share/wordnet")
 _SMALLEST_TOPIC = 10
+_LARGEST_TOPIC = 600
+_MOST_TOPICS = 60
+_SMALLEST_MIX = 30
+_LARGEST_MIX = 4000
 
 
 def read_corpus(path: Path) -> Labelled:
@@ -69,45 +76,142 @@ def site_sections(name: str, depth: int) -> Labelled:
     return labelled
 
 
+def website_sections(name: str) -> Labelled:
+    """The content of a site that is no manual, each page labelled with its parent."""
+    site = labelled_sites.website(name)
+    return [
+        (replace(page, url=f"https://{name}.test/{number}", title=title, links=()), f"{name} {up}")
+        for number, (page, title) in enumerate(
+            zip(site.pages, short_titles(site.pages).pages, strict=True)
+        )
+        if page.role == Role.CONTENT and site.parents.get(page.url, site.home) != site.home
+        if (up := real_sites.path_of(site.parents[page.url]))
+    ]
+
+
+def definitions() -> Labelled:
+    """WordNet's definitions, labelled with the field that its makers at Princeton gave them."""
+    labelled = []
+    for part in ("noun", "verb", "adj"):
+        for line in (WORDNET / f"data.{part}").read_text("utf-8").splitlines():
+            if field := re.search(r" ;c (\d+) n ", line):
+                # A definition may open with its field, in brackets.
+                text = re.sub(r"^\(.*?\)", "", line.partition("| ")[2])
+                page = Page(url=f"https://wordnet.test/{part}/{line[:8]}", blocks=(Block(text),))
+                labelled.append((page, field[1]))
+    return labelled
+
+
+def kinds_of_noun() -> Labelled:
+    """WordNet's definitions of nouns, labelled with broad kinds such as animals and food."""
+    lines = (WORDNET / "data.noun").read_text("utf-8").splitlines()
+    return [
+        (Page(url=f"https://wordnet.test/{number}", blocks=(Block(text),)), line.split()[1])
+        for number, line in enumerate(lines)
+        if (text := line.partition("| ")[2])
+    ]
+
+
+def made_up_topics() -> Labelled:
+    """Topics with nothing finer in them, as pages written from a few templates have."""
+    chance = random.Random(0)
+
+    def words(count: int) -> list[str]:
+        return ["".join(chance.choices("bdfgklmnprtvz", k=8)) for _ in range(count)]
+
+    common, labelled = words(500), []
+    for topic in range(_MOST_TOPICS):
+        own, share = words(chance.randint(20, 120)), chance.uniform(0.3, 0.8)
+        for number in range(_LARGEST_TOPIC):
+            sources = chance.choices((own, common), (share, 1 - share), k=chance.randint(20, 80))
+            block = Block(" ".join(map(chance.choice, sources)))
+            page = Page(url=f"https://made-up.test/{topic}/{number}", blocks=(block,))
+            labelled.append((page, str(topic)))
+    return labelled
+
+
+def as_posts(pool: Labelled, seed: int = 0) -> Labelled:
+    """Like a forum's posts: untitled, mostly short, and often about something else."""
+    chance = random.Random(seed)
+    texts = [" ".join(block.text for block in page.content).split() for page, _ in pool]
+
+    def passage(words: list[str], length: float) -> str:
+        start = chance.randint(0, max(0, len(words) - round(length)))
+        return " ".join(words[start : start + round(length)])
+
+    posts = []
+    for (page, label), words in zip(pool, texts, strict=True):
+        length, own = chance.lognormvariate(math.log(60), 1), chance.betavariate(2, 1.5)
+        parts = [passage(words, own * length)]
+        parts += (passage(chance.choice(texts), 4) for _ in range(round((1 - own) * length / 4)))
+        posts.append((Page(url=page.url, blocks=(Block(" ".join(parts)),)), label))
+    return posts
+
+
+def in_two_languages(pool: Labelled) -> Labelled:
+    """Every other page is in a cipher, which stands for a language that has no stop list."""
+    letters = string.ascii_lowercase
+    cipher = str.maketrans(letters, letters[7:] + letters[:7])
+
+    def translated(page: Page) -> Page:
+        blocks = tuple(Block(block.text.lower().translate(cipher)) for block in page.content)
+        return Page(url=page.url, title=page.title.lower().translate(cipher), blocks=blocks)
+
+    return [
+        (translated(page), f"{label}, in cipher") if number % 2 else (page, label)
+        for number, (page, label) in enumerate(pool)
+    ]
+
+
 def pools() -> dict[str, Labelled]:
+    """A pool's name starts with that of its source. Pools of one source share their pages."""
     news, bbc, webkb = map(shared_corpus, ("newsmeta", "bbc", "webkb"))
+    manuals = [page for site in SECTION_DEPTHS.items() for page in site_sections(*site)]
+    openjdk = site_sections("openjdk", 2)
     return {
-        "newsmeta": news,
+        "news": news,
         "news titles": [
             (replace(page, blocks=(), template=frozenset(), main=None), label)
             for page, label in news
         ],
+        "news as posts": as_posts(news),
         "bbc": bbc,
+        "bbc as posts": as_posts(bbc),
+        "bbc in two languages": in_two_languages(bbc),
         "webkb": webkb,
-        "all three": news + bbc + webkb,
-        "manuals": [page for site in SECTION_DEPTHS.items() for page in site_sections(*site)],
-        "openjdk": site_sections("openjdk", 2),
+        "webkb as posts": as_posts(webkb),
+        "manuals": manuals,
+        "manuals as posts": as_posts(manuals),
+        "openjdk": openjdk,
+        "openjdk as posts": as_posts(openjdk),
+        "websites": [page for name in real_sites.WEBSITES for page in website_sections(name)],
+        "definitions": definitions(),
+        "definitions by kind": kinds_of_noun(),
+        "made-up": made_up_topics(),
     }
 
 
+def source_of(pool: str) -> str:
+    return pool.split()[0]
+
+
 def mixes(pool: Labelled, count: int, seed: int) -> Iterator[Labelled]:
-    """Mixes of 8 to 40 topics (or all there are) with 10 to 1,000 pages each, equal or not."""
+    """Mixes of 2 to 60 topics and 30 pages or more. In every other one the sizes are uneven."""
     chance = random.Random(seed)
     by_topic: defaultdict[str, Labelled] = defaultdict(list)
     for pair in pool:
         by_topic[pair[1]].append(pair)
     topics = [pages for _, pages in sorted(by_topic.items()) if len(pages) >= _SMALLEST_TOPIC]
+
+    def between(least: float, most: float) -> int:
+        return round(math.exp(chance.uniform(math.log(least), math.log(most))))
+
     for number in range(count):
-        largest = chance.choice(
-            (15, 30, 60, 120, 300, 1000) if len(topics) >= 8 else (120, 300, 1000)
-        )
-        mix = []
-        for pages in chance.sample(topics, min(len(topics), chance.randint(8, 40))):
-            unequal = math.exp(chance.uniform(math.log(_SMALLEST_TOPIC), math.log(largest)))
-            mix += chance.sample(pages, min(len(pages), int(unequal) if number % 2 else largest))
+        mix: Labelled = []
+        while not _SMALLEST_MIX <= len(mix) <= _LARGEST_MIX:
+            largest, mix = between(15, _LARGEST_TOPIC), []
+            wanted = max(between(2, min(_MOST_TOPICS, len(topics))) for _ in range(2))
+            for pages in chance.sample(topics, wanted):
+                size = between(_SMALLEST_TOPIC, largest) if number % 2 else largest
+                mix += chance.sample(pages, min(len(pages), size))
         yield sorted(mix, key=lambda pair: pair[0].url)
-
-
-def f_measure(true: Sequence[object], found: Sequence[object]) -> float:
-    """Hammouda and Kamel's measure: each class's best F1, weighted by its size."""
-    class_sizes, cluster_sizes = Counter(true), Counter(found)
-    pairs = Counter(zip(true, found, strict=True))
-    best = dict.fromkeys(class_sizes, 0.0)
-    for (label, cluster), size in pairs.items():
-        best[label] = max(best[label], 2 * size / (class_sizes[label] + cluster_sizes[cluster]))
-    return sum(best[label] * size / len(true) for label, size in class_sizes.items())

@@ -137,8 +137,13 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
 
 
 def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = False) -> Corpus:
+    return joined([load_corpus(database, crawl, links=links) for crawl in chosen])
+
+
+def joined(parts: Sequence[Corpus]) -> Corpus:
     """Several sites as one corpus. A page that lies in two of them counts once."""
-    parts = [load_corpus(database, crawl, links=links) for crawl in chosen]
+    if len(parts) == 1:
+        return parts[0]
     aliases = {url: page for part in parts for url, page in part.aliases.items()}
     pages = {page.url: page for part in parts for page in part.pages}
     return Corpus(

@@ -74,10 +74,20 @@ def pin_roles(database: Database, crawl: Crawl, options: MapOptions) -> None:
 
 def whole_map(database: Database, crawl: Crawl) -> SiteMap:
     """The saved map, or a new one if that is missing, stale or cut to limits."""
+    return _saved_map(database, crawl) or default_map(database, crawl, load_corpus(database, crawl))
+
+
+def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
+    """The sections of `whole_map`, perhaps without their descriptions."""
+    if saved := _saved_map(database, crawl):
+        return saved.root
+    return _build(corpus, corpus.shown.indexable, usual_options(database, crawl), None)
+
+
+def _saved_map(database: Database, crawl: Crawl) -> SiteMap | None:
     with database.read() as connection:
         saved = results.latest(connection, crawl, "map")
-        found = load_map(saved, crawl) if saved else None
-    return found or default_map(database, crawl, load_corpus(database, crawl))
+        return load_map(saved, crawl) if saved else None
 
 
 def default_map(database: Database, crawl: Crawl, corpus: Corpus) -> SiteMap:
@@ -120,23 +130,7 @@ def usual_options(database: Database, crawl: Crawl) -> MapOptions:
 
 
 def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOptions) -> SiteMap:
-    from sitemine_analysis.sitemap.build import build_site_map  # Slow, and a saved map needs none.
-
-    mapped = _mapped_pages(crawl, corpus, options)
-    with checked_arguments():
-        pins = _pins(options.pins, corpus) if options.pins else Pins()
-        root = build_site_map(
-            mapped.vectors,
-            home=corpus.home,
-            archives=[]
-            if options.all_pages
-            else [p for p in corpus.pages if p.role == Role.ARCHIVE],
-            method=options.method,
-            limits=options.limits,
-            ranking=options.summaries,
-            profile=read_profile(options.profile) if options.profile else None,
-            pins=pins,
-        )
+    root = _build(corpus, _mapped_pages(crawl, corpus, options), options, options.summaries)
     files = {
         name: path and str(path.resolve())
         for name, path in (("profile", options.profile), ("pins", options.pins))
@@ -144,6 +138,24 @@ def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOpt
     save_result(database, [crawl], "map", asdict(options) | files, _rows(root))
     with database.read() as connection:
         return _of_crawl(connection, crawl, root)
+
+
+def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking | None) -> Section:
+    from sitemine_analysis.sitemap.build import build_site_map  # Slow, and a saved map needs none.
+
+    archives = [page for page in corpus.pages if page.role == Role.ARCHIVE]
+    with checked_arguments():
+        pins = _pins(options.pins, corpus) if options.pins else Pins()
+        return build_site_map(
+            mapped.vectors,
+            home=corpus.home,
+            archives=[] if options.all_pages else archives,
+            method=options.method,
+            limits=options.limits,
+            ranking=ranking,
+            profile=read_profile(options.profile) if options.profile else None,
+            pins=pins,
+        )
 
 
 def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:

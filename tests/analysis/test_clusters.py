@@ -8,7 +8,9 @@ from scipy.sparse.csgraph import connected_components
 
 from sitemine_analysis.clusters import auto, threshold
 from sitemine_analysis.clusters.build import check_size, find_clusters
-from sitemine_analysis.clusters.model import Method, Options
+from sitemine_analysis.clusters.model import Method, Options, Similarity
+from sitemine_analysis.dig.paths import SharedPaths
+from sitemine_analysis.dig.similarity import Comparer
 from sitemine_analysis.pages import Block, Page
 from sitemine_analysis.text.fields import Field, Weighting
 from sitemine_analysis.text.vectors import PageVectors
@@ -42,12 +44,74 @@ def topics(clusters):
 
 
 @pytest.mark.parametrize(
-    "sizes", [[10] * 40, [900, 200, 30], [4, 4]], ids=["many-small", "few-unequal", "tiny"]
+    "sizes",
+    [[10] * 40, [900, 200, 30], [500, 500], [4, 4]],
+    ids=["many-small", "few-unequal", "few-large", "tiny"],
 )
 def test_the_number_of_topics_is_found(sizes):
     found = find_clusters(planted(sizes))
     assert topics(found.clusters) == sorted([str(topic)] for topic in range(len(sizes)))
     assert found.unclustered == ()
+
+
+def test_a_topic_with_nothing_finer_in_it_has_no_children():
+    assert [cluster.children for cluster in find_clusters(planted([80] * 3)).clusters] == [()] * 3
+
+
+def test_pages_with_no_topics_are_told_so():
+    found = find_clusters(pages := planted([200]))
+    assert (found.has_topics, found.clusters, len(found.unclustered)) == (False, (), 200)
+    forced = find_clusters(pages, Options(k=3))
+    assert (forced.has_topics, len(forced.clusters)) == (False, 3)
+
+
+def test_a_page_that_fits_no_topic_stays_unclustered():
+    pages = planted([30] * 3)
+    words = [*made_up_words(random.Random(1), 30), *pages[0].blocks[0].text.split()[-2:]]
+    odd = Page(url="https://site.test/odd/", blocks=(Block(" ".join(words)),))
+    assert [entry.url for entry in find_clusters([*pages, odd]).unclustered] == [odd.url]
+
+
+def same_words_in_two_orders():
+    """Two topics that the cosine cannot tell apart."""
+    chance = random.Random(3)
+    words, pages = made_up_words(chance, 24), []
+    for topic in range(2):
+        chance.shuffle(words)
+        phrases = [" ".join(words[at : at + 4]) for at in range(0, 24, 4)]
+        for number in range(6):
+            text = ". ".join(chance.sample(phrases, 6))
+            pages.append(Page(url=f"https://site.test/{topic}/{number}", blocks=(Block(text),)))
+    return pages
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": Method.AUTO},
+        {"method": Method.THRESHOLD, "threshold": 0.35},
+        {"method": Method.HIERARCHICAL, "k": 2},
+    ],
+)
+def test_phrases_tell_apart_what_words_cannot(options):
+    pages = same_words_in_two_orders()
+    found = find_clusters(pages, Options(similarity=Similarity.PHRASES, **options))
+    assert topics(found.clusters) == [["0"], ["1"]]
+
+
+def test_the_paths_give_the_phrase_similarity_that_matching_two_pages_does():
+    vectors = PageVectors(
+        titled(
+            "mild river rafting trips now",
+            "wild river rafting trips today",
+            "cold river rafting in May",
+        )
+    )
+    at_once = SharedPaths(vectors).between(slice(1), slice(1, None))[0]
+    comparer = Comparer(vectors, vectors.pages[0].url)
+    by_pair = [comparer.compare(page.url).phrase_similarity for page in vectors.pages[1:]]
+    assert at_once == pytest.approx(by_pair, rel=1e-4)
+    assert by_pair[0] > by_pair[1] > 0
 
 
 def test_finer_topics_nest_under_broad_ones():
@@ -59,7 +123,7 @@ def test_finer_topics_nest_under_broad_ones():
 
 
 def test_pages_beyond_the_sample_join_their_topics(monkeypatch):
-    monkeypatch.setattr(auto, "_LARGEST_GRAPH", 100)
+    monkeypatch.setattr(auto, "SAMPLE", 100)
     assert topics(find_clusters(planted([100] * 4)).clusters) == [["0"], ["1"], ["2"], ["3"]]
 
 

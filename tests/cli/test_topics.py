@@ -7,6 +7,10 @@ import pytest
 from lxml import etree
 
 import sitemine
+from sitemine.operations.site_results import SiteResults
+from sitemine.operations.sites import choose_crawl
+from sitemine.store.database import Database
+from tests.analysis.test_clusters import planted
 from tests.support.corpus import RAFTING, SITE
 from tests.support.server import page
 
@@ -42,13 +46,44 @@ def test_similar_lists_the_nearest_pages_with_their_phrases(work):
 def test_clusters_as_json_csv_and_sql(work, sample_site):
     work.store(sample_site)
     found = work.json("clusters", "--k", "3")
-    assert sorted(cluster["label"] for cluster in found["clusters"]) == ["brakes", "chain", "tyres"]
+    labels = sorted(cluster["label"] for cluster in found["clusters"])
+    assert labels == ["Brakes", "Chain and gears", "Wheels and tyres"]
     rows = list(
         csv.DictReader(io.StringIO(work.sitemine("clusters", "--k", "3", "--format", "csv").stdout))
     )
     query = "SELECT url, label FROM cluster_pages JOIN clusters ON number = cluster WHERE depth = 0"
     assert work.mapping(query) == {row["url"]: row["cluster"] for row in rows}
     assert len(rows) == 14
+
+
+def test_a_misfiled_post_in_text_json_sql_and_a_saved_result(work):
+    posts = planted([8] * 3)
+    pages = {"/": page("Home", "/a/", "/b/", "/c/")}
+    for name, filed in zip("abc", (posts[:9], posts[9:16], posts[16:]), strict=True):
+        own = {
+            f"/{name}/{at}": page(f"Post {name}{at}", body=f"<p>{post.blocks[0].text}")
+            for at, post in enumerate(filed)
+        }
+        pages |= own | {f"/{name}/": page(f"Part {name.upper() * 2}", *own)}
+    work.store(pages)
+    assert "is in Part AA, and would suit Part BB" in work.sitemine("clusters").stdout
+    assert work.rows("SELECT url, suggested_url FROM misfiled_pages") == [
+        (f"{SITE}/a/8", f"{SITE}/b/")
+    ]
+    found = sitemine.open(work.db).clusters()
+    [topic] = [c for c in found.to_dict()["clusters"] if f"{SITE}/a/8" in c["pages"]]
+    assert [(s["title"], s["page_count"]) for s in topic["sections"]] == [
+        ("Part BB", 7),
+        ("Part AA", 1),
+    ]
+    with Database(work.db) as database:
+        assert SiteResults(database, choose_crawl(database, None)).get("clusters") == found
+
+
+def test_a_site_with_no_topics_is_told_so(work):
+    texts = (post.blocks[0].text for post in planted([60]))
+    work.store({f"/{at}": page("", body=f"<p>{text}") for at, text in enumerate(texts)})
+    assert work.sitemine("clusters").stdout.startswith("These pages have no real topics")
 
 
 def test_overlap_shows_stored_duplicates(work):

@@ -11,6 +11,7 @@ def test_a_cms_is_mapped_without_what_it_generates(evaluate, name):
     found = evaluate("map", name, tool="cms/check.py")
     assert found["right_parent"] >= 0.95
     assert max(found["junk_in_map"], found["junk_in_topics"]) <= 0.03
+    assert found["topics_f"] >= 0.85
 
 
 def test_real_websites_get_their_owners_hierarchy(evaluate):

@@ -30,11 +30,12 @@ def site():
     routes = {"/trees": TREE_PAGE, "/old": redirect("/tea/1")}
     topics = {"tea": ("leaf", "kettle", "café"), "bikes": ("chain", "brake", "wheel")}
     for name, words in topics.items():
-        paths = [f"/{name}/{number}" for number in range(1, 5)]
+        paths = [f"/{name}/{number}" for number in range(1, 9)]
         routes[f"/{name}/"] = page(name.title(), *paths, body=prose(words, 0))
         for number, path in enumerate(paths, 1):
             title = f"{name.title()} {words[number % 3]} {number}"
             routes[path] = page(title, f"/{name}/", "/gone", body=prose(words, number))
+    routes["/tea/8"] = page("Bikes wheel 9", "/tea/", body=prose(topics["bikes"], 9))
     routes["/copy"] = routes["/tea/2"]
     routes["/peaks"] = page(
         "The 3 tallest hills",

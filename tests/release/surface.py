@@ -53,7 +53,7 @@ ATTRIBUTES = {
     "root.keywords root.summary root.topic root.children root.pages root.pages.url "
     "root.pages.title",
     "clusters": f"{FORMS} to_svg unclustered clusters clusters.label clusters.keywords "
-    "clusters.pages clusters.children",
+    "clusters.pages clusters.children clusters.sections clusters.scattered has_topics misfiled",
     "similar": f"{FORMS} pages",
     "overlap": f"{FORMS} groups",
     "dig": f"{FORMS} to_networkx to_graphml to_svg nodes edges phrases",

@@ -1,81 +1,95 @@
-"""Find topics without being told how many.
+"""Find topics without being told how many: build a tree of them, and choose where to cut it."""
 
-Communities of the nearest-neighbour graph give fine groups, rather too many. Those that belong
-together are merged into topics, and stay as the topics' children.
-"""
+from typing import NamedTuple
 
-import warnings
-
-import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
-from sitemine_analysis.clusters.merging import Merger, default_weights
+from sitemine_analysis.clusters.consensus import Consensus
+from sitemine_analysis.clusters.halves import has_topics, try_halves
+from sitemine_analysis.clusters.levels import Levels
 from sitemine_analysis.clusters.partitions import centroids, refined, renumbered
-from sitemine_analysis.clusters.space import Space, neighbour_graph
+from sitemine_analysis.text.vectors import pages_per_term
 
-_LARGEST_GRAPH = 5000
-_RESOLUTION = 3.5
-_FULL_RESOLUTION_PAGES = 350
-_MOST_FINE_GROUPS = 200
+SAMPLE = 3000
+"""Topics are found in this many pages, and the rest join the nearest."""
 
-
-class FineGroups:
-    """The communities of a sample of the pages, which is all of them in most corpora."""
-
-    def __init__(self, space: Space) -> None:
-        self._space = space
-        rows = np.random.default_rng(0).permutation(len(space.latent))[:_LARGEST_GRAPH]
-        self.rows = np.sort(rows)
-        self._sample = space.subset(self.rows)
-        graph = neighbour_graph(self._sample.scaled)
-        self.groups = _communities(graph, self._sample.latent)
-        self.merger = Merger(self._sample, graph, self.groups)
-
-    def spread(self, topic_of_group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The topic of every page, and its nearest fine group within that topic."""
-        points = self._space.latent
-        cosines = points @ centroids(self._sample.latent, self.groups).T
-        fine = cosines.argmax(axis=1)
-        fine[self.rows] = self.groups
-        topics = refined(points, topic_of_group[fine])
-        return topics, np.where(topics[:, None] == topic_of_group, cosines, -2).argmax(axis=1)
+_TIMES_AS_MANY = 2
+_FEWEST_TO_DOUBT = 30
+_FEWEST_TO_DIVIDE = 15
+_MOST_TO_TRY = 300
+_SUSPICIOUSLY_ALIKE = 0.6
+_SMALLEST_TOPIC = 3
 
 
-def auto_topics(space: Space, k: int | None) -> tuple[np.ndarray, np.ndarray]:
-    """Each page's topic, and its finer topic."""
-    fine = FineGroups(space)
-    if k is not None and k > fine.groups.max() + 1:
-        topics = _k_means(space.latent, k)
-        return topics, topics
-    return fine.spread(fine.merger.merge(default_weights(), k=k))
+class Topics(NamedTuple):
+    broad: np.ndarray
+    """Each page's topic."""
+    fine: np.ndarray
+    are_real: bool
 
 
-def _communities(graph: csr_array, points: np.ndarray) -> np.ndarray:
-    # A few pages cannot fill many groups.
-    resolution = 1 + (_RESOLUTION - 1) * min(1, len(points) / _FULL_RESOLUTION_PAGES)
-    edges = graph.tocoo()
-    wanted = (edges.row < edges.col) & (edges.data > 0)
-    network: nx.Graph[int] = nx.empty_graph(len(points))
-    network.add_weighted_edges_from(
-        zip(*(part[wanted].tolist() for part in (edges.row, edges.col, edges.data)), strict=True)
+def auto_topics(terms: csr_array, points: np.ndarray, k: int | None) -> Topics:
+    """Of two or more pages. The sample is the first of them."""
+    size = max(SAMPLE, k or 0)
+    consensus = Consensus(points[:size])
+    trial = try_halves(terms[:size], consensus.counts)
+    levels = Levels(consensus, trial)
+    merits = levels.merits()
+    count = k or consensus.counts[merits.argmax()]
+    broad = consensus.cut(count)
+    if not k:
+        broad = _without_scraps(consensus.points, _rejoined(terms, consensus.points, broad))
+    is_finer = consensus.counts >= _TIMES_AS_MANY * (broad.max() + 1)
+    fine = levels.partitions[(merits * is_finer).argmax()] if is_finer.any() else broad
+    broad = _spread(points, broad)
+    # A few pages cannot show that they have no topics.
+    are_real = len(points) < _FEWEST_TO_DOUBT or has_topics(terms[:size], consensus.counts, trial)
+    return Topics(broad, _within(points, broad, _spread(points, fine)), are_real)
+
+
+def is_divisible(terms: csr_array, parts: int) -> bool:
+    """Whether a topic's pages bear out about that many finer ones."""
+    if terms.shape[0] < _FEWEST_TO_DIVIDE:
+        return False
+    terms, counts = terms[:_MOST_TO_TRY], np.unique([2, parts])
+    terms = terms[:, np.flatnonzero(pages_per_term(terms))]
+    return has_topics(terms, counts, try_halves(terms, counts))
+
+
+def _rejoined(terms: csr_array, points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Join the two closest topics, for as long as their pages do not bear out a difference."""
+    while groups.max() > 1:
+        centres = centroids(points, groups)
+        cosines = np.triu(centres @ centres.T, 1)
+        one, other = np.unravel_index(cosines.argmax(), cosines.shape)
+        pages = np.flatnonzero((groups == one) | (groups == other))
+        if cosines[one, other] < _SUSPICIOUSLY_ALIKE or is_divisible(terms[pages], 2):
+            break
+        groups = renumbered(np.where(groups == other, one, groups))
+    return groups
+
+
+def _without_scraps(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Among many pages, two may be alike by luck."""
+    is_large = np.bincount(groups) >= _SMALLEST_TOPIC
+    if len(groups) < _FEWEST_TO_DOUBT or is_large.all():
+        return groups
+    return refined(
+        points, renumbered((points @ centroids(points, groups)[is_large].T).argmax(axis=1))
     )
-    if not network.number_of_edges():
-        return np.arange(len(points))
-    found = nx.community.louvain_communities(network, resolution=resolution, seed=0)
-    found.sort(key=lambda pages: (-len(pages), min(pages)))
-    groups = np.empty(len(points), int)
-    for number, pages in enumerate(found):
-        groups[list(pages)] = number
-    # Scraps join the nearest real group.
-    real = min(_MOST_FINE_GROUPS, sum(len(pages) > 1 for pages in found)) or 1
-    nearest = (points @ centroids(points, groups)[:real].T).argmax(axis=1)
-    return np.where(groups < real, groups, nearest)
 
 
-def _k_means(points: np.ndarray, k: int) -> np.ndarray:
-    # The warning is that identical pages cannot fill k clusters, and then there are fewer.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return renumbered(KMeans(min(k, len(points)), n_init=5, random_state=0).fit_predict(points))
+def _spread(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    if len(groups) == len(points):
+        return groups
+    nearest = (points @ centroids(points[: len(groups)], groups).T).argmax(axis=1)
+    return refined(points, renumbered(nearest))
+
+
+def _within(points: np.ndarray, broad: np.ndarray, fine: np.ndarray) -> np.ndarray:
+    """A finer topic belongs to the topic that has most of it. A page takes one of its topic's."""
+    shared = np.zeros((fine.max() + 1, broad.max() + 1))
+    np.add.at(shared, (fine, broad), 1)
+    cosines = points @ centroids(points, fine).T
+    return np.asarray(np.where(broad[:, None] == shared.argmax(axis=1), cosines, -2).argmax(axis=1))

@@ -1,22 +1,35 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.clusters import hierarchical
-from sitemine_analysis.clusters.auto import auto_topics
+from sitemine_analysis.clusters.auto import SAMPLE, auto_topics, is_divisible
 from sitemine_analysis.clusters.labels import Labeller
 from sitemine_analysis.clusters.layout import lay_out
-from sitemine_analysis.clusters.model import Branch, Cluster, Clustering, Method, Options
-from sitemine_analysis.clusters.partitions import members
-from sitemine_analysis.clusters.space import latent_space
-from sitemine_analysis.clusters.threshold import DEFAULT_THRESHOLD, threshold_groups
-from sitemine_analysis.pages import Page
+from sitemine_analysis.clusters.model import (
+    Branch,
+    Cluster,
+    Clustering,
+    Method,
+    Options,
+    Similarity,
+)
+from sitemine_analysis.clusters.partitions import fitting, members
+from sitemine_analysis.clusters.sections import Sections
+from sitemine_analysis.clusters.space import blended_points, latent_points
+from sitemine_analysis.clusters.threshold import threshold_groups
+from sitemine_analysis.dig.paths import SharedPaths
+from sitemine_analysis.pages import Page, Role
+from sitemine_analysis.sitemap.model import Section
 from sitemine_analysis.text.vectors import PageVectors, pages_per_term, unit_rows
 
 _SMALL_CORPUS = 50
 _SMALLEST_CHILD = 3
+_FEWEST_TO_SPLIT = 4
+_FEWEST_TERMS_OF_LISTING = 25
 
 _Topic = tuple[np.ndarray, list[np.ndarray]]
 """The pages of a topic, and those of each of its finer topics."""
@@ -34,11 +47,15 @@ def check_size(pages: int, options: Options) -> None:
 
 
 def find_clusters(
-    pages: Iterable[Page], options: Options | None = None, vectors: PageVectors | None = None
+    pages: Iterable[Page],
+    options: Options | None = None,
+    vectors: PageVectors | None = None,
+    maps: Sequence[Section] = (),
 ) -> Clustering:
-    """Each page is in one cluster, or is unclustered because it is like no other.
+    """Each page is in one cluster, or is unclustered because it fits none.
 
-    `vectors` spares the counting, if they are at hand for these pages and options.
+    `vectors` spares the counting, if they are at hand for these pages and options. `maps` are
+    those of the pages' sites, whose sections lend their names and are compared with the topics.
     """
     options, pages = options or Options(), list(pages)
     if not pages:
@@ -47,19 +64,19 @@ def find_clusters(
     vectors = vectors or PageVectors(pages, options.fields, options.weighting)
     if not vectors.matrix.nnz:
         raise ValueError(f"no page has a word in these fields: {', '.join(options.fields)}")
-    labeller = Labeller(vectors)
+    labeller = Labeller(vectors, maps)
 
-    tree = None
+    paths = SharedPaths(vectors) if options.similarity == Similarity.PHRASES else None
+    tree, has_topics = None, True
     if options.method == Method.AUTO:
-        topics = _auto(vectors.matrix, options.k)
+        topics, has_topics = _auto(vectors, _with_text(vectors, options), options.k, paths)
     else:
-        rows = np.flatnonzero(np.diff(vectors.matrix.indptr))
-        groups, tree = _by_cosine(vectors.matrix[rows], rows, options, labeller)
-        topics = [(rows[group], []) for group in members(groups)]
+        topics, tree = _by_pairs(vectors, options, paths, labeller)
     # Unless a number of clusters was asked for, one page is no cluster.
     topics = [topic for topic in topics if len(topic[0]) > 1 or options.k]
     topics.sort(key=lambda topic: (-len(topic[0]), topic[0][0]))
-    clusters = _described(topics, labeller)
+    sections = Sections(maps)
+    clusters = tuple(_placed(cluster, sections) for cluster in _described(topics, labeller))
     clustered = {int(page) for group, _ in topics for page in group}
     places = lay_out(vectors.matrix, [rows for rows, _ in topics])
     return Clustering(
@@ -67,6 +84,8 @@ def find_clusters(
         unclustered=tuple(labeller.entry(p) for p in range(len(pages)) if p not in clustered),
         dendrogram=tree or _topic_dendrogram(vectors.matrix, topics, clusters),
         places={vectors.pages[row].url: place for row, place in places.items()},
+        has_topics=has_topics and bool(clusters),
+        misfiled=sections.misfiled(vectors),
     )
 
 
@@ -82,46 +101,74 @@ def informative_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
     return rows, unit_rows(kept[rows]).astype(np.float32)
 
 
-def fine_topics(matrix: csr_array) -> list[np.ndarray]:
-    """The rows of each of the narrowest topics."""
-    return [part for rows, parts in _auto(matrix, None) for part in parts or [rows]]
+def fine_topics(vectors: PageVectors, pages: np.ndarray) -> list[np.ndarray]:
+    """The pages of each of the narrowest topics among these."""
+    topics, _ = _auto(vectors, pages, None, None)
+    return [part for rows, parts in topics for part in parts or [rows]]
 
 
-def _auto(matrix: csr_array, k: int | None) -> list[_Topic]:
+def _with_text(vectors: PageVectors, options: Options) -> np.ndarray:
+    """Listings that say next to nothing of their own would make a topic of their formula."""
+    is_bare = np.array([page.role == Role.LISTING for page in vectors.pages])
+    terms = np.diff(vectors.matrix.indptr)
+    is_bare &= terms < min(_FEWEST_TERMS_OF_LISTING, 0.75 * np.median(terms))
+    return np.flatnonzero(~is_bare | ((~is_bare).sum() < (options.k or 1)))
+
+
+def _auto(
+    vectors: PageVectors, pages: np.ndarray, k: int | None, paths: SharedPaths | None
+) -> tuple[list[_Topic], bool]:
+    """The topics, and whether they are real."""
+    # In this order, a sample keeps nearly the same pages as the site grows.
+    pages = pages[
+        np.argsort([crc32(vectors.pages[page].url.encode()) for page in pages], kind="stable")
+    ]
+    matrix = vectors.matrix[pages]
     rows, terms = informative_terms(matrix)
-    if k is not None and (matrix.shape[0] < _SMALL_CORPUS or len(rows) < k):
+    if k is not None and (len(pages) < _SMALL_CORPUS or len(rows) < k):
         rows = np.flatnonzero(np.diff(matrix.indptr))
         terms = matrix[rows]
-    if len(rows) < 2:
-        return [(rows, [])] if len(rows) else []
-    topics, finer = auto_topics(latent_space(terms), k)
+    pages = pages[rows]
+    if len(pages) < (2 if k else _FEWEST_TO_SPLIT):
+        return [(np.sort(pages), [])] if len(pages) else [], True
+    points = blended_points(terms, paths.of(pages), SAMPLE) if paths else latent_points(terms)
+    broad, fine, are_real = auto_topics(terms, points, k)
+    if not (are_real or k):
+        return [], False
+    fits = np.ones(len(pages), bool) if k else fitting(matrix[rows], broad)
     found = []
-    for topic in members(topics):
-        parts = sorted((rows[topic[part]] for part in members(finer[topic])), key=len, reverse=True)
-        parts = [part for part in parts if len(part) >= _SMALLEST_CHILD]
-        found.append((rows[topic], parts if len(parts) > 1 else []))
-    return found
+    for topic in (topic[fits[topic]] for topic in members(broad) if fits[topic].any()):
+        parts = (np.sort(pages[topic[part]]) for part in members(fine[topic]))
+        large = sorted(
+            (part for part in parts if len(part) >= _SMALLEST_CHILD), key=len, reverse=True
+        )
+        is_divided = len(large) > 1 and is_divisible(terms[topic], len(large))
+        found.append((np.sort(pages[topic]), large if is_divided else []))
+    return found, are_real
 
 
-def _by_cosine(
-    matrix: csr_array, rows: np.ndarray, options: Options, labeller: Labeller
-) -> tuple[np.ndarray, Branch | None]:
-    threshold = options.threshold
-    if options.method == Method.THRESHOLD or len(rows) < 2:
-        return threshold_groups(matrix, DEFAULT_THRESHOLD if threshold is None else threshold), None
+def _by_pairs(
+    vectors: PageVectors, options: Options, paths: SharedPaths | None, labeller: Labeller
+) -> tuple[list[_Topic], Branch | None]:
+    rows = np.flatnonzero(np.diff(vectors.matrix.indptr))
+    matrix, threshold, paths = vectors.matrix[rows], options.threshold, paths and paths.of(rows)
 
     def name(leaf: list[int]) -> tuple[str, int]:
         pages = rows[leaf]
         title = labeller.entry(int(pages[0])).title
         return title if len(leaf) == 1 else labeller.describe(pages).label, len(leaf)
 
-    merges = hierarchical.average_linkage(matrix)
-    if options.k is not None:
-        groups = hierarchical.cut_into(merges, options.k)
+    if options.method == Method.THRESHOLD or len(rows) < 2:
+        groups, tree = threshold_groups(matrix, threshold, paths), None
     else:
-        threshold = hierarchical.default_threshold(matrix) if threshold is None else threshold
-        groups = hierarchical.cut_at_threshold(merges, threshold)
-    return groups, hierarchical.dendrogram(merges, name)
+        merges = hierarchical.average_linkage(matrix, paths)
+        tree = hierarchical.dendrogram(merges, name)
+        if options.k is not None:
+            groups = hierarchical.cut_into(merges, options.k)
+        else:
+            threshold = hierarchical.default_threshold(merges) if threshold is None else threshold
+            groups = hierarchical.cut_at_threshold(merges, threshold)
+    return [(rows[group], []) for group in members(groups)], tree
 
 
 def _described(topics: list[_Topic], labeller: Labeller) -> tuple[Cluster, ...]:
@@ -137,6 +184,11 @@ def _described(topics: list[_Topic], labeller: Labeller) -> tuple[Cluster, ...]:
             taken.add(children[-1].label)
         clusters[number] = replace(clusters[number], children=tuple(children))
     return tuple(clusters)
+
+
+def _placed(cluster: Cluster, sections: Sections) -> Cluster:
+    children = tuple(_placed(child, sections) for child in cluster.children)
+    return replace(cluster, sections=sections.shares(cluster.pages), children=children)
 
 
 def _topic_dendrogram(

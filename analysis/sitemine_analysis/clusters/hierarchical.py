@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from sitemine_analysis.clusters.model import Branch
 from sitemine_analysis.clusters.threshold import ROUNDING
+from sitemine_analysis.dig.paths import SharedPaths
 
 MOST_PAGES = 8000
 """The method holds a distance for every pair of pages: 0.5 GB at this size."""
@@ -15,15 +16,18 @@ MOST_PAGES = 8000
 MOST_LEAVES = 60
 _ROWS_AT_ONCE = 256
 _TIMES_THE_MEAN = 1.25
+_LEAST_THRESHOLD = 0.01
 
 
-def average_linkage(vectors: csr_array) -> np.ndarray:
-    """SciPy's linkage matrix for two or more unit rows, with 1 − cosine as the distance."""
+def average_linkage(vectors: csr_array, paths: SharedPaths | None = None) -> np.ndarray:
+    """SciPy's linkage matrix for two or more unit rows, with 1 − similarity as the distance."""
     count = vectors.shape[0]
     distances = np.empty(count * (count - 1) // 2)
     columns, filled = vectors.T.tocsr(), 0
     for start in range(0, count, _ROWS_AT_ONCE):
-        band = (vectors[start : start + _ROWS_AT_ONCE] @ columns).toarray()
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        band = (vectors[rows] @ columns).toarray()
+        band = paths.blend(band, rows, slice(None)) if paths else band
         for row, cosines in enumerate(band, start):
             distances[filled : filled + count - row - 1] = (1 - cosines[row + 1 :]).clip(min=0)
             filled += count - row - 1
@@ -31,11 +35,12 @@ def average_linkage(vectors: csr_array) -> np.ndarray:
     return merges
 
 
-def default_threshold(vectors: csr_array) -> float:
-    """A little above the mean cosine of all pairs, so that it suits long pages and short."""
-    count = vectors.shape[0]
-    total = float((vectors.sum(axis=0) ** 2).sum())
-    return min(0.5, max(0.01, _TIMES_THE_MEAN * (total - count) / (count * (count - 1))))
+def default_threshold(merges: np.ndarray) -> float:
+    """A little above the mean similarity of all pairs, so that it suits long pages and short."""
+    sizes = np.concatenate([np.ones(len(merges) + 1), merges[:, 3]])
+    pairs = sizes[merges[:, :2].astype(int)].prod(axis=1)
+    mean = 1 - float(np.average(merges[:, 2], weights=pairs))
+    return min(0.5, max(_LEAST_THRESHOLD, _TIMES_THE_MEAN * mean))
 
 
 def cut_at_threshold(merges: np.ndarray, threshold: float) -> np.ndarray:

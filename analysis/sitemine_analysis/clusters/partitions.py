@@ -2,9 +2,11 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 _REFINING_STEPS = 10
+_ROUGH_STEPS = 6
+_PART = 0.8
+_LEAST_FIT = 0.4
 
 
 def renumbered(groups: np.ndarray) -> np.ndarray:
@@ -14,7 +16,9 @@ def renumbered(groups: np.ndarray) -> np.ndarray:
 
 def membership(groups: np.ndarray) -> csr_array:
     """A row for each group, with a one for each of its pages."""
-    return csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
+    starts = np.concatenate([[0], np.bincount(groups).cumsum()])
+    pages = np.argsort(groups, kind="stable")
+    return csr_array((np.ones(len(groups), np.float32), pages, starts))
 
 
 def members(groups: np.ndarray) -> list[np.ndarray]:
@@ -23,8 +27,30 @@ def members(groups: np.ndarray) -> list[np.ndarray]:
 
 
 def centroids(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    centres: np.ndarray = normalize(membership(groups) @ points)
-    return centres
+    sums = membership(groups) @ points
+    return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12))
+
+
+def k_means(points: np.ndarray, k: int, chance: np.random.Generator) -> np.ndarray:
+    """One quick, rough run of spherical k-means, on a random part of the pages.
+
+    Hundreds are needed, and scikit-learn spends longer on checking its input than this takes.
+    """
+    part = points[chance.permutation(len(points))[: max(k, round(_PART * len(points)))]]
+    centres = part[:k]
+    for _ in range(_ROUGH_STEPS):
+        centres = centroids(part, (part @ centres.T).argmax(axis=1))
+    return renumbered((points @ centres.T).argmax(axis=1))
+
+
+def f_measure(true: np.ndarray, found: np.ndarray) -> float:
+    """Hammouda and Kamel's measure: each true group's best F1, weighted by its size."""
+    width = found.max() + 1
+    shared = np.bincount(true * width + found, minlength=(true.max() + 1) * width)
+    shared = shared.reshape(-1, width)
+    sizes = shared.sum(axis=1)
+    best = (2 * shared / (sizes[:, None] + shared.sum(axis=0)).clip(min=1)).max(axis=1)
+    return float(best @ sizes / len(true))
 
 
 def refined(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -35,3 +61,17 @@ def refined(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
             break
         groups = nearest
     return groups
+
+
+def likeness(vectors: csr_array, groups: np.ndarray) -> np.ndarray:
+    """The mean cosine of each page (a row) with the other pages of each group (a column)."""
+    sums = np.asarray(vectors @ (membership(groups) @ vectors).toarray().T)
+    is_own = groups[:, None] == np.arange(sums.shape[1])
+    return np.asarray((sums - is_own).clip(min=0) / (np.bincount(groups) - is_own).clip(min=1))
+
+
+def fitting(vectors: csr_array, groups: np.ndarray) -> np.ndarray:
+    """False for a page that is far less like its group than most of the group's pages are."""
+    own = likeness(vectors, groups)[np.arange(len(groups)), groups]
+    usual = np.array([np.median(own[pages]) for pages in members(groups)])
+    return np.asarray(own > _LEAST_FIT * usual[groups])

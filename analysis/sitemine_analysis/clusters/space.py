@@ -1,41 +1,58 @@
 """The space in which topics are looked for: latent semantic analysis, and nearest neighbours."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-_DIMENSIONS = 100
+from sitemine_analysis.dig.paths import SharedPaths
+
+DIMENSIONS = 100
 # Few dimensions show broad topics and many show narrow ones, so neighbours are judged at each.
-_SCALES = (15, 30, _DIMENSIONS)
+_SCALES = (15, 30, DIMENSIONS)
 _NEIGHBOURS = 20
 _ROWS_AT_ONCE = 512
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Space:
-    """Rows of unit length, one for each page."""
-
-    terms: csr_array
-    latent: np.ndarray
-    scaled: np.ndarray
-
-    def subset(self, rows: np.ndarray) -> "Space":
-        return Space(terms=self.terms[rows], latent=self.latent[rows], scaled=self.scaled[rows])
+def latent_points(terms: csr_array, dimensions: int = DIMENSIONS) -> np.ndarray:
+    """A row of unit length for each page, with the strongest dimension first."""
+    left, strengths, _ = randomized_svd(
+        terms, min(dimensions, *terms.shape), n_iter=4, random_state=0
+    )
+    points: np.ndarray = normalize(left * strengths)
+    return points
 
 
-def latent_space(terms: csr_array) -> Space:
-    dimensions = min(_DIMENSIONS, *terms.shape)
-    left, strengths, _ = randomized_svd(terms, dimensions, n_iter=4, random_state=0)
-    points = left * strengths
-    scaled = np.hstack([normalize(points[:, :scale]) for scale in _SCALES])
-    return Space(terms=terms, latent=normalize(points), scaled=normalize(scaled))
+def blended_points(terms: csr_array, paths: SharedPaths, sample: int) -> np.ndarray:
+    """As `latent_points`, from each page's blend with the first `sample` (Nyström's method)."""
+    columns = terms[:sample].T.tocsr()
+
+    def blends(rows: slice) -> np.ndarray:
+        return paths.blend((terms[rows] @ columns).toarray(), rows, slice(sample))
+
+    square = blends(slice(sample))
+    axes, values, _ = randomized_svd(square, min(DIMENSIONS, len(square)), random_state=0)
+    axes /= np.sqrt(values.clip(min=1e-6))
+    later = (slice(start, start + sample) for start in range(sample, terms.shape[0], sample))
+    points: np.ndarray = normalize(np.vstack([square @ axes, *(blends(r) @ axes for r in later)]))
+    return points
+
+
+def centred(points: np.ndarray) -> np.ndarray:
+    """The direction in which each page differs from the mean."""
+    directions: np.ndarray = normalize(points - points.mean(axis=0)).astype(np.float32)
+    return directions
+
+
+def smoothed(points: np.ndarray, graph: csr_array) -> np.ndarray:
+    """Each page drawn toward its neighbours, which evens out the luck of a short text's words."""
+    neighbours = graph @ points / graph.sum(axis=1).clip(min=1e-9)[:, None]
+    return np.asarray(normalize(neighbours + points / 2), np.float32)
 
 
 def neighbour_graph(points: np.ndarray) -> csr_array:
     """Each page's unit of weight, shared among its nearest neighbours by how far they stand out."""
+    points = normalize(np.hstack([normalize(points[:, :scale]) for scale in _SCALES]))
     count = min(_NEIGHBOURS, len(points) - 1)
     columns, weights = [], []
     for start in range(0, len(points), _ROWS_AT_ONCE):

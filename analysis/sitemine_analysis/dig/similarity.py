@@ -18,8 +18,8 @@ from sitemine_analysis.text.fields import SIGNIFICANCE
 from sitemine_analysis.text.phrases import join_words, page_phrases
 from sitemine_analysis.text.vectors import PageVectors, inverse_frequencies
 
-_FRAGMENTATION = 1.2
-_PHRASE_SHARE = 0.7
+FRAGMENTATION = 1.2
+PHRASE_SHARE = 0.7
 _PHRASES_SHOWN = 10
 _CANDIDATES_PER_RESULT = 4
 
@@ -68,7 +68,7 @@ class Comparer:
         return SimilarPage(
             url=url,
             title=self._vectors.titles[self._numbers[url]],
-            similarity=_PHRASE_SHARE * by_phrase + (1 - _PHRASE_SHARE) * cosine,
+            similarity=PHRASE_SHARE * by_phrase + (1 - PHRASE_SHARE) * cosine,
             cosine=cosine,
             phrase_similarity=by_phrase,
             shared_phrases=self._distinctive_phrases(weights),
@@ -105,7 +105,7 @@ class Comparer:
                     min(len(phrases[p.url][p.phrase].words) for p in side) for side in sides
                 )
                 frequency = sum(significance(place) for side in sides for place in side)
-                weights[words] = (len(words) / sentence) ** _FRAGMENTATION * frequency
+                weights[words] = (len(words) / sentence) ** FRAGMENTATION * frequency
         return weights
 
     def _content_word_positions(self, words: tuple[str, ...]) -> list[int]:

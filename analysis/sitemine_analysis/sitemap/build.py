@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from sitemine_analysis.pages import Page
 from sitemine_analysis.sitemap.auto import auto_hierarchy
 from sitemine_analysis.sitemap.classic import classic_hierarchy
-from sitemine_analysis.sitemap.describe import describe
+from sitemine_analysis.sitemap.describe import describe, outline
 from sitemine_analysis.sitemap.files import with_files
 from sitemine_analysis.sitemap.languages import by_language
 from sitemine_analysis.sitemap.limits import apply_limits
@@ -21,13 +21,14 @@ def build_site_map(
     archives: Iterable[Page] = (),
     method: Method = Method.AUTO,
     limits: Limits | None = None,
-    ranking: Ranking = Ranking.CENTROID,
+    ranking: Ranking | None = Ranking.CENTROID,
     profile: Profile | None = None,
     pins: Pins | None = None,
 ) -> Section:
     """A map that holds each page once. The page at the URL `home`, if any, leads the root.
 
-    `archives` are not in the map. What a listing's later pages hold counts for its first.
+    `archives` are not in the map. What a listing's later pages hold counts for its first. With
+    no `ranking`, sections get titles and nothing more, which is far quicker.
     """
     site = Site(pages, home, archives)
     if not site.pages:
@@ -38,5 +39,6 @@ def build_site_map(
         site, lambda html: by_language(html, lambda part: find(part, profile or default_profile()))
     )
     hierarchy = with_pinned_parents(site, found, pins)
-    described = describe(site, apply_limits(hierarchy, limits or Limits()), ranking)
+    hierarchy = apply_limits(hierarchy, limits or Limits())
+    described = describe(site, hierarchy, ranking) if ranking else outline(site, hierarchy)
     return with_pinned_texts(described, pins)

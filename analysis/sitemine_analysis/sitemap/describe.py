@@ -1,5 +1,7 @@
 """Give each section its title, keywords and summary."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -22,15 +24,41 @@ def describe(site: Site, root: Node, ranking: Ranking) -> Section:
     return _Describer(site, root, ranking).section(root)
 
 
-class _Describer:
-    def __init__(self, site: Site, root: Node, ranking: Ranking) -> None:
+def outline(site: Site, root: Node) -> Section:
+    return _Outliner(site, root).section(root)
+
+
+class _Outliner:
+    def __init__(self, site: Site, root: Node) -> None:
         self._site = site
         self._root = root
+        self._names = Names(site)
+
+    def section(self, node: Node) -> Section:
+        pages, children = self._site.pages, tuple(map(self.section, node.children))
+        return Section(
+            title=self._title(node),
+            url=None if node.leader is None else pages[node.leader].url,
+            pages=tuple(Entry(pages[page].url, self._names.pages[page]) for page in node.pages),
+            page_count=len(node.pages) + sum(child.page_count for child in children),
+            keywords=(),
+            summary="",
+            children=children,
+        )
+
+    def _title(self, node: Node) -> str:
+        if node is self._root:
+            return self._names.of_site(node.leader)
+        return node.name or self._names.pages[node.pages[0]]
+
+
+class _Describer(_Outliner):
+    def __init__(self, site: Site, root: Node, ranking: Ranking) -> None:
+        super().__init__(site, root)
         self._topics = topics_of_runs(site, root)
         self._ranking = ranking
         counted = site.vectors.terms
         self._vocabulary, self._languages = counted.vocabulary, counted.languages
-        self._names = Names(site)
         self._inventory = Inventory(site, self._names.pages)
         self._summariser = Summariser(site, self._languages, self._vocabulary)
 
@@ -50,26 +78,14 @@ class _Describer:
         is_listing = node.leader is not None and site.pages[node.leader].role == Role.LISTING
         if not summary or (is_listing and len(summary) < _ENOUGH_ON_LISTING):
             summary = f"{summary} {self._inventory.of(node, title)}".strip()
-        children = tuple(map(self.section, node.children))
-        return Section(
-            title=title,
-            url=None if node.leader is None else site.pages[node.leader].url,
-            pages=tuple(
-                Entry(site.pages[page].url, self._names.pages[page]) for page in node.pages
-            ),
-            page_count=len(node.pages) + sum(child.page_count for child in children),
+        return replace(
+            super().section(node),
             keywords=top_keywords(
                 used, weights, self._vocabulary, split_words(f"{title} {summary}")
             ),
             summary=summary,
-            children=children,
             topic="" if node.leader is None else self._topics.get(node.leader, ""),
         )
-
-    def _title(self, node: Node) -> str:
-        if node is self._root:
-            return self._names.of_site(node.leader)
-        return node.name or self._names.pages[node.pages[0]]
 
     def _summary(self, node: Node, title: str, used: np.ndarray, weights: np.ndarray) -> str:
         if self._ranking == Ranking.KEYWORDS:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from itertools import takewhile
+from statistics import median
 
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.sitemap.parents.pointers import section_number
@@ -15,6 +16,7 @@ _KIND_OF_PAGE = re.compile(r"^[^:：]{1,25}[:：]\s*")
 _ADDRESS = re.compile(r"(?:https?:|\.*)/")
 _SHORTEST_NAME = 2
 _SMALLEST_FAMILY = 3
+_LONGEST_ORDINAL = 3
 
 
 class Names:
@@ -80,7 +82,9 @@ def _without_formula(site: Site) -> dict[int, str]:
             opening = _words_shared(titles)
             closing = _words_shared([words[::-1] for words in titles])
             found = {n: " ".join(w[opening : len(w) - closing]) for n, w in family.items()}
-            if all(any(map(str.isalpha, core)) for core in found.values()):
+            letters = [sum(map(str.isalpha, core)) for core in found.values()]
+            # "Part II" and "Class B" need their first word.
+            if min(letters) and median(letters) > _LONGEST_ORDINAL:
                 cores |= found
     return cores
 

@@ -26,8 +26,9 @@ def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
     labeller = Labeller(site.vectors)
     labels: dict[int, str] = {}
     for run in runs:
-        groups = [run[rows] for rows in fine_topics(site.vectors.matrix[run])]
-        groups = [group for group in groups if len(group) >= _SMALLEST_TOPIC]
+        groups = [
+            group for group in fine_topics(site.vectors, run) if len(group) >= _SMALLEST_TOPIC
+        ]
         taken: list[str] = []
         for group in groups if len(groups) > 1 else ():
             taken.append(labeller.describe(group, within=run, taken=taken).label)

@@ -1,6 +1,8 @@
 """A site's topics: clusters of pages with similar words."""
 
 import json
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
@@ -15,8 +17,9 @@ from sitemine.operations.analysis import (
     Help,
     Weights,
 )
-from sitemine.operations.corpus import load_corpora
+from sitemine.operations.corpus import joined, load_corpus
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
+from sitemine.operations.site_map import outline_of
 from sitemine.operations.site_results import SiteResults
 from sitemine.operations.sites import checked_arguments, choose_crawls, read_fields, save_result
 from sitemine.report.clusters import ClusterReport
@@ -26,7 +29,16 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.results import Rows, SavedResult, SavedRow
 from sitemine.store.rows import as_json
-from sitemine_analysis.clusters.model import Branch, Cluster, Clustering, Method, Options
+from sitemine_analysis.clusters.model import (
+    Branch,
+    Cluster,
+    Clustering,
+    Method,
+    Misfiled,
+    Options,
+    Share,
+    Similarity,
+)
 from sitemine_analysis.text.fields import Weighting
 
 
@@ -35,18 +47,22 @@ def clusters(
     *,
     site: str | None,
     method: Annotated[Method | str, Help("How pages are grouped.")] = Method.AUTO,
+    similarity: Annotated[
+        Similarity | str, Help("Compare pages by their words, or by their phrases too.")
+    ] = Similarity.COSINE,
     threshold: Annotated[
-        float | None, Help("The least cosine, for the other two methods.", metavar="T")
+        float | None, Help("The least similarity, for the other two methods.", metavar="T")
     ] = None,
     k: Annotated[int | None, Help("The number of clusters.", metavar="N")] = None,
     fields: Fields = None,
     weighting: Weights = Weighting.SUBLINEAR,
     all_pages: AllPages = False,
 ) -> ClusterReport:
-    """Group pages by topic."""
+    """Group pages by topic, and compare the topics with the sections."""
     with checked_arguments():
         options = Options(
             method=Method(method),
+            similarity=Similarity(similarity),
             threshold=threshold,
             k=k,
             fields=read_fields(fields),
@@ -57,25 +73,40 @@ def clusters(
     chosen = choose_crawls(database, site)
     with database.read() as connection, checked_arguments():
         check_size(sum(crawls.count_snapshot(connection, crawl).pages for crawl in chosen), options)
-    corpus = load_corpora(database, chosen).chosen(all_pages=all_pages)
+    parts = [load_corpus(database, crawl) for crawl in chosen]
+    maps = [
+        outline_of(database, crawl, part)
+        for crawl, part in zip(chosen, parts, strict=True)
+        if part.shown.pages
+    ]
+    corpus = joined(parts).chosen(all_pages=all_pages)
+    corpus = corpus if all_pages else corpus.indexable
+    is_counted = (options.fields, options.weighting) == (Options().fields, Options().weighting)
     with checked_arguments(SitemineError):
-        found = find_clusters((corpus if all_pages else corpus.indexable).pages, options)
-    save_result(
-        database, chosen, "clusters", asdict(options) | {"all_pages": all_pages}, _rows(found)
-    )
+        vectors = corpus.vectors if is_counted and corpus.pages else None
+        found = find_clusters(corpus.pages, options, vectors, maps)
+    _save(database, chosen, asdict(options) | {"all_pages": all_pages}, found)
     return _report(found)
 
 
 def _compute(site: SiteResults) -> ClusterReport:
     from sitemine_analysis.clusters.build import find_clusters
 
-    found = Clustering(clusters=(), unclustered=(), dendrogram=None, places={})
-    # Pages with no words have no topics.
+    found = Clustering(clusters=(), unclustered=(), dendrogram=None, places={}, has_topics=False)
     corpus = site.corpus.shown.indexable
+    maps = [outline_of(site.database, site.crawl, site.corpus)] if corpus.pages else []
+    # Pages with no words have no topics.
     with suppress(ValueError):
-        found = find_clusters(corpus.pages, vectors=corpus.vectors)
-    save_result(site.database, [site.crawl], "clusters", asdict(Options()), _rows(found))
+        found = find_clusters(corpus.pages, vectors=corpus.vectors, maps=maps)
+    _save(site.database, [site.crawl], asdict(Options()), found)
     return _report(found)
+
+
+def _save(
+    database: Database, chosen: Sequence[Crawl], options: dict[str, object], found: Clustering
+) -> None:
+    parameters = options | {"has_topics": found.has_topics}
+    save_result(database, chosen, "clusters", parameters, _rows(found))
 
 
 def _report(found: Clustering) -> ClusterReport:
@@ -84,6 +115,8 @@ def _report(found: Clustering) -> ClusterReport:
         unclustered=found.unclustered,
         dendrogram=found.dendrogram,
         places=found.places,
+        has_topics=found.has_topics,
+        misfiled=found.misfiled,
     )
 
 
@@ -104,17 +137,31 @@ def _rows(found: Clustering) -> Rows:
             *members,
             *((None, None, *entry, None, None) for entry in found.unclustered),
         ],
+        "cluster_sections": (
+            (place[0], *share, c.scattered) for place, c in tree for share in c.sections
+        ),
+        "misfiled_pages": found.misfiled,
     }
 
 
-def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport:
+def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport | None:
+    """None for a result from before topics were compared with sections."""
+    if "has_topics" not in saved.parameters:
+        return None
+    shares = defaultdict(list)
+    for row in saved.rows("cluster_sections"):
+        shares[row.cluster].append(Share(row.section, row.section_url, row.page_count))
     members = saved.rows("cluster_pages")
     pages = pages_by_node(members, "cluster")
 
     def cluster(row: SavedRow, children: tuple[Cluster, ...]) -> Cluster:
         keywords = tuple(json.loads(row.keywords))
         return Cluster(
-            label=row.label, keywords=keywords, pages=tuple(pages[row.number]), children=children
+            label=row.label,
+            keywords=keywords,
+            pages=tuple(pages[row.number]),
+            children=children,
+            sections=tuple(shares[row.number]),
         )
 
     def branch(row: SavedRow, children: tuple[Branch, ...]) -> Branch:
@@ -127,6 +174,8 @@ def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport:
         unclustered=tuple(pages[None]),
         dendrogram=next(iter(build_trees(saved.rows("cluster_tree"), branch)), None),
         places={row.url: (row.x, row.y) for row in members if row.x is not None},
+        has_topics=saved.parameters["has_topics"],
+        misfiled=tuple(map(Misfiled._make, saved.rows("misfiled_pages"))),
     )
 
 
@@ -135,6 +184,7 @@ ANALYSIS = Analysis(
         run=clusters,
         examples=(
             "sitemine clusters",
+            "sitemine clusters --similarity phrases",
             "sitemine clusters --method threshold --threshold 0.4 --fields keywords,description",
             "sitemine clusters --method hierarchical -o dendrogram.svg",
         ),
@@ -144,7 +194,7 @@ ANALYSIS = Analysis(
     ),
     # It stays in the main process, where the map has already counted the words.
     default=DefaultRun(
-        views=("clusters", "cluster_pages", "cluster_tree"),
+        views=("clusters", "cluster_pages", "cluster_tree", "cluster_sections", "misfiled_pages"),
         compute=_compute,
         load=_load,
         activity="Clustering",

@@ -1,4 +1,6 @@
-"""Format 2 adds extracted fields, bylines, scores of blocks, roles, and search in any script."""
+"""Format 2 adds extracted fields, bylines, roles, misfiled pages and search in any script."""
+
+from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
@@ -29,6 +31,13 @@ JOIN urls u ON u.id = f.url_id
 JOIN document_fields x ON x.document_id = f.document_id
 WHERE c.is_current""",
 ]
+_RESULTS = {
+    "cluster_sections": {"cluster": "INTEGER", "section": "TEXT", "section_url": "TEXT"}
+    | {"page_count": "INTEGER", "scattered": "BOOLEAN"},
+    "misfiled_pages": dict.fromkeys(("url", "title", "section", "section_url"), "TEXT")
+    | {"similarity": "FLOAT", "suggested": "TEXT", "suggested_url": "TEXT"}
+    | {"suggested_similarity": "FLOAT"},
+}
 _PAGES = """VIEW pages AS
 SELECT u.url, c.site, f.status, f.content_type, d.title, d.description,
        coalesce(d.keywords, '[]') AS keywords, d.lang, d.text, d.word_count, f.depth,
@@ -55,7 +64,7 @@ def upgrade() -> None:
 
 
 def apply(connection: Connection) -> None:
-    for statement in _STATEMENTS:
+    for statement in (*_STATEMENTS, *_result_statements()):
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
     bylines.apply(connection)
     if is_postgres(connection):
@@ -65,3 +74,16 @@ def apply(connection: Connection) -> None:
         connection.exec_driver_sql("DROP VIEW pages")
         connection.exec_driver_sql(f"CREATE {_PAGES}")
     search_terms.apply(connection)
+
+
+def _result_statements() -> Iterator[str]:
+    for view, columns in _RESULTS.items():
+        yield f"""CREATE TABLE saved_{view} (
+  analysis_id {{id}} NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  {", ".join(f"{name} {kind}" for name, kind in columns.items())},
+  PRIMARY KEY (analysis_id, position)){{compact}}"""
+        yield f"""CREATE VIEW {view} AS
+SELECT c.site, {", ".join(f"r.{name}" for name in columns)}, r.position
+FROM analyses a JOIN saved_{view} r ON r.analysis_id = a.id
+LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
