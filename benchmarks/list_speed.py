@@ -7,15 +7,16 @@ from timeit import repeat
 from parsel import Selector
 
 from sitemine import extract_list
-from training.fit_ranker import labelled_pages
+from training.lists.labelled import cases
 
 
 def main() -> None:
     ratios = []
-    for label, body in labelled_pages():
-        ours = min(repeat(partial(extract_list, body, url=label["url"]), number=1, repeat=3))
-        parse = min(repeat(partial(Selector, body=body, type="html"), number=1, repeat=3))
-        ratios.append((ours / parse, bool(label["items"])))
+    for case in (case for case in cases() if case.source.endswith("topk")):
+        html = case.html
+        ours = min(repeat(partial(extract_list, html, url=case.url), number=1, repeat=3))
+        parse = min(repeat(partial(Selector, text=html, type="html"), number=1, repeat=3))
+        ratios.append((ours / parse, bool(case.names)))
     print(f"median of all pages: {median(ratio for ratio, _ in ratios):.1f} times the parse")
     print(f"of pages with a list: {median(ratio for ratio, has_list in ratios if has_list):.1f}")
 

@@ -1,6 +1,7 @@
 """A top-k query's results, and what came of trying them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from sitemine.terminal import counted
 from sitemine_analysis.topk.model import TopList
@@ -36,6 +37,8 @@ class Answer:
     source: str | None = None
     found: TopList | None = None
     fallback: Fallback | None = None
+    combined: Mapping[str, TopList] = field(default_factory=dict)
+    """If `found` is a consensus, the list of each page that it was made from, by URL."""
 
     @property
     def outcome(self) -> str:
@@ -43,6 +46,9 @@ class Answer:
 
     @property
     def verdict(self) -> str:
+        if self.found and self.combined:
+            pages = counted(len(self.combined), "page")
+            return f"Found {counted(len(self.found.items), 'item')} in the lists of {pages}"
         if self.found:
             return f"Found {counted(len(self.found.items), 'item')} at {self.source}"
         if not self.results:

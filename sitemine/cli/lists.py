@@ -34,6 +34,9 @@ def top(
     ] = None,
     offline: Annotated[bool, Option("--offline", help="Search the stored pages.")] = False,
     site: Site = None,
+    combine: Annotated[
+        bool, Option("--combine", help="Merge the lists of all the pages that answer.")
+    ] = False,
     explain: Annotated[bool, Option("--explain", help="Show every step, on stderr.")] = False,
     allow_private: Annotated[
         bool, Option("--allow-private", help="Fetch results at private and loopback addresses.")
@@ -50,6 +53,7 @@ def top(
     Examples:
       sitemine top "top 10 tallest mountains"
       sitemine top "5 deepest lakes" --from lakes.html -o lakes.csv
+      sitemine top "top 5 air fryers" --combine
       sitemine top "best tents" --offline --explain
     """
     from sitemine.operations.top import answer_from, answer_offline, answer_online
@@ -67,11 +71,11 @@ def top(
     with working("Searching"):
         if offline:
             with Database(db) as database:
-                answer = answer_offline(database, text, site)
+                answer = answer_offline(database, text, site, combine=combine)
         elif source:
-            answer = answer_from(text, source, overrides)
+            answer = answer_from(text, source, overrides, combine=combine)
         else:
-            answer = answer_online(text, overrides, provider=provider)
+            answer = answer_online(text, overrides, provider=provider, combine=combine)
     report, chosen = AnswerReport(answer), choose_format(Format, format, output)
     for step in report.steps() if explain else ():
         say(step)

@@ -22,26 +22,30 @@ from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.query import Query
 
 
-def answer_online(query: str, settings: Mapping[str, object], **arguments: str | None) -> Answer:
+def answer_online(
+    query: str, settings: Mapping[str, object], **arguments: str | bool | None
+) -> Answer:
     outcome = crawl("search", {"query": query, **arguments}, settings)
     outcome.raise_problems()
     assert outcome.answer
     return outcome.answer
 
 
-def answer_from(text: str, place: str, settings: Mapping[str, object]) -> Answer:
+def answer_from(
+    text: str, place: str, settings: Mapping[str, object], *, combine: bool = False
+) -> Answer:
     """From a page on the web, a saved page, or a saved search reply."""
     query, path = read_query(text), Path(place)
     if "://" in place or (
         not path.exists() and "." in place.partition("/")[0].strip(".") and "/" in place
     ):
-        return answer_online(text, settings, url=place)
+        return answer_online(text, settings, url=place, combine=combine)
     with opened(path) as file:
         fetched = Fetched(
             url=path.resolve().as_uri(), headers={"content-type": ["text/html"]}, body=file.read()
         )
     if provider_of(fetched, ""):
-        return answer_online(text, settings, provider=str(path.resolve()))
+        return answer_online(text, settings, provider=str(path.resolve()), combine=combine)
     try:
         parsed = parse_response(fetched, page_limits(project_settings(settings)))
     except PastLimitError as error:
@@ -61,10 +65,12 @@ def answer_from(text: str, place: str, settings: Mapping[str, object]) -> Answer
         distance=title_distance(text, source.title),
     )
     with Database(project_settings(settings)["SITEMINE_DB"], create=True) as database:
-        return _tried_and_saved(database, query, "page", (result,), read)
+        return _tried_and_saved(database, query, "page", (result,), read, combine=combine)
 
 
-def answer_offline(database: Database, text: str, site: str | None) -> Answer:
+def answer_offline(
+    database: Database, text: str, site: str | None, *, combine: bool = False
+) -> Answer:
     query = read_query(text)
     sites = [chosen.site for chosen in choose_crawls(database, site or ALL)]
     with database.read() as connection:
@@ -82,12 +88,20 @@ def answer_offline(database: Database, text: str, site: str | None) -> Answer:
 
     # What is stored was wanted, so none of it is dust.
     results = rank_hits(text, map(Hit._make, matches), None)
-    return _tried_and_saved(database, query, "offline", results, read)
+    return _tried_and_saved(database, query, "offline", results, read, combine=combine)
 
 
 def _tried_and_saved(
-    database: Database, query: Query, provider: str, results: tuple[Result, ...], read: Read
+    database: Database,
+    query: Query,
+    provider: str,
+    results: tuple[Result, ...],
+    read: Read,
+    *,
+    combine: bool,
 ) -> Answer:
-    answer = asyncio.run(try_results(query, provider, results, read, taxonomy_of(database)))
+    answer = asyncio.run(
+        try_results(query, provider, results, read, taxonomy_of(database), combine=combine)
+    )
     try_saving(database, lambda connection: lists.save_answer(connection, answer))
     return answer

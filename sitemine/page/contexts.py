@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitemine.page.zones import is_hidden, read_container
+from sitemine_analysis.content.zones import is_hidden, read_container
 from sitemine_analysis.pages import Kind, Zone
 
 _LISTS = frozenset({"ul", "ol", "dl", "menu", "dir"})

@@ -10,7 +10,7 @@ from sitemine.page.contexts import SHOWN
 from sitemine.page.decoding import one_line
 from sitemine.page.tree import ancestors
 from sitemine.page.walk import Walk
-from sitemine.page.zones import is_hidden
+from sitemine_analysis.content.zones import is_hidden
 from sitemine_analysis.pages import Kind, Zone
 
 _LOGO = re.compile(r"(?<![a-z])(?:logo|(?:navbar|site)[-_]?(?:brand|title|name))", re.I)

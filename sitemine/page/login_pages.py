@@ -6,7 +6,7 @@ from sitemine.page.actions import is_login_address
 from sitemine.page.document import Document
 from sitemine.page.tree import Node, ancestors, attribute
 from sitemine.page.urls import is_web
-from sitemine.page.zones import is_hidden, read_container
+from sitemine_analysis.content.zones import is_hidden, read_container
 from sitemine_analysis.pages import Zone
 
 _CONTENT = (Zone.MAIN, Zone.BODY)

@@ -17,7 +17,7 @@ from sitemine.page.links import (
     relations,
 )
 from sitemine.page.tree import Node, ancestors
-from sitemine.page.zones import is_hidden
+from sitemine_analysis.content.zones import is_hidden
 from sitemine_analysis.pages import Block, Kind, Link, Outline, Zone
 
 UNREAD = frozenset(

@@ -45,6 +45,10 @@ class Provider(ABC):
     def read(self, reply: Fetched) -> list[Hit]:
         """The hits, which may be none. Raises if the search was refused or is broken."""
 
+    def urls(self, query: str) -> list[str]:
+        """Each is asked if the one before it does not exist."""
+        return [self.url(query)]
+
     def headers(self) -> dict[str, str]:
         return {}
 
@@ -68,6 +72,11 @@ class Provider(ABC):
             seconds = reply.header("retry-after")
             when = f"in {seconds} s" if seconds.isdecimal() else "later"
             raise self.refused(f"too many requests. Try again {when}.")
+        if reply.status == 402:
+            raise self.refused(
+                "it asks for payment (402). Check that your plan covers searches and has credit "
+                "left, or use another --provider."
+            )
         if reply.status in (401, 403):
             raise self.refused(f"it answered {reply.status}. Use another --provider.")
         if reply.status != 200:

@@ -1,6 +1,6 @@
 """From hits to an answer: mark dust, order by distance, and try each page in turn."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
@@ -10,12 +10,13 @@ from sitemine.errors import UsageError
 from sitemine.items import ParsedResponse
 from sitemine.page.decoding import decode_as, one_line
 from sitemine.page.dust import DustRules
-from sitemine.page.urls import normalise
+from sitemine.page.urls import normalise, origin
 from sitemine.providers.provider import RESULTS, Hit
 from sitemine.reasons import Reason
 from sitemine.store import lists
 from sitemine.store.database import Database
 from sitemine.terminal import counted
+from sitemine_analysis.topk import consensus
 from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.extract import continue_list, cut_to, extract_list
 from sitemine_analysis.topk.model import TopList
@@ -98,26 +99,55 @@ def rank_hits(query: str, hits: Iterable[Hit], rules: DustRules | None) -> tuple
 
 
 async def try_results(
-    query: Query, provider: str, results: tuple[Result, ...], read: Read, taxonomy: Taxonomy
+    query: Query,
+    provider: str,
+    results: tuple[Result, ...],
+    read: Read,
+    taxonomy: Taxonomy,
+    *,
+    combine: bool = False,
 ) -> Answer:
-    answer = Answer(query=query, provider=provider)
-    tried = []
+    """Stop at the first page that answers, or `combine` the lists of all that do."""
+    answers: dict[str, TopList] = {}
+    tried, fallback = [], None
     for result in results:
         verdict = None
-        if not result.dust and not answer.found:
+        if not result.dust and (combine or not answers):
             source = await read(result.url)
             if isinstance(source, str):
                 verdict = f"not read: {source}"
             elif found := extract_list(source.html, url=source.url, query=query, taxonomy=taxonomy):
-                found = cut_to(await _whole(found, query.k, read), query.k)
-                verdict = f"answers, with {counted(len(found.items), 'item')}"
-                answer = replace(answer, source=source.url, found=found, fallback=None)
+                found = await _whole(found, query.k, read)
+                found = found if combine else cut_to(found, query.k)
+                if original := _copied_from(source.url, found, answers):
+                    verdict = f"repeats the list of {original}"
+                else:
+                    verdict = f"answers, with {counted(len(found.items), 'item')}"
+                    answers[source.url] = found
             else:
                 verdict = "has no list that answers the query"
-                shown = Fallback(url=source.url, title=source.title, text=source.text)
-                answer = replace(answer, fallback=answer.fallback or shown)
+                fallback = fallback or Fallback(
+                    url=source.url, title=source.title, text=source.text
+                )
         tried.append(replace(result, verdict=verdict))
-    return replace(answer, results=tuple(tried))
+    answer = Answer(query=query, provider=provider, results=tuple(tried))
+    if not answers:
+        return replace(answer, fallback=fallback)
+    first = next(iter(answers))
+    if combine:
+        return replace(
+            answer, source=first, found=consensus.combine(answers, query), combined=answers
+        )
+    return replace(answer, source=first, found=answers[first])
+
+
+def _copied_from(url: str, found: TopList, answers: Mapping[str, TopList]) -> str | None:
+    """A site's print view of its list, or a later page of it, is no second opinion."""
+    own = {(item.rank, item.name) for item in found.items}
+    for other, theirs in answers.items():
+        if origin(other) == origin(url) and own <= {(i.rank, i.name) for i in theirs.items}:
+            return other
+    return None
 
 
 async def _whole(found: TopList, k: int, read: Read) -> TopList:

@@ -13,15 +13,32 @@ class Wikipedia(Provider):
     default_address = "https://en.wikipedia.org/"
 
     def url(self, query: str) -> str:
-        # Its rankings are called "List of ...", and every word that is searched for must occur.
-        words = f"list of {parse_query(query).subject}" if query.isascii() else query
+        return self._url("/w/api.php", query)
+
+    def urls(self, query: str) -> list[str]:
+        """Wikimedia keeps its scripts under /w/, and a plain installation does not."""
+        return list(dict.fromkeys((self.url(query), self._url("/api.php", query))))
+
+    def _url(self, path: str, text: str) -> str:
+        query, words = parse_query(text), text
+        # Every word that is searched for must occur. Wikipedia's rankings are called "List of",
+        # and the search that comes with MediaWiki knows no word's other forms.
+        if text.isascii() and origin(self.address).endswith("wikipedia.org"):
+            words = f"list of {query.subject}"
+        elif text.isascii() and query.concept:
+            words = f"{query.concept} {query.location or ''}".strip()
+        search = {"search": words[:300], "what": "text", "limit": RESULTS}
+        # The list has the order of the hits, and the generator has their addresses.
+        both = {prefix + name: value for prefix in ("sr", "gsr") for name, value in search.items()}
         return self.endpoint(
-            "/w/api.php",
+            path,
             action="query",
-            list="search",
             format="json",
-            srsearch=words[:300],
-            srlimit=RESULTS,
+            list="search",
+            generator="search",
+            prop="info",
+            inprop="url",
+            **both,
         )
 
     def read(self, reply: Fetched) -> list[Hit]:
@@ -29,6 +46,10 @@ class Wikipedia(Provider):
             raise self.refused(
                 f"it answered {reply.status}. Wait a minute, and set SITEMINE_CONTACT to your "
                 "address, which raises the limit."
+            )
+        if reply.status == 404:
+            raise self.refused(
+                "it has no API there. Set SITEMINE_SEARCH_URL to the wiki's api.php."
             )
         self.check_status(reply)
         data = json_object(reply)
@@ -42,9 +63,15 @@ class Wikipedia(Provider):
         rows = member(data, "query", "search")
         if isinstance(rows, list):
             titles = (str(member(row, "title") or "") for row in rows)
-            rows = [{"url": self._article(title), "title": title} for title in titles if title]
+            pages = member(data, "query", "pages")
+            urls = {
+                str(member(page, "title")): member(page, "fullurl")
+                for page in (pages.values() if isinstance(pages, dict) else ())
+            }
+            rows = [{"url": urls.get(t) or self._article(t), "title": t} for t in titles if t]
         return self.hits(rows)
 
     def _article(self, title: str) -> str:
+        """For a saved reply that gives no addresses."""
         name = quote(title.replace(" ", "_"), safe=";@$!*(),/~:", errors="replace")
         return f"{origin(self.address)}/wiki/{name}"

@@ -1,6 +1,6 @@
 """Top-k lists in each of their formats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -44,9 +44,11 @@ class ListsReport(Tabular):
     def table(self) -> Table:
         columns = list(dict.fromkeys(column for _, found in self.lists for column in found.columns))
         rows = (
-            (url, found.title, *row) for url, found in self.lists for row in _rows(found, columns)
+            (url, found.title, *row, found.note or "")
+            for url, found in self.lists
+            for row in _rows(found, columns)
         )
-        return Table(("url", "list", "rank", "name", *columns), rows)
+        return Table(("url", "list", "rank", "name", *columns, "note"), rows)
 
     def to_markdown(self) -> str:
         return "\n".join(_markdown(*entry) for entry in self.lists)
@@ -59,7 +61,7 @@ class ListsReport(Tabular):
 
     def lines(self, width: int) -> Iterator[Text]:
         for entry in self.lists:
-            yield from _list_lines(*entry, width)
+            yield from _list_lines(entry.list, [entry], width)
             yield Text()
         yield Text(f"{counted(len(self.lists), 'list')}.")
 
@@ -73,6 +75,10 @@ class AnswerReport(Tabular):
         answer = self.answer
         return (PageList(answer.source, answer.found),) if answer.source and answer.found else ()
 
+    @property
+    def _sources(self) -> tuple[PageList, ...]:
+        return tuple(map(PageList._make, self.answer.combined.items())) or self._lists
+
     def to_dict(self) -> dict[str, Any]:
         answer = self.answer
         return {
@@ -85,16 +91,26 @@ class AnswerReport(Tabular):
             "title": answer.found and answer.found.title,
             **_list_fields(answer.found),
             "fallback": answer.fallback and answer.fallback.url,
+            "sources": [
+                {"url": url, "title": found.title, "note": found.note}
+                for url, found in self._sources
+            ],
         }
 
     def table(self) -> Table:
         found = self.answer.found
         columns = list(found.columns) if found else []
-        return Table(("rank", "name", *columns), _rows(found, columns) if found else [])
+        sources = " ".join(url for url, _ in self._sources)
+        rows = [(*row, sources, found.note or "") for row in _rows(found, columns)] if found else []
+        return Table(("rank", "name", *columns, "source", "note"), rows)
 
     def to_markdown(self) -> str:
         if self._lists:
-            return _markdown(*self._lists[0])
+            sources = (
+                f"- {markdown_link(found.title, url)} {markdown_text(found.note or '')}".strip()
+                for url, found in self.answer.combined.items()
+            )
+            return _markdown(*self._lists[0], sources="\n".join(sources))
         page = self.answer.fallback
         shown = (
             [
@@ -111,7 +127,7 @@ class AnswerReport(Tabular):
 
     def lines(self, width: int) -> Iterator[Text]:
         if self._lists:
-            yield from _list_lines(*self._lists[0], width)
+            yield from _list_lines(self._lists[0].list, self._sources, width)
         elif page := self.answer.fallback:
             yield line((page.title, "bold"), (f"  {page.url}", "dim"))
             paragraphs = page.text.split("\n")
@@ -133,17 +149,22 @@ class AnswerReport(Tabular):
             yield f"{result.distance:5}  {result.title}"
             yield f"       {result.url} (result {result.position})"
             yield f"       {fate or 'not needed'}"
-        if answer.found:
-            promise = answer.found.promise
-            how = (
-                f"its title promises {promise.k} {promise.concept or 'items'}"
+        for url, found in self._sources:
+            promise = found.promise
+            picked, ranked = found.steps or ("", "")
+            says = (
+                f"promises {promise.k} {promise.concept or 'items'}"
                 if promise
-                else "it fits the query"
+                else "fits the query"
             )
-            yield (
-                f"List: {answer.found.title!r}, because {how}; at most {answer.query.k} items "
-                f"are kept."
-            )
+            yield f"List: {found.title!r} at {url}"
+            yield f"  Title classifier: the title {says}"
+            yield f"  Candidate picker: {picked}"
+            yield f"  Ranker: {ranked}"
+            yield f"  Content processor: {', '.join(('name', *found.columns))}"
+        if answer.found:
+            merged = f"The lists of {counted(len(answer.combined), 'page')} are merged. "
+            yield f"{merged if answer.combined else ''}At most {answer.query.k} items are kept."
 
 
 def _parsed_fields(parsed: Title | Query) -> dict[str, Any]:
@@ -168,24 +189,29 @@ def _rows(found: TopList, columns: list[str]) -> list[list[str]]:
     ]
 
 
-def _list_lines(url: str, found: TopList, width: int) -> Iterator[Text]:
+def _list_lines(found: TopList, sources: Iterable[PageList], width: int) -> Iterator[Text]:
     columns = [column for column in found.columns if column not in _NOT_IN_A_TERMINAL]
     yield line((found.title, "bold"))
     yield from table_lines(["#", "name", *columns], _rows(found, columns), width, whole=2)
     if found.note:
         yield Text(found.note, "yellow")
-    yield Text(f"Source: {url}", "dim")
+    for url, own in sources:
+        yield Text(
+            f"Source: {url}" + (f" ({own.note})" if own.note and own is not found else ""), "dim"
+        )
 
 
-def _markdown(url: str, found: TopList) -> str:
+def _markdown(url: str, found: TopList, sources: str = "") -> str:
+    """A consensus has `sources`, and no page of its own."""
     columns = list(found.columns)
     header = ["#", "name", *columns]
     rows = [
         f"| {' | '.join(map(markdown_text, row))} |" for row in (header, *_rows(found, columns))
     ]
     rows.insert(1, "|--:|" + "---|" * (len(header) - 1))
-    note = [found.note] if found.note else []
-    return "\n\n".join((f"## {markdown_link(found.title, url)}", "\n".join(rows), *note)) + "\n"
+    heading = markdown_text(found.title) if sources else markdown_link(found.title, url)
+    parts = (f"## {heading}", "\n".join(rows), markdown_text(found.note or ""), sources)
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _page(title: str, lists: tuple[PageList, ...], answer: Answer | None = None) -> str:

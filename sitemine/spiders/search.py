@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import AsyncIterator
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +39,11 @@ _SECONDS_BETWEEN_LOOKS = 0.01
 class SearchSpider(SnapshotSpider):
     """Search, store the hits as a snapshot of their own, and find the list that answers.
 
-    scrapy crawl search -a query=TEXT [-a provider=NAME|FILE] [-a url=PAGE]
+    scrapy crawl search -a query=TEXT [-a provider=NAME|FILE] [-a url=PAGE] [-a combine=1]
     """
 
     name = "search"
-    _arguments = ("query", "provider", "url")
+    _arguments = ("query", "provider", "url", "combine")
 
     def __init__(
         self,
@@ -50,11 +51,13 @@ class SearchSpider(SnapshotSpider):
         query: str = "",
         provider: str | None = None,
         url: str | None = None,
+        combine: bool | str = False,
         **attributes: Any,
     ) -> None:
         super().__init__(**attributes)
         self._query = read_query(query)
         self._provider_name = provider
+        self._combine = str(combine).lower() not in ("", "0", "false", "no")
         self._page = read_seed(url).url if url else None
         self._chains: dict[str, asyncio.Task[RedirectChain]] = {}
 
@@ -65,7 +68,7 @@ class SearchSpider(SnapshotSpider):
             return
         self._provider = choose_provider(self._provider_name, settings["SITEMINE_SEARCH_URL"])
         if isinstance(self._provider, Provider):
-            self._request = _search_request(self._provider, self._query.text)
+            self._requests = _search_requests(self._provider, self._query.text)
             self.named_urls = [self._provider.address]
             if self._provider.name == "wikipedia" and not self._provider_name:
                 say("Searching only Wikipedia. For the whole web, set up searxng or brave.")
@@ -115,7 +118,12 @@ class SearchSpider(SnapshotSpider):
             if not result.dust:
                 self._fetch(result.url)
         return await try_results(
-            self._query, provider, results, self._read, taxonomy_of(self.crawl_database)
+            self._query,
+            provider,
+            results,
+            self._read,
+            taxonomy_of(self.crawl_database),
+            combine=self._combine,
         )
 
     async def _search(self) -> list[Hit]:
@@ -129,13 +137,16 @@ class SearchSpider(SnapshotSpider):
                 f"{provider} is not a saved search reply. For a page with a list, use --from."
             )
         try:
-            response = await self.crawler.engine.download_async(self._request)
+            for request in self._requests:
+                response = await self.crawler.engine.download_async(request)
+                if response.status != HTTPStatus.NOT_FOUND:
+                    break
         except Exception as error:
             reason, cause = explain(error)
             raise (
                 provider.refused(f"{cause}.") if reason == Reason.ROBOTS else provider.broken(cause)
             ) from None
-        return provider.read(as_fetched(self._request.url, response))
+        return provider.read(as_fetched(request.url, response))
 
     def _fetch(self, url: str) -> asyncio.Task[RedirectChain]:
         def refusal(target: str) -> Reason | None:
@@ -160,7 +171,9 @@ class SearchSpider(SnapshotSpider):
         return frontier
 
 
-def _search_request(provider: Provider, query: str) -> Request:
+def _search_requests(provider: Provider, query: str) -> list[Request]:
     # A refusal or a challenge is an answer, and asking again would be rude.
     meta = {"dont_obey_robotstxt": provider.is_api, "dont_retry": True}
-    return exact_request(provider.url(query), headers=provider.headers(), meta=meta)
+    return [
+        exact_request(url, headers=provider.headers(), meta=meta) for url in provider.urls(query)
+    ]

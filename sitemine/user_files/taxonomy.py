@@ -37,18 +37,19 @@ def _listed_pairs(path: Path, warn: Warn) -> list[tuple[str, str]]:
             filled = [at for at, cell in enumerate(cells) if cell]
             if all(named):
                 columns = (named[0][0], named[1][0])
-            elif len(filled) >= 2 and set(wanted := columns or filled[:2]) <= set(filled):
-                pairs.append((cells[wanted[0]], cells[wanted[1]]))
+                continue
+            pair = [cells[at] for at in columns or filled[:2] if at in filled]
+            # Any text has commas in it.
+            if len(pair) == 2 and not _NOT_A_NAME.search("\n".join(pair)):
+                pairs.append((pair[0], pair[1]))
             elif filled and not cells[0].startswith("#"):
                 unread.append(number)
-    # Any text has commas in it.
-    pairs = [pair for pair in pairs if not _NOT_A_NAME.search("\n".join(pair))]
     if len(pairs) < max(1, len(unread) / 3):
         raise SitemineError(
             f"{path} is not a list of pairs. Put one on each line, like: mountain,Ben Nevis"
         )
     if unread:
-        warn(f"{path}: no pair on {name_lines(unread)}.")
+        warn(f"{path}: no pair of plain names on {name_lines(unread)}.")
     return pairs
 
 

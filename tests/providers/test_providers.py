@@ -123,3 +123,13 @@ def test_private_addresses_are_known_in_every_spelling():
     ]
     assert all(map(is_private, private))
     assert not any(map(is_private, ["93.184.216.34", "2001:4860::1"]))
+
+
+def test_a_demand_for_payment_names_the_plan_and_the_credit():
+    with pytest.raises(SearchRefusedError, match=r"plan .* credit") as refusal:
+        Brave().read(Fetched(url="", status=402, body=b"{}"))
+    assert "later" not in str(refusal.value)
+
+
+def test_wikipedia_is_asked_for_a_list():
+    assert "srsearch=list+of+deepest+lakes&" in Wikipedia().url("5 deepest lakes")

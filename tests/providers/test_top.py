@@ -12,7 +12,7 @@ import pytest
 from parsel import Selector
 
 import sitemine
-from tests.support import needs
+from tests.support import cms, needs
 from tests.support.lists import LAKES, TREE_PAGE, TREES, article, headed
 from tests.support.server import Reply, redirect
 
@@ -154,7 +154,7 @@ def test_wikipedia_is_searched_despite_robots_txt_and_its_table_is_cut(work, ser
         "wikipedia",
         env={"SITEMINE_SEARCH_URL": server.url},
     )
-    assert "srsearch=list+of+deepest+lakes+in+Norland" in server.paths[0]
+    assert "srsearch=lakes+Norland" in server.paths[0]
     assert [line.split()[:2] for line in done.stdout.splitlines()[1:4]] == [
         ["#", "name"],
         ["1", "Mere"],
@@ -302,3 +302,65 @@ def test_a_real_searx(work, serve):
             )
         finally:
             searx.kill()
+
+
+RIVALS = {
+    "/a": article(
+        "The 4 best cars", headed(["Tesla Model 3", "Fiat Panda", "Škoda Octavia", "Kia Ceed"])
+    ),
+    "/b": article(
+        "Top 4 cars", headed(["Model Y", "Skoda Octavia (2024)", "Model 3", "Fiat Pandas"])
+    ),
+    "/c": article(
+        "The best cars of the year", headed(["Skoda Oktavia", "Kia EV6", "Mini", "Smart"])
+    ),
+    "/d": article("The 4 best boats", headed(["Punt", "Skiff", "Yawl", "Ketch"])),
+}
+
+
+def test_combine_merges_every_list_that_answers(work, search):
+    pages = RIVALS | {"/print": RIVALS["/a"] + "<p>Printed."}
+    server = search({path: f"top 3 cars{path}" for path in pages}, pages)
+    done = work.sitemine(
+        "top", "top 3 cars", "--combine", "--explain", "--format", "json", env=server.env
+    )
+    answer = json.loads(done.stdout)
+    assert [(item["name"], item["attributes"]["pages"]) for item in answer["items"]] == [
+        ("Škoda Octavia", "3"),
+        ("Tesla Model 3", "2"),
+        ("Fiat Panda", "2"),
+    ]
+    place = server.url.removeprefix("http://")
+    assert answer["items"][1]["attributes"]["ranks"] == f"#1 at {place}/a; #3 at {place}/b"
+    assert [source["url"][-2:] for source in answer["sources"]] == ["/a", "/b", "/c"]
+    assert "repeats the list of" in done.stderr
+    for step in ("Title classifier", "Candidate picker", "Ranker", "Content processor"):
+        assert done.stderr.count(f"  {step}: ") == 3
+
+
+@pytest.mark.parametrize("format", ["text", "json", "csv", "markdown", "html"])
+def test_every_format_keeps_the_sources_and_the_note(work, format):
+    work.store(RIVALS)
+    combined = work.sitemine("top", "top 3 cars", "--offline", "--combine", "--format", format)
+    assert all(f"https://site.test/{name}" in combined.stdout for name in "abc")
+    short = work.sitemine("top", "top 9 boats", "--offline", "--format", format).stdout
+    assert "https://site.test/d" in short
+    assert "9 were asked for, and the page has 4" in short
+
+
+def test_a_real_mediawiki_gives_the_addresses_of_its_articles(work):
+    table = "{|\n! Lake !! Depth (m)\n|-\n| Pool || 8\n|-\n| Mere || 1,010\n|-\n| Tarn || 200\n|}"
+    with cms.running("mediawiki") as wiki:
+        settings = ["--conf", wiki.folder / "LocalSettings.php"]
+        edit = ["php", "/usr/share/mediawiki/maintenance/edit.php", *settings, "Lakes of Norland"]
+        subprocess.run(edit, input=f"The lakes of Norland.\n{table}", text=True, check=True)
+        for address in (wiki.url, f"{wiki.url}api.php"):
+            query = ["top", "2 deepest lakes in Norland", "--provider", "wikipedia"]
+            answer = work.json(*query, env={"SITEMINE_SEARCH_URL": address})
+            assert names(answer) == ["Mere", "Tarn"]
+            assert answer["source"] == f"{wiki.url}index.php/Lakes_of_Norland"
+
+
+def test_a_taxonomy_row_with_markup_is_named(work):
+    work.write("pairs.csv", "concept,instance\nlake,<b>Mere</b>\nlake,Tarn\n")
+    assert "line 2" in work.sitemine("taxonomy", "pairs.csv").stderr

@@ -47,3 +47,7 @@ LAKES = """<html><title>List of lakes of Norland</title><h1>List of lakes of Nor
 <td>367</td><td>1,010</td></tr>
 <tr><td>Tarn †</td><td>180.5</td><td>70</td><td>200</td><td>Westshire</td></tr>
 <tr><td>Pool</td><td>10</td><td>4</td><td>8</td><td>Westshire</td></tr></table>"""
+
+
+def names(found):
+    return found and [item.name for item in found.items]

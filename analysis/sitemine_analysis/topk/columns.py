@@ -1,204 +1,112 @@
-"""The numeric columns of a table: which one a query ranks by, and the order that it gives."""
+"""What a table's columns hold, and which of its rows are things to rank."""
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
+from sitemine_analysis.topk import lexicon
 from sitemine_analysis.topk.grid import Grid
-from sitemine_analysis.topk.quantities import column_values
-from sitemine_analysis.topk.query import Query, meanings
+from sitemine_analysis.topk.meanings import meanings
+from sitemine_analysis.topk.places import is_country, is_region
+from sitemine_analysis.topk.quantities import Language, read_column
 
 RANK_HEADER = re.compile(r"(?i)\W*(?:\d{4} )?(?:rank\w*|no|nr|#|pos\w*|place|platz|rang)\b|#")
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+DATE_WORDS = meanings(" ".join(lexicon.DATES))
 
-# The column names that each kind of superlative ranks by, the likeliest first.
-_MEASURES = {
-    "tallest highest lowest": "height elevation altitude metres meters feet ft",
-    "largest biggest smallest": (
-        "area population capacity revenue size enrollment assets volume tonnage diameter census"
-    ),
-    "longest shortest": "length span distance duration height km",
-    "deepest shallowest": "depth",
-    "populous populated": "population census estimate inhabitants pop",
-    "densely": "density",
-    "oldest earliest newest latest youngest": (
-        "established founded opened built completed date year born age"
-    ),
-    "fastest slowest": "speed time",
-    "heaviest lightest": "weight mass",
-    "richest wealthiest poorest": "worth wealth income gdp",
-    "expensive cheapest costliest": "price cost budget",
-    "busiest visited": "passengers visitors traffic arrivals ridership",
-    "deadliest": "deaths fatalities toll killed",
-    "selling": "sales sold copies units",
-    "grossing": "gross",
-    "paid earning": "earnings pay salary",
-    "valuable": "value capitalization cap",
-    "hottest coldest": "temperature",
-    "spoken": "speakers",
-    "rated": "rating score",
-}
-# The fastest runner has the least time, and the oldest person the greatest age.
-_INVERSE = {"time": ("fastest", "slowest"), "age": ("oldest", "youngest", "newest")}
-_DERIVED = meanings("change growth density share percent percentage rank per ratio rate new") | {
-    "%",
-    "per",
-    "new",
-}
-_GENERAL = meanings("average number amount size")
-_POPULATION = meanings("population")
-_COUNTS = meanings("census estimate")
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-DATE_WORDS = meanings("year date released release published built completed opened founded season")
-_OF_THAT_TIME = re.compile(r"(?i)\b(?:of|from|\w+ed in|built in) (?:the )?\d")
-# "Films in 2019" came out that year. "Towers in 2019" stood by then.
-_WORKS = meanings("films books songs albums games")
-_STALE_YEARS = 9
-_SORTED = 0.85
+_NAME_HEADERS = meanings("name title")
+_LONGEST_NAME = 90
+_ROWS_COMPARED = 40
 
 
 class Columns:
-    def __init__(self, grid: Grid, query: Query, subject: frozenset[str]) -> None:
-        """`subject` is what the page's title and the table's headings say."""
-        self._grid, self._query, self._subject = grid, query, subject
-        self.headers = [
-            meanings(name) | set(re.findall(r"%|\bper\b|\bnew\b|\bname\b", name.lower()))
-            for name in grid.columns
+    def __init__(self, grid: Grid, written: Language) -> None:
+        self.grid, self.headers = grid, list(map(meanings, grid.columns))
+        self._texts = [[row[at].text for row in grid.rows] for at in range(len(grid.columns))]
+        read = [read_column(texts, written) for texts in self._texts]
+        self.values, self.doubts = [n.values for n in read], [n.doubt for n in read]
+        self.years = [list(map(int, YEAR.findall(name))) for name in grid.columns]
+        numeric = [
+            at
+            for at, texts in enumerate(self._texts)
+            if _filled(self.values[at])
+            >= max(2, 0.6 * sum(any(map(str.isalnum, t)) for t in texts))
         ]
-        self.values = [
-            column_values([row[at].text for row in grid.rows]) for at in range(len(grid.columns))
-        ]
-        self.numeric = [
-            filled(values)
-            >= 0.6 * max(1, sum(bool(row[at].text.strip("—–-?")) for row in grid.rows))
-            for at, values in enumerate(self.values)
-        ]
-        ranks = (at for at, name in enumerate(grid.columns[:2]) if RANK_HEADER.match(name))
-        self.rank = next((at for at in ranks if self.numeric[at]), None)
-        self._numbers = [at for at, is_so in enumerate(self.numeric) if is_so and at != self.rank]
-        self._years = [[int(year) for year in _YEAR.findall(name)] for name in grid.columns]
+        self.rank = next(
+            (at for at in numeric if at < 2 and RANK_HEADER.match(grid.columns[at])), None
+        )
+        self.numeric = [at for at in numeric if at != self.rank]
 
-    def dated(self, rows: list[int]) -> list[int]:
-        """The rows of the year or decade that is asked for, where each row has its own date."""
-        query, period = self._query, _period(self._query.time or "")
-        dates = next((at for at in self._numbers if self._holds_dates(at)), None)
-        said = self._subject.union(*self.headers)
-        if period is None or dates is None or meanings(query.time or "") <= said:
-            return rows
-        exact = len(period) > 1 or _OF_THAT_TIME.search(query.text) or query.words & _WORKS
+    @cached_property
+    def dates(self) -> list[int]:
+        """The columns of years or dates."""
         return [
             at
-            for at in rows
-            if (year := self.values[dates][at]) is not None
-            and (int(year) in period if exact else year < period.stop)
+            for at in self.numeric
+            if self.headers[at] & DATE_WORDS or at == 0
+            if 2 * sum(1000 < (value or 0) < 2200 for value in self.values[at])
+            > len(self.grid.rows)
         ]
 
-    def ordered(self, rows: list[int], context: frozenset[str]) -> list[int]:
-        """The rows, best first; none if the table does not rank by what is asked."""
-        query = self._query
-        column = self._measure_column(rows)
-        if column is None:
-            stated = meanings(f"{query.measure or ''} {query.criterion or ''}") - meanings("best")
-            in_order = self.rank is not None or any(
-                self.sortedness(at, rows) > 0.9 for at in self._numbers
+    def name_column(self, head: frozenset[str]) -> int | None:
+        """`head` names the things that are asked for."""
+        if head & DATE_WORDS and self.dates:
+            return self.dates[0]
+        scores: dict[int, float] = {}
+        for at, header in enumerate(self.headers):
+            texts = list(filter(None, self._texts[at]))
+            is_text = at not in (*self.numeric, self.rank) and len(texts) > 0.7 * len(
+                self.grid.rows
             )
-            answers = stated <= context and in_order and not (query.low_first and not stated)
-            return rows if answers else []
-        if self._is_of_another_time(column):
-            return []
-        values = self.values[column]
-        rows = [at for at in rows if values[at] is not None]
-        criterion = (query.criterion or "").lower()
-        low_first = query.low_first != any(
-            criterion in words and re.search(rf"(?i)\b{name}\b", self._grid.columns[column])
-            for name, words in _INVERSE.items()
-        )
-        # The page's ranks settle what rounding hides, if it is this column that they go by.
-        own = self.sortedness(column, rows, low_first=low_first)
-        best = max(self.sortedness(at, rows) for at in self._numbers)
-        if self.rank is not None and own > _SORTED and own >= best:
-            return rows
-        return sorted(rows, key=lambda at: (values[at] or 0) * (1 if low_first else -1))
+            if is_text and sum(map(len, texts)) < _LONGEST_NAME * len(texts):
+                distinct = len(set(texts)) / len(texts)
+                fits = 2 * bool(head & header) + 1.5 * bool(_NAME_HEADERS & header)
+                scores[at] = fits * (distinct > 0.5) + 2 * distinct - 0.3 * len(scores)
+        return max(scores, key=lambda at: scores[at], default=None)
 
-    def sortedness(self, column: int, rows: list[int], *, low_first: bool = False) -> float:
-        values = [value for at in rows[:40] if (value := self.values[column][at]) is not None]
-        steps = [
-            (after > before) == low_first for before, after in pairwise(values) if after != before
-        ]
+    def things(self, name_column: int, whole: frozenset[str]) -> list[int]:
+        """The rows less totals, regions among countries, and the `whole` that they are parts of."""
+        names = self._texts[name_column]
+        countries = sum(map(is_country, names[:_ROWS_COMPARED]))
+        of_countries = 2 * countries > len(names[:_ROWS_COMPARED])
+        ranks = [] if self.rank is None else self.values[self.rank]
+        is_ranked, sums = _filled(ranks) > 0.6 * len(names), self._sums()
+
+        def is_thing(at: int, name: str) -> bool:
+            if is_ranked:
+                return ranks[at] is not None and not (of_countries and is_region(name))
+            if of_countries:
+                is_whole = is_region(name)
+            else:
+                is_whole = at in (0, len(names) - 1) and frozenset() < meanings(name) <= whole
+            return not (is_whole or at in sums or _is_total(name))
+
+        return [at for at, name in enumerate(names) if name and is_thing(at, name)]
+
+    def _sums(self) -> set[int]:
+        """The first or last row, if it adds up the others, whatever it is called."""
+        return {
+            at
+            for at in (0, len(self.grid.rows) - 1)
+            for values in (self.values[column] for column in self.numeric)
+            if (own := values[at]) and _filled(values) > 4 and own > 100
+            if abs(sum(filter(None, values)) / own - 2) < 0.001
+        }
+
+    def sortedness(self, column: int, rows: Sequence[int], *, low_first: bool = False) -> float:
+        values = [v for at in rows[:_ROWS_COMPARED] if (v := self.values[column][at]) is not None]
+        steps = [(b > a) == low_first for a, b in pairwise(values) if b != a]
         return sum(steps) / len(steps) if steps else 0.0
 
-    def _holds_dates(self, column: int) -> bool:
-        years = [value for value in self.values[column] if value and 1000 < value < 2200]
-        return bool(self.headers[column] & DATE_WORDS) and 2 * len(years) > len(self._grid.rows)
 
-    def _is_of_another_time(self, column: int) -> bool:
-        period, own = _period(self._query.time or ""), self._years[column]
-        return bool(period and own and min(abs(year - period[0]) for year in own) > _STALE_YEARS)
-
-    def _measure_column(self, rows: list[int]) -> int | None:
-        query = self._query
-        asked = meanings(query.measure or "") | set(
-            re.findall(r"\bper\b|\btotal\b|\bnew\b", (query.measure or "").lower())
-        )
-        criterion = set(re.split(r"[\s-]", (query.criterion or "").lower()))
-        implied = [
-            name
-            for words, names in _MEASURES.items()
-            if criterion & set(words.split())
-            for name in names.split()
-        ]
-        measure_words = {word for word in asked if not word.isdecimal()} - {"total", "per"}
-        years = {int(year) for year in _YEAR.findall(query.text)}
-        scores: dict[int, float] = {}
-        for at in self._numbers:
-            header = self.headers[at]
-            fit = (
-                self._fits_measure(at, measure_words)
-                if measure_words
-                else self._fits_criterion(at, implied)
-            )
-            if fit:
-                in_order = max(self.sortedness(at, rows, low_first=way) for way in (True, False))
-                scores[at] = (
-                    3 * fit
-                    + 2 * bool(years.intersection(self._years[at]))
-                    + 0.5 * len((query.words | asked) & header)
-                    - 1.5 * len(header & _DERIVED - asked - query.words)
-                    + 1.5 * (in_order > _SORTED)
-                    + 0.001 * (max(self._years[at], default=2000) - 2000)
-                )
-        best = max(scores, key=lambda at: scores[at], default=None)
-        return best if best is None else self._of_best_year(best, max(years, default=9999))
-
-    def _of_best_year(self, column: int, wanted: int) -> int:
-        """Of the columns that differ from this one only by their year, the nearest in time."""
-        names = [_YEAR.sub("0", name) for name in self._grid.columns]
-        series = [at for at in self._numbers if self._years[at] and names[at] == names[column]]
-        return min(series, key=lambda at: abs(max(self._years[at]) - wanted), default=column)
-
-    def _fits_measure(self, column: int, words: set[str]) -> float:
-        header = self.headers[column]
-        # A population is often headed only by its census or its year.
-        dated = header & _COUNTS or header <= set(map(str, self._years[column]))
-        if words == _POPULATION and dated and not words & header:
-            return 0.8
-        explained = words - header <= self._subject | _GENERAL
-        return len(words & header) / len(words) * explained
-
-    def _fits_criterion(self, column: int, implied: list[str]) -> float:
-        header = self.headers[column]
-        for place, name in enumerate(implied):
-            if meanings(name) & header or name == self._grid.columns[column].lower():
-                return 1 - 0.02 * place
-        return 0.9 * bool(meanings(self._query.criterion or "") & header)
+def _is_total(name: str) -> bool:
+    """True of "Total (all lakes)", and false of "Total Recall"."""
+    first, *rest = name.split()
+    return first.lower().strip(":") in lexicon.TOTALS and not (
+        rest and rest[0].istitle() and rest[0].lower() not in lexicon.TOTALS
+    )
 
 
-def filled(values: Sequence[float | None]) -> int:
+def _filled(values: Sequence[float | None]) -> int:
     return sum(value is not None for value in values)
-
-
-def _period(time: str) -> range | None:
-    if decade := re.fullmatch(r"(\d\d)?(\d0)'?s", time):
-        start = int((decade[1] or ("19" if decade[2] > "20" else "20")) + decade[2])
-        return range(start, start + 10)
-    years = [int(year) for year in re.findall(r"\d{4}", time)]
-    return range(min(years), max(years) + 1) if years else None

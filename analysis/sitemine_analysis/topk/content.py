@@ -1,45 +1,52 @@
-"""Turn the chosen lines into items: a clean name, and attributes under inferred column names."""
+"""The content processor: items with a name, and attributes under inferred column names."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sitemine_analysis.text.sentences import split_sentences
-from sitemine_analysis.topk.candidates import GENERIC, Candidate, body_end
-from sitemine_analysis.topk.lines import Line
+from sitemine_analysis.topk.lines import NO_HEADING, Line
 from sitemine_analysis.topk.markup import Entry, absolute
 from sitemine_analysis.topk.model import Item
+from sitemine_analysis.topk.names import Name
 
 _PAIR = re.compile(r"([^\W\d][^:：.!?]{1,28})[:：]\s*(.*)")
 _PAIR_BREAK = re.compile(r"\s[|•·]\s")
-_NAME_END = re.compile(r"\s[-–—]\s|:\s|—")
-_SHARP = re.compile(r"\b[A-G]#$")
-_BULLET = re.compile(r"^[^\w\"“‘'$£€(\[¿¡#@«「.]+")
-_YEAR_AFTER = re.compile(r"(.+?)\s*\(((?:18|19|20)\d\d)\)")
-_LONGEST_NAME = 120
+_YEAR = re.compile(r"\(((?:18|19|20)\d\d)\)")
+_YEAR_AFTER = re.compile(rf"(.+?)\s*{_YEAR.pattern}")
 _LONGEST_DESCRIPTION = 300
 
 
-def read_entries(candidate: Candidate, lines: Sequence[Line], url: str | None) -> list[Entry]:
+def read_entries(
+    lines: Sequence[Line], places: Sequence[int], names: Sequence[Name], url: str | None
+) -> list[Entry]:
     """In page order."""
-    chosen = candidate.lines
-    ends = [
-        body_end(line, after, lines)
-        for line, after in zip(chosen, [*chosen[1:], None], strict=True)
-    ]
     # The last item is no longer than the others, whatever follows it.
-    longest = max(
-        (end - line.index for line, end in zip(chosen[:-1], ends, strict=False)), default=1
-    )
-    ends[-1] = min(ends[-1], chosen[-1].index + longest)
-    bold = sum(bool(line.bold) for line in chosen) >= 0.6 * len(chosen)
-    linked = sum(bool(line.link) for line in chosen) >= 0.8 * len(chosen)
+    longest = max(after - at for at, after in pairwise(places))
     entries = []
-    for line, end in zip(chosen, ends, strict=True):
-        label = line.label if candidate.numbers or line.text[0] == "#" else line.text
-        name, rest = _split_name(line, _BULLET.sub("", label) or label, bold=bold, linked=linked)
-        entries.append(Entry(name, _attributes(line, rest, lines[line.index + 1 : end], url)))
+    for at, limit, name in zip(places, (*places[1:], places[-1] + longest), names, strict=True):
+        line, body = lines[at], []
+        for other in lines[at + 1 : limit]:
+            is_name = other.label == name.text
+            if other.level <= min(line.level, NO_HEADING - 1) and not (other.is_aside or is_name):
+                break
+            body.append(other)
+        # A year after a linked or bold name is no label.
+        name = Name(line.label, "") if _YEAR.fullmatch(name.rest) else name
+        entries.append(Entry(name.text, _attributes(line, name, body, url)))
     return _with_years_apart(entries)
+
+
+def ranks_of(chosen: Sequence[Line]) -> list[int]:
+    """The page's own numbers if they count steadily, and otherwise the position."""
+    numbers, count = [line.number or 0 for line in chosen], len(chosen)
+    steps = [after - before for before, after in pairwise(numbers)]
+    if set(steps) in ({1}, {-1}) and min(numbers) > 0:
+        return numbers
+    is_reversed = chosen[0].holder is not None and chosen[0].holder.get("reversed") is not None
+    counts_down = is_reversed or sum(step in (-1, -2) for step in steps) > len(steps) / 2
+    return list(range(count, 0, -1) if counts_down else range(1, count + 1))
 
 
 def as_items(
@@ -61,47 +68,18 @@ def as_items(
     return tuple(columns), tuple(sorted(items, key=lambda item: item.rank))
 
 
-def _split_name(line: Line, label: str, *, bold: bool, linked: bool) -> tuple[str, str]:
-    """The name, and the rest of its line."""
-    name = label
-    if line.level == 7:
-        lead = line.bold if bold and _is_name(line.bold, label) else line.link if linked else ""
-        if lead and lead in label:
-            name = label[: label.index(lead) + len(lead)]
-        elif (end := _NAME_END.search(label, 2, 70)) and len(label) > 50:
-            name = label[: end.start()]
-    if len(name) > _LONGEST_NAME and line.level == 7:
-        name = split_sentences(name)[0]
-        name = name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rsplit(" ", 1)[0]
-    return _trimmed(name) or label, label[len(name) :].lstrip(" :,;.–—-")
-
-
-def _trimmed(name: str) -> str:
-    """A final "#" is a permalink, but for the one in "C#"."""
-    end = len(name.rstrip(" :,;–—-#¶"))
-    return name[: end + 1] if _SHARP.search(name[: end + 1]) else name[:end]
-
-
-def _is_name(bold: str, label: str) -> bool:
-    """True of "K2" and "R", and false of a number or a drop capital."""
-    is_word = label.startswith(bold) and not label[len(bold) :][:1].isalnum()
-    return len(bold) > 2 or (is_word and bold[:1].isalpha() and bold not in ("A", "I"))
-
-
-def _attributes(line: Line, rest: str, body: Sequence[Line], url: str | None) -> dict[str, str]:
-    texts = [rest, *(part.text for part in body if not part.furniture)]
-    attributes: dict[str, str] = {}
+def _attributes(line: Line, name: Name, body: Sequence[Line], url: str | None) -> dict[str, str]:
+    is_label = line.level < NO_HEADING or line.label.startswith(name.rest)
+    attributes = {"label": name.rest} if is_label and name.rest else {}
+    rest = "" if is_label else name.rest
+    texts = [rest, *(part.text for part in body if not part.is_aside and part.label != name.text)]
     prose = []
-    for text, following in zip(texts, [*texts[1:], ""], strict=True):
-        pairs = [_PAIR.fullmatch(part) for part in _PAIR_BREAK.split(text)]
+    for text, following in pairwise((*texts, "")):
+        pairs = [_PAIR.fullmatch(part) for part in _PAIR_BREAK.split(text)] if ":" in text else []
         for pair in filter(None, pairs):
             if value := pair[2] or following:
                 attributes.setdefault(pair[1].strip(), _shortened(value))
-        if (
-            not pairs[0]
-            and not GENERIC.match(text)
-            and (len(text) > 40 or text is rest or text.endswith("."))
-        ):
+        if not (pairs and pairs[0]) and (len(text) > 40 or text is rest or text.endswith(".")):
             prose.append(text)
     link = next(filter(None, (absolute(url, part.href) for part in (line, *body[:3]))), "")
     image = next(filter(None, (absolute(url, part.image) for part in (line, *body))), "")

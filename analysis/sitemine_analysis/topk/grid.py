@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lxml.etree import _Element
 
+from sitemine_analysis.topk.lexicon import UNIT_SIZES
 from sitemine_analysis.topk.lines import clean
 
 _MOST_COLUMNS = 60
@@ -18,6 +19,7 @@ _FOOTNOTE = re.compile(
     r"\s*\[(?:\d+|[a-zA-Z]{1,2}|[^\[\]]{0,14}\d+|[a-z ]+ needed|update|edit)\]|"
     r"(?<=\S)\s?[†‡§*]+(?=$|\s)"
 )
+_POWER_OF_TEN = re.compile(r"[×x]\s?10$")
 _BREAKS = frozenset({"br", "p", "div", "li", "td", "hr"})
 
 
@@ -57,6 +59,8 @@ def visible_text(element: _Element) -> str:
         text = clean(element.text or "")
     else:
         text = "\n".join(filter(None, map(clean, "".join(_pieces(element, 0)).split("\0"))))
+        # A flag beside a name adds nothing, but an icon alone is the cell's value.
+        text = text or clean(" ".join(image.get("alt") or "" for image in element.iter("img")))
     return _FOOTNOTE.sub("", text).strip()
 
 
@@ -68,10 +72,23 @@ def _pieces(element: _Element, depth: int) -> Iterator[str]:
         hidden = child.tag in ("style", "script") or _UNSEEN.search(
             f"{child.get('style')} {child.get('class')}"
         )
-        is_note = child.tag == "sup" and child.find(".//a") is not None
-        if not (hidden or is_note) and depth < 30:
+        if child.tag == "sup":
+            yield _raised(child)
+        elif not hidden and depth < 30:
             yield from _pieces(child, depth + 1)
         yield child.tail or ""
+
+
+def _raised(element: _Element) -> str:
+    """A power of ten, a unit's square or an ordinal's ending. Anything else marks a footnote."""
+    previous, parent = element.getprevious(), element.getparent()
+    before = "" if parent is None else parent.text or ""
+    before = before if previous is None else previous.tail or previous.text or ""
+    text = "" if len(element) else (element.text or "").replace("−", "-")
+    if _POWER_OF_TEN.search(before):
+        return f"^{text}"
+    is_square = text in ("2", "3") and re.split(r"[\W\d]", before)[-1] in UNIT_SIZES
+    return text if is_square or text in ("st", "nd", "rd", "th") else ""
 
 
 def _is_header(row: list[Cell]) -> bool:

@@ -8,10 +8,15 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.etree import _Element
 
+from sitemine_analysis.content.zones import read_container
+from sitemine_analysis.pages import Zone
 from sitemine_analysis.topk.marks import read_mark
 
+NO_HEADING = 7
+
 _UNREAD = "script style svg template select textarea iframe title math rt".split()
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_UNTELLING = "i em u font small code time picture source link meta input".split()
+_HEADINGS = {f"h{level}": level for level in range(1, NO_HEADING)}
 _BLOCKS = frozenset(
     """
     address article aside blockquote body button caption center dd details div dl dt fieldset
@@ -19,52 +24,60 @@ _BLOCKS = frozenset(
     pre section summary table tbody td tfoot th thead tr ul
     """.split()
 )
-_FURNITURE_TAGS = frozenset({"aside", "nav", "footer", "button", "label", "figcaption", "noscript"})
-_FURNITURE_NAMES = re.compile(
-    r"(?:^|[\s_-])(?:comments?|related|recommended|trending|popular|footer|menu|nav|navbar|toc|"
-    r"breadcrumbs?|share|social|newsletter|cookie|modal|faqs?|teaser|recirc|sidebar|"
-    r"table-of-contents)(?:$|[\s_-])"
-)
-_STATE_NAMES = re.compile(r"\b(?:has|with|no|is|category|tag)-\S+")
-_DIGITS = re.compile(r"\d+")
+_ASIDES = frozenset({"aside", "button", "label", "figcaption"})
+_MENUS = (Zone.NAV, Zone.FOOTER, Zone.BREADCRUMB)
+_ITEMS = frozenset({"li", "dt", "summary"})
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
+_QUOTES = "“\"'‘"
+_NEAR_BADGE = 4
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that breaks the line. It holds the lines from its start up to its end."""
+
+    element: _Element
+    tag: str
+    path: str
+    """The tags from the root down."""
+    parent: int
+    zone: str
+    names: str
+    """Its classes, id and role."""
+    style: str
+    """Its first class, without digits."""
+    start: int
+    end: int = 0
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Line:
-    index: int
     text: str
-    element: _Element
-    tag: str
+    box: int
     level: int
-    """A heading's level, or 7."""
+    """A heading's level, or `NO_HEADING`."""
     path: str
-    """The tags from the root down."""
     style: str
-    """The first classes of the element and of its parent, without digits."""
-    furniture: bool
+    """The first classes of its element and of that one's parent. For a cell, also its column."""
+    is_aside: bool
+    holder: _Element | None
+    """The list, if the line opens an item of one."""
     bold: str
     """The emphasised text that opens the line."""
     link: str
     """The text of the link that opens it."""
     href: str
-    image: str
+    image: str = ""
     """The first picture after the line starts."""
     number: int | None
     label: str
     """The text without its number."""
-    offset: int
-    """The length of the page's content before this line."""
 
 
-class _Block(NamedTuple):
-    element: _Element
-    tag: str
-    path: str
-    classes: str
-    parent_classes: str
-    furniture: int
-    """The number of the innermost piece of furniture that it is in, or 0."""
+class Flattened(NamedTuple):
+    lines: list[Line]
+    boxes: list[Box]
 
 
 def clean(text: str) -> str:
@@ -72,41 +85,53 @@ def clean(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub("", text).strip()
 
 
-def read_lines(root: _Element) -> list[Line]:
+def is_named(line: Line) -> bool:
+    return any(map(str.isalpha, line.label)) or len(line.label or line.text) > 2
+
+
+def flatten(root: _Element) -> Flattened:
     """This prunes the tree."""
     etree.strip_elements(root, *_UNREAD, with_tail=False)
-    for menu in list(root.iter("nav", "footer")):
-        # Unless it was left unclosed, and has swallowed the page.
-        if next(menu.iter("h1", "main", "article"), None) is None:
-            menu.clear(keep_tail=True)  # type: ignore[call-arg]
-    reader = _Reader()
-    reader.read(root)
-    reader.mark_furniture()
-    return reader.lines
+    etree.strip_tags(root, *_UNTELLING)
+    reader = _Reader(root)
+    _lend_badges(reader.lines)
+    return Flattened(reader.lines, reader.boxes)
+
+
+def _lend_badges(lines: list[Line]) -> None:
+    """A number on a line of its own belongs to the name that follows."""
+    for at, badge in enumerate(lines):
+        if badge.number is not None and (not badge.label or badge.label.split()[-1].isdecimal()):
+            near = [line for line in lines[at + 1 : at + 1 + _NEAR_BADGE] if is_named(line)]
+            named = next((line for line in near if line.level < NO_HEADING), near and near[0])
+            if named and named.number is None and len(badge.label) < 8:
+                named.number, badge.number = badge.number, None
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, root: _Element) -> None:
         self.lines: list[Line] = []
-        self._open: list[_Block] = []
+        self.boxes = [Box(root, "html", "", -1, Zone.BODY, "", "", 0)]
+        self._open = 0
         self._pieces: list[str] = []
         self._spans: dict[str, list[int]] = {}
         self._href = ""
-        self._enclosing = [0]
-        self._furniture_of: list[int] = []
+        self._holder: _Element | None = None
+        self._read(root)
+        self.boxes[0].end = len(self.lines)
 
-    def read(self, root: _Element) -> None:
+    def _read(self, root: _Element) -> None:
         pieces, spans = self._pieces, self._spans
-        self._open.append(_Block(root, "html", "", "", "", 0))
-        for event, element in etree.iterwalk(root, events=("start", "end")):
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
             tag = element.tag
+            if (tag in _BLOCKS or tag == "br") and (pieces or spans):
+                self._end_line()
             if event == "start":
-                if tag in _BLOCKS:
-                    self._end_line()
-                    self._enter(element, tag)
-                elif tag == "br":
-                    self._end_line()
-                elif tag == "img":
+                if tag in _BLOCKS and not self._enter(element, tag):
+                    walk.skip_subtree()
+                    continue
+                if tag == "img":
                     self._note_image(element)
                 elif tag == "a" and "a" not in spans:
                     spans["a"] = [len(pieces), -1]
@@ -116,54 +141,30 @@ class _Reader:
                 text = element.text
             else:
                 if tag in _BLOCKS:
-                    self._end_line()
-                    self._open.pop()
+                    box = self.boxes[self._open]
+                    box.end, self._open = len(self.lines), box.parent
+                    self._holder = None if tag in _ITEMS else self._holder
                 elif (span := spans.get("b" if tag == "strong" else tag)) and span[1] < 0:
                     span[1] = len(pieces)
-                elif (
-                    tag == "span"
-                    and len(pieces) < 4
-                    and pieces
-                    and pieces[-1].strip(" .#").isdecimal()
-                ):
+                elif tag == "span" and 0 < len(pieces) < 4 and pieces[-1].strip(" .#").isdecimal():
                     # A badge that holds the rank is set apart only by its style.
                     pieces.append("" if (element.tail or "").startswith((".", ")")) else " ")
                 text = element.tail
             if text and (pieces or not text.isspace()):
                 pieces.append(text)
 
-    def mark_furniture(self) -> None:
-        """The wrapper of an article is often named after its sidebar, so size overrules names."""
-        prose = [0] * len(self._enclosing)
-        for line, piece in zip(self.lines, self._furniture_of, strict=True):
-            prose[piece] += len(line.text) - len(line.link) if len(line.text) > 60 else 0
-        total, own = sum(prose), list(prose)
-        for piece in range(len(prose) - 1, 0, -1):
-            prose[self._enclosing[piece]] += prose[piece]
-        is_furniture = [False]
-        for piece in range(1, len(prose)):
-            holds_article = prose[piece] > 0.4 * total and own[0] < 0.2 * total
-            is_furniture.append(not holds_article)
-        offset = 0
-        for line, piece in zip(self.lines, self._furniture_of, strict=True):
-            line.furniture, line.offset = is_furniture[piece] and line.level > 1, offset
-            offset += 0 if line.furniture else len(line.text) - len(line.link)
-
-    def _enter(self, element: _Element, tag: str) -> None:
-        _, outer, path, parent_class, _, furniture = self._open[-1]
-        classes = element.get("class") or ""
-        if tag in ("main", "body", "html"):
-            furniture = 0
-        elif tag in _FURNITURE_TAGS or (
-            (classes or element.get("id")) and _is_furniture(classes, element.get("id"))
-        ):
-            self._enclosing.append(furniture)
-            furniture = len(self._enclosing) - 1
-        if outer in _HEADINGS:
-            tag = outer
-        self._open.append(
-            _Block(element, tag, f"{path[:400]}/{tag}", classes, parent_class, furniture)
-        )
+    def _enter(self, element: _Element, tag: str) -> bool:
+        """Say whether to read inside."""
+        outer, get = self.boxes[self._open], element.get
+        self._holder = outer.element if tag in _ITEMS else self._holder
+        zone, names, style = _read_names(outer.zone, tag, get("class"), get("id"), get("role"))
+        tag = outer.tag if outer.tag in _HEADINGS else tag
+        path, start = f"{outer.path[:400]}/{tag}", len(self.lines)
+        self.boxes.append(Box(element, tag, path, self._open, zone, names, style, start))
+        self._open = len(self.boxes) - 1
+        # A menu that was left unclosed has swallowed the page.
+        is_menu = zone in _MENUS and zone != outer.zone
+        return not is_menu or next(element.iter("h1", "main", "article"), None) is not None
 
     def _start_bold(self) -> None:
         span = self._spans.setdefault("b", [len(self._pieces), -1])
@@ -177,35 +178,32 @@ class _Reader:
 
     def _end_line(self) -> None:
         if self._pieces and (text := clean("".join(self._pieces))):
-            element, tag, path, classes, parent_classes, furniture = self._open[-1]
+            box = self.boxes[self._open]
+            outer = self.boxes[max(0, box.parent)]
             number, label = read_mark(text)
-            link = self._opening("a", label)
-            self.lines.append(
-                Line(
-                    index=len(self.lines),
-                    text=text,
-                    element=element,
-                    tag=tag,
-                    level=_HEADINGS.get(tag, 7),
-                    path=path,
-                    style=_style(classes, parent_classes),
-                    furniture=False,
-                    bold=self._opening("b", label),
-                    link=link,
-                    href=self._href if "a" in self._spans else "",
-                    image="",
-                    number=number,
-                    label=label,
-                    offset=0,
-                )
+            style = f"{outer.style}>{box.style}"
+            line = Line(
+                text=text,
+                box=self._open,
+                level=_HEADINGS.get(box.tag, NO_HEADING),
+                path=box.path,
+                style=f"{style} {len(self.lines) - outer.start}" if outer.tag == "tr" else style,
+                is_aside=box.zone in (Zone.ASIDE, Zone.HIDDEN),
+                holder=self._holder,
+                bold=self._opening("b", label),
+                link=self._opening("a", label),
+                href=self._href if "a" in self._spans else "",
+                number=number,
+                label=label,
             )
-            self._furniture_of.append(furniture)
+            self.lines.append(line)
+            self._holder = None if is_named(line) else self._holder
         self._pieces.clear()
-        if self._spans:
-            # A link or an emphasis that wraps several lines opens each of them.
-            still_open = [tag for tag, span in self._spans.items() if span[1] < 0]
-            self._spans.clear()
-            self._spans.update((tag, [0, -1]) for tag in still_open)
+        # A link or an emphasis that wraps several lines opens each of them.
+        still_open = [tag for tag, span in self._spans.items() if span[1] < 0]
+        self._spans.clear()
+        for tag in still_open:
+            self._spans[tag] = [0, -1]
 
     def _opening(self, tag: str, label: str) -> str:
         """The text of the line's first link or emphasis, if nothing but a number is before it."""
@@ -214,18 +212,16 @@ class _Reader:
             return ""
         text = clean("".join(self._pieces[span[0] : None if span[1] < 0 else span[1]]))
         text = text if label.startswith(text) else read_mark(text)[1]
-        return text if label.lstrip("“\"'‘").startswith(text.lstrip("“\"'‘")) else ""
+        return text if label.lstrip(_QUOTES).startswith(text.lstrip(_QUOTES)) else ""
 
 
 @lru_cache(maxsize=4096)
-def _is_furniture(classes: str, identifier: str | None) -> bool:
-    return bool(
-        _FURNITURE_NAMES.search(_STATE_NAMES.sub("", f"{classes} {identifier or ''}".lower()))
+def _read_names(outer: str, tag: str, *given: str | None) -> tuple[str, str, str]:
+    classes, identifier, role = (names or "" for names in given)
+    zone = (
+        Zone.ASIDE
+        if tag in _ASIDES
+        else read_container(outer, tag, classes, identifier, role, "")[0]
     )
-
-
-@lru_cache(maxsize=4096)
-def _style(classes: str, parent_classes: str) -> str:
-    return _DIGITS.sub(
-        "", f"{parent_classes.strip().partition(' ')[0]}>{classes.strip().partition(' ')[0]}"
-    )
+    style = classes.strip().partition(" ")[0].translate(_NO_DIGITS)
+    return zone, f"{tag} {classes} {identifier} {role}".strip()[:300], style

@@ -3,16 +3,9 @@
 import re
 import unicodedata
 
-from sitemine_analysis.topk.lexicon import NUMBER_WORDS
+from sitemine_analysis.topk.lexicon import NUMBER_WORDS, ORDINALS
 
-_SPELLED = {"one": 1, **NUMBER_WORDS}
-_ORDINALS = dict(
-    zip(
-        "first second third fourth fifth sixth seventh eighth ninth tenth".split(),
-        range(1, 11),
-        strict=True,
-    )
-)
+_SPELLED = {"one": 1, **NUMBER_WORDS, **ORDINALS}
 _AFTER = r"[\s.:)\]|>»、．：）】/–—-]"
 _BARE = re.compile(
     r"(?:[^\w\"“‘'$£€]|[Nn]o\.?\s?(?=\d)|[Nn]r\.\s?|第){0,5}(\d{1,4})(?:st|nd|rd|th|位|º|°|\ufe0f?\u20e3)?"
@@ -24,12 +17,12 @@ _NAMED = re.compile(
 _BADGE = re.compile(
     r"(?i)(?:step|tip|day|rule|reason|number|rank|place|platz|slide|pick|idea) (\d{1,3})"
 )
-_WORDED = re.compile(
-    rf"(?:[A-Za-z]{{2,12}}\s)?({'|'.join([*_SPELLED, *_ORDINALS])})\s?[.:,–—-](?:\s|$)", re.I
-)
+_WORDED = re.compile(rf"(?:[A-Za-z]{{2,12}}\s)?({'|'.join(_SPELLED)})\s?[.:,–—-](?:\s|$)", re.I)
 _ORNAMENT = re.compile(rf"(?:{_AFTER}|[^\w\"“‘'$£€(\[¿¡#@«「])*")
 _HAS_DIGIT = re.compile(r"\d")
+_STOP = re.compile("[.:,–—-]")
 _LONGEST_MARK = 40
+_LONGEST_WORDED = 25
 
 
 def read_mark(text: str) -> tuple[int | None, str]:
@@ -47,9 +40,8 @@ def read_mark(text: str) -> tuple[int | None, str]:
             return int(match[1]), _trimmed(rest)
         if match := _BADGE.fullmatch(text) or _NAMED.match(text):
             return int(match[1] or match[2]), _trimmed(text[match.end() :])
-    if match := _WORDED.match(text):
-        word = match[1].lower()
-        return _SPELLED.get(word) or _ORDINALS.get(word), _trimmed(text[match.end() :])
+    if _STOP.search(text, 0, _LONGEST_WORDED) and (match := _WORDED.match(text)):
+        return _SPELLED.get(match[1].lower()), _trimmed(text[match.end() :])
     return None, text
 
 

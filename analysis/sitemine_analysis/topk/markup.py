@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 def parse_html(html: str) -> Selector:
     # Plain elements are much quicker to walk than those of parsel's own parser.
     parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
     root = etree.fromstring(html.replace("\0", "").encode("utf-8", "replace") or b" ", parser)
     if root is None:

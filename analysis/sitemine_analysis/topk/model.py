@@ -1,7 +1,7 @@
 """What a title promises, and the list that keeps the promise."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
 
@@ -37,6 +37,8 @@ class TopList:
     """Says so if the page has more or fewer items than were promised or asked for."""
     next_url: str | None = None
     """Where an incomplete list seems to go on."""
+    steps: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+    """What the candidate picker and the ranker found, in words."""
 
     def _repr_html_(self) -> str:
         """For a notebook, which must not take a pair of dollar signs for a formula."""

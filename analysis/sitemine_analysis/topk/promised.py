@@ -1,27 +1,34 @@
 """The list that a page's own title promises."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from parsel import Selector
 
-from sitemine_analysis.topk.candidates import Candidate, candidates
-from sitemine_analysis.topk.content import as_items, read_entries
-from sitemine_analysis.topk.lines import Line, read_lines
-from sitemine_analysis.topk.markup import Entry, next_page, structured_lists
-from sitemine_analysis.topk.model import TopList
-from sitemine_analysis.topk.ranker import Ranker, default_weights
+from sitemine_analysis.topk.candidates import Family, counting_runs, families
+from sitemine_analysis.topk.content import as_items, ranks_of, read_entries
+from sitemine_analysis.topk.lines import NO_HEADING, Line, flatten
+from sitemine_analysis.topk.main_text import main_text_chances
+from sitemine_analysis.topk.markup import Entry, next_page, structured_lists, titles_of
+from sitemine_analysis.topk.model import Title, TopList
+from sitemine_analysis.topk.models import Models
+from sitemine_analysis.topk.names import Naming
+from sitemine_analysis.topk.ranker import Wanted, best_supported, list_features
 from sitemine_analysis.topk.tables import table_of_size
+from sitemine_analysis.topk.taxonomy import instance_key
 from sitemine_analysis.topk.titles import TitleParse, read_title
+from sitemine_analysis.topk.traits import Context, Traits, words_of
+from sitemine_analysis.topk.trimmer import Members
 
 Taxonomy = Callable[[str], Collection[str]]
 """Gives the known instances of a concept, as `taxonomy.instance_key` spells them."""
 
-_IN_A_ROW = re.compile(r"/t[dh](?:/(?:div|p))*$")
 _MOST_PARSES = 3
-_PART_BONUS = 5.0
+_LEAST_CHANCE = 0.5
+# Set by hand, because the labelled pages come with no taxonomy. It adds, and never vetoes.
+_IS_A_WEIGHT = 4.0
 
 
 class Promise(NamedTuple):
@@ -38,81 +45,140 @@ def promises(titles: Sequence[str]) -> list[Promise]:
     return list(by_k.values())[:_MOST_PARSES]
 
 
+class _Choice(NamedTuple):
+    score: float
+    places: list[int]
+    steps: tuple[str, str]
+
+
 class ListPage:
     """A page prepared for list extraction. The constructor removes menus from `page` in place."""
 
-    def __init__(self, page: Selector, url: str | None, *, is_part: bool = False) -> None:
-        self._is_part = is_part
-        self._page = page
-        self._url = url
-        self._structured = structured_lists(page)
+    def __init__(
+        self, page: Selector, url: str | None, models: Models, *, is_part: bool = False
+    ) -> None:
+        self._page, self._url, self._models = page, url, models
+        self._titles, self._structured = titles_of(page), structured_lists(page)
         # Found before the menus are pruned, since links to further pages often lie in one.
         self._next = next_page(page, url) if url else None
-        self.lines: list[Line] = read_lines(page.root)
+        self.goes_on = is_part or bool(self._next)
+        self._flattened = flatten(page.root)
+        self.lines = self._flattened.lines
+        declared = {entry.name.lower() for entries in self._structured for entry in entries}
+        self.context = Context(set(words_of(" ".join(self._titles))), declared, self._models.words)
 
-    def ranker(self, parse: TitleParse) -> Ranker:
-        names = {entry.name.lower() for entries in self._structured for entry in entries}
-        return Ranker(self.lines, parse, names)
+    @cached_property
+    def main(self) -> np.ndarray:
+        return main_text_chances(self._flattened, " ".join(self._titles))
 
-    def best(
-        self,
-        wanted: Sequence[Promise],
-        taxonomy: Taxonomy | None = None,
-    ) -> TopList | None:
-        scored = []
-        for promise in wanted if self.lines else ():
-            title, ranker = promise.parse.title, self.ranker(promise.parse)
-            instances = taxonomy(title.head) if taxonomy and title.head else ()
-            for candidate in candidates(self.lines, title.k):
-                score = ranker.score(candidate, default_weights(), instances)
-                # A part of a list is to be expected where the page says that it goes on.
-                expected = (self._next or self._is_part) and promise.parse.certain
-                if expected and len(candidate.lines) < title.k:
-                    score += _PART_BONUS
-                scored.append((score, candidate, promise))
-        top = max(scored, key=lambda row: row[0]) if scored else None
-        top = top if top and top[0] > 0 else None
-        if top is None or _IN_A_ROW.search(top[1].lines[0].path):
-            # Read as a table, the items have their cells as attributes.
-            for text, parse in wanted:
-                if (top or parse.certain) and (
-                    table := table_of_size(self._page.root, parse.title, text, self._url)
-                ):
-                    return table
-        if top:
-            entries = read_entries(top[1], self.lines, self._url)
-            return self._as_list(top[2], entries, ranks_of(top[1]))
+    def promised(self, wanted: Sequence[Promise], taxonomy: Taxonomy | None) -> TopList | None:
+        best: tuple[_Choice, Promise] | None = None
         for promise in wanted:
-            # A page that scripts build may still declare its list.
-            for entries in self._structured:
-                if promise.parse.certain and len(entries) == promise.parse.title.k:
-                    return self._as_list(promise, entries, range(1, len(entries) + 1))
+            title, is_certain = promise.parse
+            instances = taxonomy(title.head) if taxonomy and title.head else ()
+            if is_certain and (counted := self._counted_headings(title.k)):
+                best = counted, promise
+                break
+            choice = self._choose(Wanted(title.k, is_certain, self.goes_on), instances)
+            if choice and (best is None or choice.score > best[0].score):
+                best = choice, promise
+        for text, (title, is_certain) in wanted if best is None else best[1:]:
+            places = best[0].places if best else []
+            if is_certain and len(places) < title.k and (declared := self._declared(text, title)):
+                return declared
+            # Read as a table, the items have their cells as attributes.
+            is_tabular = "/td" in self.lines[places[0]].path[-12:] if places else is_certain
+            if is_tabular and (table := table_of_size(self._page.root, title, text, self._url)):
+                return table
+        return best and self._read(best[0], best[1].text, best[1].parse.title)
+
+    def picks(self, first: int, instances: Collection[str]) -> TopList | None:
+        """The list of a page such as "The best tents", whose title gives no number."""
+        choice = self._choose(Wanted(None, False, first=first), instances)
+        return choice and self._read(choice, self._titles[0], None)
+
+    def _counted_headings(self, k: int) -> _Choice | None:
+        """Headings from 1 to k leave no doubt, and are so common that sparing the models pays."""
+        lines, wanted = self.lines, list(range(1, k + 1))
+        headings = [at for at, line in enumerate(lines) if 1 < line.level < NO_HEADING]
+        for run in counting_runs(lines, headings):
+            numbers, levels = [lines[at].number for at in run], {lines[at].level for at in run}
+            is_all = (
+                sum(
+                    lines[at].number is not None and lines[at].level <= max(levels)
+                    for at in headings
+                )
+                == k
+            )
+            if wanted in (numbers, numbers[::-1]) and is_all and not lines[run[0]].is_aside:
+                return _Choice(np.inf, list(run), (f"headings count to {k}", "they have no rival"))
         return None
 
-    def _as_list(self, promise: Promise, entries: Sequence[Entry], ranks: Sequence[int]) -> TopList:
+    def _choose(self, wanted: Wanted, instances: Collection[str]) -> _Choice | None:
+        if not (found := families_for(self.lines, wanted)):
+            return None
+        members = Members(Traits(self.lines, self.main, self.context), found)
+        known = [bool(instances) and instance_key(line.label) in instances for line in self.lines]
+        is_a = _IS_A_WEIGHT * np.array(known)[members.places]
+        odds = self._models.trimmer(members.features()) + is_a
+        if not (cuts := members.cuts(odds, wanted.k, wanted.sizes)):
+            return None
+        scores = self._models.ranker(list_features(members, odds, cuts, wanted))
+        scores += [is_a[cut].mean() for cut in cuts] if instances else 0
+        best, chance = best_supported(members, cuts, scores, wanted.first)
+        if chance < _LEAST_CHANCE:
+            return None
+        cut = cuts[best]
+        family = members.groups.sizes[members.groups.of_row[cut[0]]]
+        steps = (
+            f"{len(found)} families of lines gave {len(cuts)} candidates",
+            f"the best is {chance:.0%} likely, and keeps {len(cut)} of its {family} lines",
+        )
+        return _Choice(
+            float(scores[best]) + 5 * wanted.is_certain, members.places[cut].tolist(), steps
+        )
+
+    def _read(self, choice: _Choice, text: str, title: Title | None) -> TopList:
+        naming = Naming(self.lines, choice.places)
+        ways, rows = naming.features(self.context)
+        names = naming.names(ways[self._models.namer(rows).argmax()])
+        entries = read_entries(self.lines, choice.places, names, self._url)
+        ranks = ranks_of([self.lines[at] for at in choice.places])
+        return self._as_list(text, title, entries, ranks, choice.steps)
+
+    def _declared(self, text: str, title: Title) -> TopList | None:
+        """A page that scripts build may still declare its list."""
+        entries = next((found for found in self._structured if len(found) == title.k), None)
+        steps = f"the page declares {title.k} items in JSON-LD", "it shows no list as long"
+        return (
+            self._as_list(text, title, entries, range(1, title.k + 1), steps) if entries else None
+        )
+
+    def _as_list(
+        self,
+        text: str,
+        title: Title | None,
+        entries: Sequence[Entry],
+        ranks: Sequence[int],
+        steps: tuple[str, str],
+    ) -> TopList:
         columns, items = as_items(entries, ranks)
-        k = promise.parse.title.k
         return TopList(
-            title=promise.text,
+            title=text,
             columns=columns,
             items=items,
-            promise=promise.parse.title,
-            note=count_note(k, len(items)),
-            next_url=self._next if len(items) < k else None,
+            promise=title,
+            note=count_note(title.k, len(items)) if title else None,
+            next_url=self._next if title and len(items) < title.k else None,
+            steps=steps,
         )
+
+
+def families_for(lines: Sequence[Line], wanted: Wanted) -> list[Family]:
+    found = families(lines, wanted.sizes.start)
+    is_guess = wanted.k and not wanted.is_certain
+    return [] if is_guess and all(len(family) != wanted.k for family in found) else found
 
 
 def count_note(k: int, count: int) -> str | None:
     return None if count == k else f"The title says {k}, and the page has {count}."
-
-
-def ranks_of(candidate: Candidate) -> list[int]:
-    """The page's own numbers if they count steadily, and otherwise the position."""
-    numbers, count = candidate.numbers, len(candidate.lines)
-    steps = [after - before for before, after in pairwise(numbers)]
-    if steps and set(steps) in ({1}, {-1}) and min(numbers) > 0:
-        return list(numbers)
-    holder = next(candidate.lines[0].element.iterancestors("ol"), None)
-    is_reversed = holder is not None and holder.get("reversed") is not None
-    counts_down = is_reversed or sum(step < 0 for step in steps) > len(steps) / 2
-    return list(range(count, 0, -1) if counts_down else range(1, count + 1))

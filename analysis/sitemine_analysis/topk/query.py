@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from sitemine_analysis.text.languages import language_of
-from sitemine_analysis.text.words import split_words
 from sitemine_analysis.topk import lexicon
-from sitemine_analysis.topk.taxonomy import concept_key
+from sitemine_analysis.topk.meanings import meanings, places_in
 from sitemine_analysis.topk.titles import (
     find_location,
     find_time,
@@ -20,32 +19,8 @@ from sitemine_analysis.topk.titles import (
 
 DEFAULT_K = 10
 
-_SYNONYMS = """
-    film movie|car automobile|city town municipality|country nation|company firm corporation
-    business |mountain peak summit mount|building skyscraper tower|person people|book novel|song
-    single track |tip advice|way method|app application|stadium arena ground venue|university
-    college |tallest highest|largest biggest|best greatest top finest favorite favourite leading
-    popular |richest wealthiest|dangerous deadliest deadly|cheapest cheap budget
-    affordable|coronavirus covid |american us usa america|uk britain british|switzerland swiss
-    |netherlands dutch|france french|spain spanish|wales welsh|ireland irish|greece greek|poland
-    polish|denmark danish|finland finnish|norway norwegian|newyork nyc
-"""
-_SHORT_NAMES = {
-    "united states": "us",
-    "u.s.a.": "us",
-    "u.s.": "us",
-    "united kingdom": "uk",
-    "sci-fi": "science fiction",
-}
-# "New" is a stop word, and York is not New York.
-_NEW_PLACE = re.compile(
-    r"\bnew (york|zealand|jersey|mexico|hampshire|england|guinea|brunswick|south wales)\b"
-)
-_DECADE = re.compile(r"\b(?:19|20)?(\d0)'?s\b")
+_MOST_LACKING = 0.34
 _LIST_OF = re.compile(r"(?i)^(?:lists?|ranking|comparison|table) of (?:the )?")
-_FILLER = frozenset(
-    "list lists ranking rankings ranked show tell find give top total number current".split()
-)
 _BY = re.compile(
     r"(?i)\b(?:by|(?:have|has|with) the (most|fewest|least|\w+est))\s+(.+?)(?=\s(?:in|of "
     r"the world)\s|$)"
@@ -54,16 +29,11 @@ _WHERE = re.compile(
     r"(?i)\b(?:in|at|across|around|near|of(?=(?: the)? (?-i:[A-Z]))|"
     r"from)\s+(?:the\s+)?(.+?)(?=\s(?:by|in|for|with|that|of all)\s|$)"
 )
-_ADJECTIVE_ENDINGS = ("ish", "an", "es")
-LOW_FIRST = frozenset(
-    (
-        "smallest lowest shortest fewest least cheapest poorest shallowest lightest slowest "
-        "coldest oldest earliest worst narrowest"
-    ).split()
-)
+_UNSAID = meanings(" ".join(lexicon.FILLER | lexicon.EVERYWHERE)) - meanings("best time")
+_VAGUE_HEADS = meanings(" ".join(lexicon.VAGUE_HEADS))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Query:
     text: str
     k: int
@@ -78,11 +48,19 @@ class Query:
     """What it ranks by: "revenue" in "companies by revenue"."""
     low_first: bool
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
-        return (
-            meanings(self.text) - meanings(" ".join(_FILLER | lexicon.EVERYWHERE)) - {str(self.k)}
-        )
+        """Its telling words, less its size."""
+        sized = {str(self.k), *meanings(" ".join(lexicon.NUMBER_WORDS))}
+        return meanings(self.subject.replace("all time", "")) - _UNSAID - sized
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words that name a place, a person or the like. A page must not lack them."""
+        capitalised = [word for word in self.subject.split() if word[0].isupper()]
+        is_typed_so = 0 < len(capitalised) < len(self.subject.split())
+        typed = " ".join(capitalised) if is_typed_so else self.location or ""
+        return (meanings(typed) | places_in(self.words)) & self.words
 
 
 def parse_query(text: str) -> Query:
@@ -97,7 +75,7 @@ def parse_query(text: str) -> Query:
         location = None
 
     skipped = (
-        _FILLER
+        lexicon.FILLER - {"most", "least", "fewest"}
         | lexicon.BEFORE_A_COUNT - lexicon.SUPERLATIVES
         | {"of", "which", "what", "who", "me", "is"}
     )
@@ -111,7 +89,6 @@ def parse_query(text: str) -> Query:
     phrase = rest[: next((at for at, word in enumerate(rest) if word.lower() in stops), len(rest))]
     plurals = [at for at, word in enumerate(phrase) if is_plural(word)]
     criterion, concept = split_criterion(phrase[: plurals[-1] + 1] if plurals else phrase)
-    deciding = (by and by[1]) or (criterion[0] if criterion else "")
     return Query(
         text=text,
         k=k,
@@ -122,101 +99,78 @@ def parse_query(text: str) -> Query:
         location=location or None,
         subject=" ".join(subject) or text,
         measure=by[2] if by else None,
-        low_first=deciding.lower() in LOW_FIRST,
+        low_first=_is_low_first(subject),
     )
-
-
-def meanings(text: str) -> frozenset[str]:
-    """The stems of a text's telling words and numbers, with synonyms made one."""
-    text = text.lower().replace("_", " ")
-    for name, short in _SHORT_NAMES.items():
-        text = text.replace(name, short)
-    text = _NEW_PLACE.sub(lambda match: match[0].replace(" ", ""), text)
-    text = _DECADE.sub(r"\1 decade", text)
-    language = language_of("en", [])
-    found = set()
-    for word in split_words(text):
-        stem = (
-            word if word.isdecimal() or word == "us" else language.term(word) and concept_key(word)
-        )
-        if stem:
-            found.add(_SAME.get(stem, stem))
-    return frozenset(found)
 
 
 def title_answers(query: Query, title: str, *, vouched: bool = False) -> bool:
     """Whether a list with this title answers the query. A taxonomy may vouch for its items."""
-    has, wanted = meanings(title), query.words
-    head = meanings(query.head or "")
-    if not (head <= has or vouched):
+    has, head = meanings(title), meanings(query.head or "")
+    if head <= _VAGUE_HEADS and (rest := meanings(query.concept or "") - head):
+        vouched = vouched or rest <= has
+    places = meanings(query.location or "") & query.names | places_in(query.words)
+    if not (head <= has or vouched) or not places <= has or is_narrower(title, query):
         return False
-    if lacking(meanings(query.location or ""), has) or contradicts(query, title):
+    # A list of the best is no list of the oldest.
+    if is_superlative(query.criterion or "") and meanings(query.criterion or "") - has - meanings(
+        "best"
+    ):
         return False
-    optional = head | meanings(query.time or "") | {_SAME["best"]}
-    rest = wanted - optional
-    return len(lacking(rest, has)) <= 0.34 * len(rest)
+    theirs = _as_query(title)
+    if is_superlative((theirs.criterion or "-").split()[0]) and theirs.low_first != query.low_first:
+        return False
+    rest = query.words - head - meanings(f"best {query.time or ''}")
+    return len(rest - has) <= _MOST_LACKING * len(rest)
 
 
-def lacking(wanted: frozenset[str], words: frozenset[str]) -> frozenset[str]:
-    """The wanted meanings that the words do not have. "Turkish" and "Turkey" are one."""
-    return frozenset(
-        word for word in wanted - words if not any(_same_place(word, other) for other in words)
-    )
+def is_matter_of_taste(query: Query) -> bool:
+    return meanings(query.criterion or "") <= meanings("best")
 
 
-def _same_place(first: str, second: str) -> bool:
-    return (
-        min(len(first), len(second)) > 4
-        and first[:4] == second[:4]
-        and first.endswith(_ADJECTIVE_ENDINGS) != second.endswith(_ADJECTIVE_ENDINGS)
-    )
-
-
-def contradicts(query: Query, title: str) -> bool:
-    """Whether the title is for another year, a narrower place, or the other end of the ranking."""
-    time = find_time(title)
-    if query.time and time and not meanings(query.time) <= meanings(title):
+def is_narrower(title: str, query: Query) -> bool:
+    """Whether the title is for another year than the query, or for a place that it lacks."""
+    if query.time and find_time(title) and not meanings(query.time) <= meanings(title):
         return True
-    theirs = parse_query(_LIST_OF.sub("", re.split(r"\s[-–—|]\s", title)[0]))
-    narrower = (
-        theirs.location
-        and theirs.location[0].isupper()
-        and lacking(meanings(theirs.location), query.words) == meanings(theirs.location)
+    place = _as_query(title).location
+    is_place = place and find_location(f"in {place}") and meanings(place).isdisjoint(query.words)
+    return bool(is_place and not query.location)
+
+
+def _as_query(title: str) -> Query:
+    return parse_query(_LIST_OF.sub("", re.split(r"\s[-–—|]\s", title)[0]))
+
+
+def _is_low_first(words: list[str]) -> bool:
+    """By the first word that ranks. "Least" and "sparsely" turn it round, and both undo it."""
+    lower = " ".join(words).lower().replace("-", " ").split()
+    ranking = (
+        at
+        for at, word in enumerate(lower)
+        if word in ("most", *lexicon.LOW_FIRST) or (is_superlative(word) and word != "top")
     )
-    opposite = (
-        theirs.criterion
-        and is_superlative(theirs.criterion.split()[0])
-        and theirs.low_first != query.low_first
-    )
-    return bool(
-        (narrower and not query.location and find_location(f"in {theirs.location}")) or opposite
-    )
+    first = next(ranking, len(lower))
+    return sum(word in lexicon.LOW_FIRST for word in lower[first : first + 2]) == 1
 
 
 def _sizes(words: list[str]) -> Iterator[tuple[int, int, int]]:
-    """A number after "top" first; then any that is not a quantity or a part of a name."""
-    found = []
+    """Each number that is not a quantity or a part of a name."""
+    if words[:2] == ["top", "1"] or words[:1] == ["1"]:
+        yield words.index("1"), words.index("1") + 1, 1
     for start, end, k in numbers(words):
         before = words[start - 1].lower() if start else "the"
-        after = words[end].lower() if end < len(words) else ""
+        after, following = (*(word.lower() for word in words[end : end + 2]), "", "")[:2]
         introduced = (
-            before in lexicon.BEFORE_A_COUNT | _FILLER | {"which", "what", "me"}
+            before in lexicon.BEFORE_A_COUNT | lexicon.FILLER | {"which", "what", "me"}
             or before.endswith("'s")
             or is_superlative(before)
         )
-        if before == "top" or (introduced and after not in lexicon.UNITS):
-            found.append((before != "top", start, end, k))
-    if words[:2] == ["top", "1"] or words[:1] == ["1"]:
-        found.append((False, words.index("1"), words.index("1") + 1, 1))
-    return (row[1:] for row in sorted(found))
+        # "5 minute meals" gives no size, and "5 years with the most rain" does.
+        is_counted = after not in lexicon.UNITS or (
+            is_plural(after) and following in ("with", "when")
+        )
+        if before == "top" or (introduced and is_counted):
+            yield start, end, k
 
 
 def _without(text: str, time: str | None) -> str:
     return " ".join((text.replace(time, "") if time else text).split())
-
-
-_SAME = {
-    concept_key(word): concept_key(group.split()[0])
-    for group in _SYNONYMS.split("|")
-    for word in group.split()
-}

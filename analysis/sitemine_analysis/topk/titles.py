@@ -32,11 +32,6 @@ _TIME = re.compile(
     rf"\b(?:{_MONTH} )?{_YEAR}(?:s|\s?[-–/]\s?(?:{_YEAR}|\d\d))?(?!\d)|\b\d0'?s\b|"
     rf"\b\d\d(?:st|th) [Cc]entury"
 )
-_ARTICLES = frozenset(
-    (
-        "die der das den diese unsere meine les ces nos mes los las estos estas os as i gli le de"
-    ).split()
-)
 _PLACE = re.compile(
     r"\b(?i:in|across|around|near) (?i:the )?((?:[A-Z][\w.'-]*(?: of| and)? ?){1,4})"
 )
@@ -61,6 +56,8 @@ def read_title(text: str) -> list[TitleParse]:
     parses = []
     for segment in _SEGMENT_BREAK.split(_TOP_DIGITS.sub(r"\1 \2", text)):
         words = _TOKEN.findall(segment)
+        if _is_foreign(words):
+            words = [str(lexicon.OTHER_NUMBER_WORDS.get(word.lower(), word)) for word in words]
         for start, end, k in numbers(words):
             if verdict := _judge(words, start, end, k):
                 certain = verdict > 1 and not _names_a_work(text, words)
@@ -133,7 +130,7 @@ def is_plural(word: str) -> bool:
     if word in lexicon.IRREGULAR_PLURALS or word in lexicon.LIST_NOUNS:
         return True
     regular = word.endswith("s") and not word.endswith(("ss", "us", "sis", "'s")) and len(word) > 2
-    return (regular or word in ("gpus", "cpus", "menus")) and word not in lexicon.NOT_PLURALS
+    return regular and word not in lexicon.NOT_PLURALS
 
 
 def is_superlative(word: str) -> bool:
@@ -175,15 +172,10 @@ def split_criterion(phrase: list[str]) -> tuple[list[str], list[str]]:
     if first in ("most", "least"):
         size = 2
     elif is_superlative(first) or first.startswith("most-") or first in lexicon.JUDGEMENTS:
-        graded = len(phrase) > 2 and phrase[1].lower() in _GRADED
+        graded = len(phrase) > 2 and phrase[1].lower() in lexicon.GRADED
         size = 2 if graded else 1
     size = min(size, len(phrase) - 1) if len(phrase) > 1 or size != 1 else 1
     return phrase[:size], phrase[size:]
-
-
-_GRADED = frozenset(
-    "paid paying selling grossing rated growing known ranked reviewed earning scoring loved".split()
-)
 
 
 def _names_a_work(text: str, words: list[str]) -> bool:
@@ -238,7 +230,7 @@ def _judge(words: list[str], start: int, end: int, k: int) -> int:
         opens = (
             not before
             or is_top
-            or (len(before) == 1 and before[0] in _ARTICLES)
+            or (len(before) == 1 and before[0] in lexicon.ARTICLES)
             or not lexicon.LIST_NOUNS.isdisjoint(after[:3])
         )
         return (2 if opens else 1) if after or is_top else 0
@@ -344,14 +336,8 @@ def _is_foreign(words: list[str]) -> bool:
     if not english.isdisjoint(lower):
         return False
     letters = "".join(filter(str.isalpha, "".join(lower)))
-    marked = any(len(word) > 1 and word in _FOREIGN_WORDS for word in lower)
+    marked = any(word in lexicon.MARKERS for word in lower)
     return marked or not letters.isascii()
-
-
-_FOREIGN_WORDS = (_ARTICLES - {"die", "os", "as", "den", "los", "las"}) | frozenset(
-    "und für mit von im zum zur der besten pour des du et meilleurs meilleures para del en que "
-    "mejores melhores di per migliori voor van het beste".split()
-)
 
 
 def _parse_after_number(

@@ -4,7 +4,7 @@ import re
 
 from sitemine.page.tree import Node, attribute
 from sitemine.page.walk import PERMALINK, UNREAD
-from sitemine.page.zones import is_hidden
+from sitemine_analysis.content.zones import is_hidden
 
 _INVISIBLE = re.compile(r"visibility\s*:\s*hidden", re.I)
 _NAMES_PERMALINK = re.compile(r"headerlink|permalink", re.I)

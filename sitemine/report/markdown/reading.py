@@ -11,7 +11,6 @@ from sitemine.page.document import Document, Markup
 from sitemine.page.inline import is_line_numbers, joint
 from sitemine.page.links import Resolver
 from sitemine.page.tree import Node, attribute
-from sitemine.page.zones import is_hidden
 from sitemine.report.markdown.addresses import is_ornament, link_address, picture_address
 from sitemine.report.markdown.code import read_code
 from sitemine.report.markdown.elements import (
@@ -33,6 +32,7 @@ from sitemine.report.markdown.parts import (
     Table,
 )
 from sitemine.report.markdown.tables import Grid, read_grid
+from sitemine_analysis.content.zones import is_hidden
 from sitemine_analysis.pages import Kind, Zone
 
 _STYLE_OF_TAG = {

@@ -4,8 +4,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from sitemine.page.tree import Node, attribute
-from sitemine.page.zones import is_hidden
 from sitemine.report.markdown.elements import children, integer
+from sitemine_analysis.content.zones import is_hidden
 
 _OF_A_PAGE = "table, h1, h2, h3, nav, main, article, header, footer, aside, pre, blockquote, hr"
 _MOST_LINES_IN_VALUE = 4

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from sitemine import extract_list
 from sitemine_analysis.topk import extract
-from sitemine_analysis.topk.quantities import column_values
-from tests.support.lists import LAKES, TREE_PAGE, TREES, about, article, headed
+from tests.support.lists import TREE_PAGE, TREES, about, article, headed, names
 
 TITLE = "The 6 best trees for small gardens"
 
@@ -17,10 +16,6 @@ def each(form):
         form.format(n=n, name=name, about=about(name), text=about(name)[3:-4])
         for n, name in enumerate(TREES, 1)
     )
-
-
-def names(found):
-    return found and [item.name for item in found.items]
 
 
 LAYOUTS = {
@@ -142,72 +137,6 @@ def test_a_query_lends_its_k_to_a_title_without_one():
     )
 
 
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("3 largest lakes in Norland", ["Long Water", "Mere", "Tarn"]),
-        ("top 2 deepest lakes in Norland", ["Mere", "Tarn"]),
-        ("2 smallest lakes of Norland by area", ["Pool", "Tarn"]),
-        ("2 largest lakes in Westshire, Norland", ["Tarn", "Pool"]),
-        ("3 largest lakes in Sudland", None),
-        ("top 3 lakes in Norland by salinity", None),
-        ("3 longest rivers in Norland", None),
-    ],
-)
-def test_ranking_tables(query, expected):
-    assert names(extract_list(LAKES, query=query)) == expected
-
-
-def table(title, header, *rows):
-    cells = "".join("<tr><td>" + "<td>".join(row.split("|")) for row in rows)
-    return f"<title>{title}</title><table><tr><th>{'<th>'.join(header.split('|'))}{cells}</table>"
-
-
-TOWERS = table(
-    "List of towers",
-    "Rank|Name|Height (m)|Floors|Year",
-    *(f"{n}|T{n}|{900 - n}|{99 if n == 9 else 60 - n}|{2015 + n % 3}" for n in range(1, 13)),
-)
-TOWNS = table("List of towns", "Town|Population 2000|Population 2020", "A|9|5", "B|8|4", "C|7|6")
-
-
-@pytest.mark.parametrize(
-    ("html", "query", "expected"),
-    [
-        (TOWERS, "top 2 towers by floors", ["T9", "T1"]),
-        (TOWERS, "2 tallest towers built in 2017", ["T2", "T5"]),
-        (TOWERS, "2 tallest towers in 2016", ["T1", "T3"]),
-        (TOWERS, "2 tallest towers of the 90s", None),
-        (TOWNS, "2 largest towns", ["C", "A"]),
-        (TOWNS, "2 largest towns in 2000", ["A", "B"]),
-        (TOWNS, "2 largest towns in 1950", None),
-        (LAKES, "3 deepest lakes in the world", None),
-        (LAKES.replace(" of Norland", " in Norland"), "3 deepest lakes", None),
-        (LAKES.replace("Norland", "Switzerland"), "2 deepest Swiss lakes", ["Mere", "Tarn"]),
-        (LAKES.replace("Norland", "York"), "2 deepest lakes in New York", None),
-        (LAKES.replace("Norland", "New York"), "2 deepest lakes in NYC", ["Mere", "Tarn"]),
-        (
-            table("Runners", "Runner|Time", "A|2:10:00", "B|2:03:59", "C|10:00:00"),
-            "2 fastest runners",
-            ["B", "A"],
-        ),
-        (
-            table("Rivers", "River|Length", "A|900 m", "B|346 km", "C|300 mi"),
-            "2 longest rivers",
-            ["C", "B"],
-        ),
-        (
-            table("Players", "Player|Height", "A|6 ft 2 in", "B|6 ft 11 in", "C|5 ft 9 in"),
-            "2 tallest players",
-            ["B", "A"],
-        ),
-    ],
-    ids=lambda value: value if isinstance(value, str) and "<" not in value else "",
-)
-def test_years_places_and_units(html, query, expected):
-    assert names(extract_list(html, query=query)) == expected
-
-
 def test_a_decade_and_a_genre_have_two_spellings():
     html = article("The 6 best sci-fi films of the 1990s", headed(TREES))
     assert names(extract_list(html, query="2 best science fiction movies of the 90s")) == TREES[:2]
@@ -230,25 +159,6 @@ def test_tied_ranks_lose_no_item():
     ranks = (1, 2, 2, 4, 5, 6)
     body = "".join(f"<h2>{n}. {t}</h2>{about(t)}" for n, t in zip(ranks, TREES, strict=True))
     assert names(extract_list(article(TITLE, body))) == TREES
-
-
-def test_spans_stacked_headers_and_footnotes():
-    found = extract_list(LAKES, url="https://site.test/", query="9 largest lakes in Norland")
-    assert found.columns == ("Area km²", "Area sq mi", "Depth (m)", "County", "link")
-    assert found.items[1].attributes == {
-        "Area km²": "950",
-        "Area sq mi": "367",
-        "Depth (m)": "1,010",
-        "County": "Eastshire",
-    }
-    assert found.note == "9 were asked for, and the table has 4."
-
-
-def test_numbers_and_dates_as_tables_write_them():
-    assert column_values(["$1.5 billion", "−3", "2 000 m", "n/a"]) == [1.5e9, -3, 2000, None]
-    assert column_values(["1.234,5", "7,25", "2.000"]) == [1234.5, 7.25, 2000]
-    earlier, later = column_values(["9 March 1950", "April 2, 1950"])
-    assert earlier < later
 
 
 PIECES = [
@@ -285,3 +195,43 @@ def test_any_markup_gives_ranked_names_or_nothing(body, query):
     ranks = [item.rank for item in found.items if item.name] if found else [1]
     assert ranks
     assert ranks == sorted(set(ranks))
+
+
+@pytest.mark.parametrize(
+    ("place", "query", "answers"),
+    [
+        ("Austria", "top 3 Austrian trees", True),
+        ("Austria", "top 3 Australian trees", False),
+        ("Australia", "top 3 small hardy Austrian trees", False),
+        ("Niger", "top 3 Nigerian trees", False),
+        ("the United Kingdom", "top 3 British trees", True),
+    ],
+)
+def test_places_are_matched_by_name_and_adjective(place, query, answers):
+    html = article(f"The 6 best small hardy trees in {place}", headed(TREES))
+    assert bool(extract_list(html, query=query)) == answers
+
+
+FRYERS = ["Ninex AF101", "Corra Pro 5", "Philo 3000", "Vortix Plus", "Brevo Smart"]
+AWARDS = ["Best overall", "Best budget buy", "Best for families", "Best compact", "Best for toast"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<h2>{award}: {name}</h2>{about}",
+        "<h2>{name} – {award}</h2>{about}",
+        "<h2>{award}</h2><h3><a href=/buy>{name}</a></h3>{about}",
+    ],
+)
+def test_picks_are_named_by_product_and_not_by_award(form):
+    picks = (
+        form.format(award=a, name=n, about=about(n)) for a, n in zip(AWARDS, FRYERS, strict=True)
+    )
+    body = f"{''.join(picks)}<h2>How we test</h2>{about('oven')}"
+    html = article("The best air fryers of 2025", body)
+    assert names(extract_list(html, query="top 3 air fryers")) == FRYERS[:3]
+
+
+def test_a_list_of_the_best_is_no_list_of_the_oldest():
+    assert extract_list(TREE_PAGE, query="3 oldest trees for small gardens") is None

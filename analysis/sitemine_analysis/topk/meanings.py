@@ -1,0 +1,36 @@
+"""The telling words of a text, with each word's forms and synonyms made one."""
+
+import re
+from functools import lru_cache
+
+from sitemine_analysis.text.languages import language_of
+from sitemine_analysis.topk import lexicon
+from sitemine_analysis.topk.places import MARK, with_places_marked
+from sitemine_analysis.topk.taxonomy import concept_key
+
+_DECADE = re.compile(r"\b(?:19|20)?(\d0)'?s\b")
+_SAME = {
+    concept_key(word): concept_key(group.split()[0])
+    for group in lexicon.SYNONYMS
+    for word in group.split()
+}
+
+
+@lru_cache(maxsize=4096)
+def meanings(text: str) -> frozenset[str]:
+    text = _DECADE.sub(r"\1 decade", text.lower().replace("sci-fi", "science fiction"))
+    words = filter(None, map(_meaning, with_places_marked(text)))
+    # These tell a rate from an amount.
+    return frozenset((*words, *(sign for sign in ("%", "±") if sign in text)))
+
+
+def places_in(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in words if word.startswith(MARK))
+
+
+@lru_cache(maxsize=16384)
+def _meaning(word: str) -> str | None:
+    if word.isdecimal() or word.startswith(MARK) or word in ("per", "name", "new"):
+        return word
+    stem = language_of("en", []).term(word) and concept_key(word)
+    return stem and _SAME.get(stem, stem)
