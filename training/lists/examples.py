@@ -157,12 +157,11 @@ class Example:
         return is_apart and all(line.level < NO_HEADING or line.bold for line in lines)
 
     def _fit(self, names: Sequence[str]) -> float:
+        """A thing's whole line is its label, but not its name, so any part of that may be right."""
         pairs = list(zip(map(squeezed, names), self.case.names, strict=True))
         closeness = np.mean([fuzz.ratio(*pair) for pair in pairs]) / 100
-        return float(
-            np.mean([same_name(*pair) for pair in pairs])
-            + closeness * (0.5 if self.case.query else 0.03)
-        )
+        is_exact = bool(self.case.query) or not self.context.names_things
+        return float(np.mean([same_name(*pair) for pair in pairs]) + 0.5 * closeness * is_exact)
 
     def _names(self, places: Sequence[int], way: Way) -> list[str]:
         ranks = ranks_of([self.lines[at] for at in places])

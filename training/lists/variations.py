@@ -57,19 +57,7 @@ def with_slips(lines: Sequence[Line], items: Sequence[int], chance: Random) -> l
     return varied
 
 
-def with_numbered_ending(lines: Sequence[Line], items: Sequence[int], chance: Random) -> list[Line]:
-    """The heading after the list, such as "Bonus" or "Conclusion", goes on counting."""
-    last, varied = lines[items[-1]], list(lines)
-    after = (at for at in range(items[-1] + 1, len(lines)) if lines[at].level <= last.level)
-    if chance.random() < 0.4 and last.number and (at := next(after, None)):
-        varied[at] = replace(
-            last, text=lines[at].text, label=lines[at].label, number=last.number + 1
-        )
-    return varied
-
-
 VARIATIONS: tuple[Variation, ...] = (
-    with_numbered_ending,
     without_numbers,
     with_one_level,
     with_bold_headings,

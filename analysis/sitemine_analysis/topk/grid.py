@@ -98,13 +98,11 @@ def _is_header(row: list[Cell]) -> bool:
 def _spread(table: _Element) -> Iterator[list[Cell]]:
     """Each row, with a cell repeated over all that it spans."""
     hanging: dict[int, tuple[Cell, int]] = {}
-    groups = (table, *table.iterchildren("thead", "tbody"))
+    parts = table.iterchildren("tr", "thead", "tbody")
     rows = [
-        row
-        for group in groups
-        for row in group.iterchildren("tr")
-        if not _UNSEEN.search(row.get("style") or "")
+        row for part in parts for row in ([part] if part.tag == "tr" else part.iterchildren("tr"))
     ]
+    rows = [row for row in rows if not _UNSEEN.search(row.get("style") or "")]
     for element in rows[:_MOST_ROWS]:
         parent = element.getparent()
         in_head = parent is not None and parent.tag == "thead"

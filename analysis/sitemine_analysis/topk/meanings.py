@@ -9,6 +9,7 @@ from sitemine_analysis.topk.places import MARK, with_places_marked
 from sitemine_analysis.topk.taxonomy import concept_key
 
 _DECADE = re.compile(r"\b(?:19|20)?(\d0)'?s\b")
+_SIGNS = {"%": "percent", "±": "±"}
 _SAME = {
     concept_key(word): concept_key(group.split()[0])
     for group in lexicon.SYNONYMS
@@ -21,7 +22,7 @@ def meanings(text: str) -> frozenset[str]:
     text = _DECADE.sub(r"\1 decade", text.lower().replace("sci-fi", "science fiction"))
     words = filter(None, map(_meaning, with_places_marked(text)))
     # These tell a rate from an amount.
-    return frozenset((*words, *(sign for sign in ("%", "±") if sign in text)))
+    return frozenset((*words, *(word for sign, word in _SIGNS.items() if sign in text)))
 
 
 def places_in(words: frozenset[str]) -> frozenset[str]:

@@ -83,6 +83,7 @@ class Naming:
                 len(set(texts)) / len(texts),
                 len({text.partition(" ")[0] for text in texts}) / len(texts),
                 max(words.values()) / len(texts),
+                way == WAYS[0] and not context.names_things,
                 *(way == other for other in WAYS),
             )
         return list(rows), np.array(list(rows.values()), np.float32)

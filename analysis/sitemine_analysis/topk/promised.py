@@ -27,6 +27,8 @@ Taxonomy = Callable[[str], Collection[str]]
 
 _MOST_PARSES = 3
 _LEAST_CHANCE = 0.5
+_LEAST_CHANCE_OF_PICKS = 0.4
+_ENDING_ODDS = -1
 # Set by hand, because the labelled pages come with no taxonomy. It adds, and never vetoes.
 _IS_A_WEIGHT = 4.0
 
@@ -100,7 +102,17 @@ class ListPage:
     def _counted_headings(self, k: int) -> _Choice | None:
         """Headings from 1 to k leave no doubt, and are so common that sparing the models pays."""
         lines, wanted = self.lines, list(range(1, k + 1))
-        headings = [at for at, line in enumerate(lines) if 1 < line.level < NO_HEADING]
+
+        def is_ending(line: Line) -> bool:
+            """True of "11. Bonus" after ten items."""
+            opening = "".join(words_of(line.label)[:1])
+            return line.number == k + 1 and self._models.words.get(opening, 0) < _ENDING_ODDS
+
+        headings = [
+            at
+            for at, line in enumerate(lines)
+            if 1 < line.level < NO_HEADING and not is_ending(line)
+        ]
         for run in counting_runs(lines, headings):
             numbers, levels = [lines[at].number for at in run], {lines[at].level for at in run}
             is_all = (
@@ -126,7 +138,7 @@ class ListPage:
         scores = self._models.ranker(list_features(members, odds, cuts, wanted))
         scores += [is_a[cut].mean() for cut in cuts] if instances else 0
         best, chance = best_supported(members, cuts, scores, wanted.first)
-        if chance < _LEAST_CHANCE:
+        if chance < (_LEAST_CHANCE if wanted.k else _LEAST_CHANCE_OF_PICKS):
             return None
         cut = cuts[best]
         family = members.groups.sizes[members.groups.of_row[cut[0]]]

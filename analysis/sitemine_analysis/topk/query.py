@@ -87,6 +87,13 @@ def parse_query(text: str) -> Query:
     subject, rest = rest, [word for word in rest if word != time]
     stops = lexicon.PREPOSITIONS | lexicon.CLAUSE_OPENERS | {"have", "has", "are", "adjusted"}
     phrase = rest[: next((at for at, word in enumerate(rest) if word.lower() in stops), len(rest))]
+    if (
+        rest[len(phrase) : len(phrase) + 1] == ["of"]
+        and phrase[:1] in (["most"], ["least"])
+        and len(phrase) == 2
+    ):
+        # As in "the most profitable of these companies".
+        phrase += list(filter(is_plural, rest))[:1]
     plurals = [at for at, word in enumerate(phrase) if is_plural(word)]
     criterion, concept = split_criterion(phrase[: plurals[-1] + 1] if plurals else phrase)
     return Query(

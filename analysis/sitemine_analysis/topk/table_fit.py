@@ -210,13 +210,13 @@ class TableReading:
         if not (column is None or stated or implied):
             return None
         # What the page says that it ranks by holds only for the order that it gives.
-        context = self._context if in_order else self._context - _MEASURING
+        context = self._context if in_order or is_measured else self._context - _MEASURING
         lacking = words - context - stated - implied.keys() - columns.headers[name_column] - found
         lacking -= _VAGUE if is_measured else meanings("best") if in_order else _NONE
         asked = words.union(
             *(name for said, names in _MEASURES if said & (words - _VAGUE) for name in names)
         )
-        if header & asked & _DERIVED - {"%"}:
+        if header & asked & _DERIVED - {"percent"}:
             # The density "of population", or its growth.
             lacking -= _MEASURING | {"per"}
         doubt = len(lacking) + len(lacking & (query.names | meanings(query.measure or ""))) / 2

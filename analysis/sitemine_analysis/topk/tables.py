@@ -67,8 +67,8 @@ def _as_answer(ranking: Ranking, query: Query, title: str, url: str | None) -> T
 
 def table_of_size(root: _Element, title: Title, text: str, url: str | None) -> TopList | None:
     """The first table that has a row for each of the k items that a title promises."""
-    for table, _ in _tables(root):
-        if (grid := read_grid(table)) and len(grid.rows) == title.k:
+    for grid, _ in _tables(root):
+        if len(grid.rows) == title.k:
             columns, rows = Columns(grid, _language(root)), list(range(title.k))
             if (name_column := columns.name_column(meanings(title.head or ""))) is not None:
                 if columns.rank is not None and columns.sortedness(columns.rank, rows) > 0.9:
@@ -85,8 +85,7 @@ def _language(root: _Element) -> Language:
 
 def _grids(root: _Element) -> Iterator[tuple[Grid, list[str], bool]]:
     """Each table; and, joined, each run of tables that are one ranking cut up by headings."""
-    found = [(grid, headings) for table, headings in _tables(root) if (grid := read_grid(table))]
-    for columns, group in groupby(found, key=lambda pair: pair[0].columns):
+    for columns, group in groupby(_tables(root), key=lambda pair: pair[0].columns):
         parts = list(group)
         yield from ((grid, headings, False) for grid, headings in parts)
         rows = [row for grid, _ in parts for row in grid.rows]
@@ -106,16 +105,26 @@ def _intro(root: _Element) -> str:
     return text
 
 
-def _tables(root: _Element) -> Iterator[tuple[_Element, list[str]]]:
+def _tables(root: _Element) -> Iterator[tuple[Grid, list[str]]]:
     """Each table of data, with the headings above it and its caption."""
     headings: dict[str, str] = {}
     for element in root.iter("h2", "h3", "h4", "table"):
         if element.tag != "table":
             headings = {tag: text for tag, text in headings.items() if tag < element.tag}
             headings[element.tag] = visible_text(element)
-        elif not re.search("navbox|infobox|sidebar|toc", element.get("class") or ""):
-            captions = [visible_text(caption) for caption in element.iterchildren("caption")]
-            yield element, [*headings.values(), *captions]
+            continue
+        is_box = re.search("navbox|infobox|sidebar|toc", element.get("class") or "")
+        if not is_box and (grid := read_grid(element)):
+            yield grid, [*headings.values(), *map(visible_text, _captions(element))]
+
+
+def _captions(table: _Element) -> list[_Element]:
+    """Of tables that stand side by side in another, each has the cell above it."""
+    captions, cell = list(table.iterchildren("caption")), table.getparent()
+    if cell is not None and cell.tag == "td" and (row := cell.getparent()) is not None:
+        above = row.getprevious()
+        captions += [above[row.index(cell)]] if above is not None and len(above) == len(row) else []
+    return captions
 
 
 def _as_list(grid: Grid, rows: list[int], name_column: int, title: str, url: str | None) -> TopList:

@@ -48,6 +48,11 @@ class Context(NamedTuple):
     """The names in its JSON-LD lists, in lower case."""
     odds: Mapping[str, float]
 
+    @property
+    def names_things(self) -> bool:
+        """False of a list of tips or reasons."""
+        return lexicon.ADVICE.isdisjoint(self.title_words)
+
     def wording(self, text: str, following: str) -> Wording:
         written = _WORD.findall(text, 0, _WORDS_READ) or [text]
         words = [word.lower() for word in written]
@@ -90,7 +95,7 @@ class Traits:
 
     def __init__(self, lines: Sequence[Line], main: np.ndarray, context: Context) -> None:
         self.lines, self.main, self._context = lines, main, context
-        self.names_things = lexicon.ADVICE.isdisjoint(context.title_words)
+        self.names_things = context.names_things
         self.levels = np.array([line.level for line in lines])
         self.numbers = np.array([np.nan if line.number is None else line.number for line in lines])
         self.looks = _numbered([(line.path, line.style, bool(line.bold)) for line in lines])

@@ -165,3 +165,20 @@ def test_a_row_that_adds_up_the_others_is_no_item():
         "B",
         "C",
     ]
+
+
+def test_rows_may_follow_the_head_without_a_body():
+    html = "<title>Lakes</title><table><thead><tr><th>Lake<th>Depth</thead>"
+    html += "<tr><td>Mere<td>90<tr><td>Pool<td>8<tr><td>Tarn<td>20</table>"
+    assert names(extract_list(html, query="2 deepest lakes")) == ["Mere", "Tarn"]
+
+
+def test_tables_side_by_side_are_told_apart_by_the_cells_above_them():
+    summer, winter = (
+        table("", "Lake|Depth", *rows).partition("</title>")[2]
+        for rows in (("Mere|9", "Tarn|8"), ("Mere|7", "Tarn|8"))
+    )
+    html = (
+        f"<title>Lakes</title><table><tr><td>Summer<td>Winter<tr><td>{summer}<td>{winter}</table>"
+    )
+    assert names(extract_list(html, query="2 deepest winter lakes")) == ["Tarn", "Mere"]
