@@ -59,6 +59,10 @@ def test_the_author_is_no_label():
     assert label("Ada Quill: {} on hedges", author="Ada Quill") == "hedges"
 
 
+def test_a_weekday_is_no_label():
+    assert label("Donnerstag: {} und {}", "Wir schneiden die Hecken.", lang="de") != "Donnerstag"
+
+
 def test_a_word_about_documents_may_end_a_label():
     assert label("{}: release notes") == "release notes"
 

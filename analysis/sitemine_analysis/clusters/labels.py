@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
+from babel import Locale, localedata
 
 from sitemine_analysis.clusters.model import Cluster
 from sitemine_analysis.clusters.phrases import Ending, Key, Path, PhraseReader
@@ -129,11 +130,17 @@ class Labeller:
     def _may_label(self, path: Path) -> bool:
         name = name_key("".join(path.words))
         is_site = name_key(self._vectors.short_titles.site_name).startswith(name)
-        return not is_site and name not in self._authors and self._formula.isdisjoint(path.key)
+        return not is_site and name not in self._no_subjects and self._formula.isdisjoint(path.key)
 
     @cached_property
-    def _authors(self) -> set[str]:
-        return {name_key(page.author) for page in self._vectors.pages}
+    def _no_subjects(self) -> set[str]:
+        """Authors, weekdays and months."""
+        names = [page.author for page in self._vectors.pages]
+        for code in {page.lang[:2].lower() for page in self._vectors.pages} | {"en"}:
+            if code.isalpha() and localedata.exists(code):
+                names += Locale(code).days["format"]["wide"].values()
+                names += Locale(code).months["format"]["wide"].values()
+        return set(map(name_key, names))
 
     @cached_property
     def _titles_with(self) -> Counter[int | None]:

@@ -10,6 +10,8 @@ from scipy.sparse import csr_array
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.sitemap.model import Section
 
+_NO_CATEGORY = "Uncategorized"
+"""Where WordPress files a post that its author did not."""
 _LONGEST_NAME = 40
 _FEWEST_PAGES = 2
 _LEAST_COVERED = (0.5, 0.7)
@@ -37,7 +39,7 @@ class SiteNames:
             name
             for name, held in named.items()
             if len(held) >= _FEWEST_PAGES and len(name) <= _LONGEST_NAME
-            if sum(map(str.isalpha, name)) > 1
+            if sum(map(str.isalpha, name)) > 1 and name != _NO_CATEGORY
         ]
         starts = np.cumsum([0, *(len(named[name]) for name in self._names)])
         held = np.array([page for name in self._names for page in sorted(named[name])], int)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import takewhile
 from statistics import median
 
+from sitemine_analysis.addresses import readable, route
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.sitemap.parents.pointers import section_number
 from sitemine_analysis.sitemap.site import Site
@@ -14,6 +15,7 @@ from sitemine_analysis.text.titles import opening_part
 _COUNT_OR_ARROW = re.compile(r"\s*[(\[]\d+[)\]]$|^[\s«‹←<]+|[\s»›→>▾▼]+$")
 _KIND_OF_PAGE = re.compile(r"^[^:：]{1,25}[:：]\s*")
 _ADDRESS = re.compile(r"(?:https?:|\.*)/")
+_YEAR = re.compile(r"\b20\d\d\b")
 _SHORTEST_NAME = 2
 _SMALLEST_FAMILY = 3
 _LONGEST_ORDINAL = 3
@@ -67,7 +69,16 @@ def _name(page: Page, title: str, headline: str, anchors: Counter[str]) -> str:
     for name, _ in called.most_common() if is_listing else ():
         if len(key := name_key(name)) >= _SHORTEST_NAME and key in written and not key.isdigit():
             return name
-    return ""
+    return _as_its_address(page, title) if is_listing else ""
+
+
+def _as_its_address(page: Page, title: str) -> str:
+    """`/shop/` is "Shop" if its headline agrees, and `/events/` is not "Events from May 2024"."""
+    step = readable("".join(route(page.url)[-1:]))
+    if step and name_key(step) == name_key(page.h1):
+        return page.h1
+    is_dated = step and title.casefold().startswith(f"{step.casefold()} ") and _YEAR.search(title)
+    return title[: len(step)] if is_dated else ""
 
 
 def _without_formula(site: Site) -> dict[int, str]:

@@ -5,7 +5,9 @@ import re
 import pytest
 
 import sitemine
+from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.roles.paging import first_pages
+from sitemine_analysis.sitemap.names import Names
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
 from tests.support.blog import blog_pages
@@ -130,3 +132,12 @@ def test_a_page_that_sorts_top_sections_anew_adopts_none(mapped):
 def test_a_later_page_is_known_by_its_address_and_its_title(later, title, carries_on):
     found = first_pages([f"{SITE}/news/", SITE + later], ["News", title], lambda *pair: False)
     assert found == ({1: 0} if carries_on else {})
+
+
+@pytest.mark.parametrize(
+    ("title", "headline"), [("Fruit from May 2024 to June 2025", ""), ("Produce Archive", "Fruit")]
+)
+def test_a_listing_that_no_link_names_is_called_as_its_address_says(title, headline):
+    listing = Page(url=f"{SITE}/fruit/", title=title, h1=headline, role=Role.LISTING)
+    site = Site([Page(url=f"{SITE}/", title="Home"), listing], f"{SITE}/")
+    assert Names(site).pages[site.numbers[listing.url]] == "Fruit"
