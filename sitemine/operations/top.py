@@ -17,8 +17,8 @@ from sitemine.providers.steps import Read, Source, rank_hits, read_query, taxono
 from sitemine.store import lists, search, stored_pages
 from sitemine.store.database import Database
 from sitemine.user_files.files import opened
+from sitemine_analysis.text.distance import title_distance
 from sitemine_analysis.text.words import split_words
-from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.query import Query
 
 

@@ -16,8 +16,8 @@ from sitemine.reasons import Reason
 from sitemine.store import lists
 from sitemine.store.database import Database
 from sitemine.terminal import counted
+from sitemine_analysis.text.distance import title_distance
 from sitemine_analysis.topk import consensus
-from sitemine_analysis.topk.distance import title_distance
 from sitemine_analysis.topk.extract import continue_list, cut_to, extract_list
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.promised import Taxonomy

@@ -106,6 +106,20 @@ def contents(connection: Connection, pages: Sequence[Visit]) -> Iterator[tuple[V
         yield from ((page, _content(rows[page.document_id], page)) for page in chunk)
 
 
+def texts(
+    connection: Connection, pages: Sequence[Visit]
+) -> Iterator[tuple[Visit, tuple[str, str, str]]]:
+    """The title, the headline and the main text, a few pages in memory at a time."""
+    query = select(*documents.c["id", "title", "h1", "text"])
+    for chunk in chunks(pages, _DOCUMENTS_AT_ONCE):
+        wanted = documents.c.id.in_([page.document_id for page in chunk])
+        rows = {
+            r.id: (r.title or "", r.h1 or "", r.text)
+            for r in connection.execute(query.where(wanted))
+        }
+        yield from ((page, rows[page.document_id]) for page in chunk)
+
+
 def body_of(connection: Connection, page: Visit) -> tuple[bytes, str]:
     """The bytes as they were served, and their encoding."""
     query = select(*bodies.c["html", "encoding"]).join(documents)

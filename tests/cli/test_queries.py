@@ -63,8 +63,8 @@ def test_words_of_a_mixed_query_keep_their_forms(work):
 
 
 def test_a_file_name_that_promises_another_format_is_refused(site):
-    assert "no xlsx form" in site.sitemine("export", "-o", "pages.xlsx", status=2).stderr
-    assert not (site.folder / "pages.xlsx").exists()
+    assert "no ods form" in site.sitemine("export", "-o", "pages.ods", status=2).stderr
+    assert not (site.folder / "pages.ods").exists()
 
 
 def test_sql_prints_three_formats(site):

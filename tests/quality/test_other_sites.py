@@ -18,3 +18,10 @@ def test_real_websites_get_their_owners_hierarchy(evaluate):
     found = evaluate(tool="websites.py")
     assert found["ancestor_f1"] >= 0.94
     assert found["coverage"] >= 0.97
+
+
+def test_a_wordpress_that_has_moved_is_redirected(evaluate):
+    cms.require("wordpress")
+    found = evaluate("redirects", "wordpress", tool="cms/check.py")
+    assert found["right"] >= 0.98
+    assert found["dropped_named"] >= 0.9

@@ -42,6 +42,7 @@ RESULTS = [
     ["top", "3 tallest hills", "--offline"],
     ["audit"],
     ["changes"],
+    ["redirects", "--from", "@1", "--to", "@2"],
     ["search", "kettle"],
     ["export"],
 ]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from sitemine_analysis.topk.distance import title_distance
+from sitemine_analysis.text.distance import title_distance
 from sitemine_analysis.topk.meanings import meanings
 from sitemine_analysis.topk.model import Item, TopList
 from sitemine_analysis.topk.places import is_country

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 # Modules of this package, each with a function `write`. A module's name is also the value of
 # `--format`, and the suffix of a file that implies the format.
-TABLE_FORMATS = ("csv",)
+TABLE_FORMATS = ("csv", "xlsx")
 
 
 def write_table(table: "Table", format: str) -> Iterable[str | bytes]:

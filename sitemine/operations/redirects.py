@@ -1,0 +1,83 @@
+"""Map each address of an old site to its address on the new one."""
+
+from collections.abc import Mapping
+
+from sitemine.errors import UsageError
+from sitemine.operations.roles import visits_with_roles
+from sitemine.operations.sites import choose_crawl
+from sitemine.page.urls import origin
+from sitemine.report.redirects import Redirect, RedirectMap, as_served
+from sitemine.snapshot.pages import PageReader
+from sitemine.store import crawls, snapshot
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine_analysis.addresses import natural_key
+from sitemine_analysis.pages import Page, Role
+from sitemine_analysis.redirects.matching import match_pages
+from sitemine_analysis.redirects.sides import Side
+
+
+def map_redirects(database: Database, old: str, new: str, *, same_host: bool) -> RedirectMap:
+    """Each is a site, or `@` and a crawl's id. One site twice is its last two snapshots."""
+    before, after = _chosen(database, old), _chosen(database, new)
+    if before == after:
+        with database.read() as connection:
+            earlier = crawls.finished_before(connection, after)
+        if not earlier:
+            raise UsageError(
+                f"There is only one snapshot of {after.site}. Crawl it again after the move, or "
+                "name another site with --to."
+            )
+        before = earlier[0]
+    same_host = same_host or origin(before.site) == origin(after.site)
+    (old_side, old_aliases), (new_side, new_aliases) = (
+        _read(database, before),
+        _read(database, after),
+    )
+    matches = match_pages(old_side, new_side)
+    # Every target is a page that keeps its address, so no rule leads to another.
+    live = {as_served(url) for url in new_side.urls} if same_host else set()
+    live |= {address.partition("?")[0] for address in live}
+    served = {as_served(url): page for url, page in new_aliases.items()}
+    redirects, unmatched, reused = [], [], []
+    for url in sorted(old_aliases, key=natural_key):
+        match, address = matches.get(old_aliases[url]), as_served(url)
+        if address in live:
+            if match and served.get(address) != match.url:
+                reused.append(url)
+        elif match:
+            evidence = match.evidence if old_aliases[url] == url else f"as {old_aliases[url]}"
+            redirects.append(Redirect(url, match.url, match.score, evidence))
+        else:
+            unmatched.append(url)
+    return RedirectMap(
+        redirects=tuple(redirects),
+        unmatched=tuple(unmatched),
+        reused=tuple(reused),
+        same_host=same_host,
+    )
+
+
+def _chosen(database: Database, name: str) -> Crawl:
+    if not name.startswith("@"):
+        return choose_crawl(database, name)
+    with database.read() as connection:
+        sites = (crawl.site for crawl in crawls.current(connection))
+        known = {f"@{c.id}": c for site in sites for c in crawls.of_site(connection, site)}
+    if name not in known:
+        raise UsageError(
+            f"There is no crawl {name}. List them: sitemine sql 'SELECT * FROM crawls'"
+        )
+    return known[name]
+
+
+def _read(database: Database, crawl: Crawl) -> tuple[Side, Mapping[str, str]]:
+    """Its pages, and the page behind each of its addresses."""
+    visits = visits_with_roles(database, crawl)
+    with database.read() as connection:
+        reader = PageReader(connection, crawl, visits)
+        pages = (
+            (Page(url=v.url, title=title, h1=h1, role=Role(v.role or Role.CONTENT)), text)
+            for v, (title, h1, text) in snapshot.texts(connection, reader.originals)
+        )
+        return Side(pages, reader.home), reader.aliases
