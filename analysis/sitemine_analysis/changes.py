@@ -1,14 +1,16 @@
 """Compare what two snapshots of a site say."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import unified_diff
 
+from sitemine_analysis.text.titles import opening_part
 from sitemine_analysis.text.words import split_words
 
 _LONGEST_DIFF = 400
 _MOST_LINES_COMPARED = 5000
 _LEAST_LIKENESS = 0.8
 _FEWEST_WORDS = 10
+_QUOTED_OPENING = 50
 
 
 def text_diff(before: str, after: str) -> str:
@@ -23,6 +25,33 @@ def text_diff(before: str, after: str) -> str:
     lines = list(unified_diff(old, new, n=1, lineterm=""))[2:]
     more = [f"@@ and {len(lines) - _LONGEST_DIFF:,} more lines @@"] * (len(lines) > _LONGEST_DIFF)
     return "\n".join([*lines[:_LONGEST_DIFF], *more])
+
+
+class Echoes:
+    """A page that repeats the title or the opening of a changed page has not itself changed."""
+
+    def __init__(self, changed: Mapping[int, Sequence[str]]) -> None:
+        """For each changed page, the text of each of its versions. The first line is the title."""
+        self._changed = changed
+
+    def differ(self, before: str, after: str, linked: Iterable[int], *, are_teasers: bool) -> bool:
+        """Apart from what they repeat of the `linked` pages."""
+        sources = [self._changed[page] for page in linked if page in self._changed]
+        # With and without the site's name, the longer first.
+        titles = {text.partition("\n")[0] for versions in sources for text in versions}
+        names = sorted(titles | set(map(opening_part, titles)), key=len, reverse=True)
+        quoted = "\n".join(text for versions in sources for text in versions) * are_teasers
+
+        def own_lines(text: str) -> list[str]:
+            title, *lines = text.split("\n")
+            for name in filter(None, names):
+                lines = [line.replace(name, "…") for line in lines]
+            return [
+                title,
+                *(line for line in lines if line.strip()[:_QUOTED_OPENING] not in quoted),
+            ]
+
+        return before != after and (not sources or own_lines(before) != own_lines(after))
 
 
 def find_moves(gone: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:

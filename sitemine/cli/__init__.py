@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, explore, lists, redirects, run, site_map, snapshots
+from sitemine.cli import collect, explore, inventory, lists, redirects, run, site_map, snapshots
 from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -22,6 +22,7 @@ _COMMANDS: dict[str, Callable[..., None] | None] = {
     "report": explore.report,
     "map": site_map.map_,
     "audit": explore.audit,
+    "inventory": inventory.inventory,
     "changes": snapshots.changes,
     "redirects": redirects.redirects,
     "search": explore.search,

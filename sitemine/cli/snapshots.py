@@ -26,6 +26,10 @@ def changes(
         int | None,
         Option(metavar="ID", help="The crawl to compare with.  [default: the one before]"),
     ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="SELECTOR", help="A part of pages that does not count. Repeatable."),
+    ] = None,
     fail_on: FailOn = None,
     format: Annotated[TableFormat | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
@@ -35,20 +39,21 @@ def changes(
     \b
     Examples:
       sitemine changes
-      sitemine changes --fail-on removed,moved -o changes.json
-      sitemine changes --site all
+      sitemine changes --fail-on removed,signals -o changes.json
+      sitemine changes --ignore .comments --site all
     """
     from sitemine.cli.exit_status import exit_for
     from sitemine.operations.changes import compare_sites
-    from sitemine.report.changes import KINDS, verdict
+    from sitemine.report.changes import KINDS, SIGNALS, verdict
     from sitemine.store.database import Database
 
-    kinds = read_kinds(fail_on, KINDS)
+    kinds = read_kinds(fail_on, KINDS, unless_named=(*SIGNALS, "signals"))
+    kinds |= set(SIGNALS) if "signals" in kinds else set()
     with Database(db) as database, working("Comparing"):
-        result = compare_sites(database, site, since)
+        result = compare_sites(database, site, since, ignore or ())
     show(result, choose_format(TableFormat, format, output), output)
     say(verdict(result))
-    exit_for(result, lambda report: any(change.kind in kinds for change in report.changes))
+    exit_for(result, lambda report: any(kind in kinds for kind, *_ in report.table().rows))
 
 
 def prune(

@@ -1,40 +1,46 @@
 """What was added, removed, edited and moved between two snapshots."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 
 from sitemine.errors import UsageError
 from sitemine.items import Note
+from sitemine.operations.change_signals import page_signals
+from sitemine.operations.change_texts import Texts, Version
 from sitemine.operations.each_site import choose_sites
 from sitemine.operations.site_map import whole_map
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.report.by_site import BySite
-from sitemine.report.changes import Change, ChangeReport
-from sitemine.snapshot import reading
+from sitemine.report.changes import SIGNALS, Change, ChangeReport, Signal
 from sitemine.store import Connection, crawls, earlier, snapshot
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
-from sitemine.store.snapshot import Content, Visit
+from sitemine.store.snapshot import Visit
 from sitemine.version import __version__
 from sitemine_analysis.addresses import route
-from sitemine_analysis.changes import find_moves, text_diff
-from sitemine_analysis.content.selection import Selector, learn_selector
-from sitemine_analysis.content.template import as_text, sample
+from sitemine_analysis.changes import Echoes, find_moves, text_diff
+from sitemine_analysis.pages import Role
 
 _GONE = (404, 410)
 
 
 def compare_sites(
-    database: Database, site: str | None, since: int | None
+    database: Database, site: str | None, since: int | None, ignore: Sequence[str] = ()
 ) -> ChangeReport | BySite[ChangeReport]:
-    chosen = choose_sites(database, site)
+    """`ignore` has selectors of the parts of pages that do not count."""
+    chosen, ignored = choose_sites(database, site), []
+    if ignore:
+        from sitemine.page.extraction import as_xpath  # Slow to import.
+
+        ignored = [as_xpath("--ignore", selector.strip()) for selector in ignore]
     if chosen.is_all and since is not None:
         raise UsageError("--since names a snapshot of one site. Leave it out, or use --site URL.")
-    return chosen.run(lambda crawl: find_changes(database, crawl, since))
+    return chosen.run(lambda crawl: find_changes(database, crawl, since, ignored))
 
 
-def find_changes(database: Database, crawl: Crawl, since: int | None = None) -> ChangeReport:
+def find_changes(
+    database: Database, crawl: Crawl, since: int | None = None, ignored: Sequence[str] = ()
+) -> ChangeReport:
     with database.read() as connection:
         before = crawls.finished_before(connection, crawl)
         if since is not None and since not in (ids := [c.id for c in before]):
@@ -43,17 +49,24 @@ def find_changes(database: Database, crawl: Crawl, since: int | None = None) -> 
                 f"Crawl {since} is no earlier snapshot of {crawl.site}. Those are: {known}."
             )
         before = [c for c in before if since is None or c.id <= since]
-        found = _Comparison(connection, crawl, before).changes() if before else []
+        found, signals = (
+            _Comparison(connection, crawl, before, ignored).changes() if before else ([], [])
+        )
     return ChangeReport(
         site=crawl.site,
         before=before[0].started_at if before else None,
         after=crawl.started_at,
         changes=_by_section(database, crawl, before, found),
+        signals=tuple(
+            sorted(signals, key=lambda signal: (SIGNALS.index(signal.field), signal.url))
+        ),
     )
 
 
 class _Comparison:
-    def __init__(self, connection: Connection, crawl: Crawl, before: Sequence[Crawl]) -> None:
+    def __init__(
+        self, connection: Connection, crawl: Crawl, before: Sequence[Crawl], ignored: Sequence[str]
+    ) -> None:
         self._connection = connection
         self._crawl = crawl
         self._last = before[0]
@@ -68,6 +81,7 @@ class _Comparison:
         ]
         is_mixed = len({version for version, _ in versions}) > 1
         self._outdated = {v for version, v in versions if is_mixed and version != __version__}
+        self._texts = Texts(connection, (self._old, self._new), self._outdated, ignored)
 
     def _follow_sessions(self) -> None:
         """File a page under the address that it had, session id and all."""
@@ -80,22 +94,16 @@ class _Comparison:
                     self._new.pop(original.url, None)
                 self._new[url] = original._replace(url=url)
 
-    @cached_property
-    def _selectors(self) -> list[Selector]:
-        """Those of the old snapshot and of the new one."""
-        originals = (
-            [v for v in side.values() if v.is_page and not v.duplicate_of_id]
-            for side in (self._old, self._new)
-        )
-        return [learn_selector(self._read(sample(pages))) for pages in originals]
-
-    def _read(self, pages: Sequence[Visit]) -> list[Content]:
-        return [page for _, page in reading.contents(self._connection, pages, self._outdated)]
-
-    def changes(self) -> list[Change]:
+    def changes(self) -> tuple[list[Change], list[Signal]]:
         old, new = self._old, self._new
-        had = {url for url, visit in old.items() if visit.is_page}
-        has = {url for url, visit in new.items() if visit.is_page}
+        # A new post adds a tag's page and shifts every archive, and is still one change.
+        made = {
+            url
+            for url, visit in (old | {u: v for u, v in new.items() if v.is_page}).items()
+            if visit.role in (Role.ARCHIVE, Role.UTILITY)
+        }
+        had = {url for url, visit in old.items() if visit.is_page} - made
+        has = {url for url, visit in new.items() if visit.is_page} - made
         kept = {old[url].fingerprint for url in had & has}
         # A page that the last crawl knew of and did not get to is not new. Nor is a copy.
         unreached = earlier.unreached_urls(self._connection, self._last.id)
@@ -111,8 +119,8 @@ class _Comparison:
         touched = {url for url in had & has if old[url].document_id != new[url].document_id}
         touched -= {url for url in touched if new[url].duplicate_of_id and old[url].duplicate_of_id}
         was, now = (
-            self._texts(old, went | moves.keys()),
-            self._texts(new, came | {*moves.values()} & has),
+            self._texts.of_pages(old[url] for url in went | moves.keys()),
+            self._texts.of_pages(new[url] for url in came | {*moves.values()} & has),
         )
         moves |= find_moves({url: was[url] for url in went}, {url: now[url] for url in came})
         found = [Change("added", url, _title(now[url])) for url in came - set(moves.values())]
@@ -121,12 +129,50 @@ class _Comparison:
             Change("moved", to, _title(was[url]), text_diff(was[url], now.get(to, was[url])), url)
             for url, to in moves.items()
         ]
-        for url in filter(self._has_other_bytes, touched):
-            versions = self._read([old[url], new[url]])
-            first, second = (self._text(page, versions) for page in versions)
-            if first != second:
-                found.append(Change("edited", url, _title(second), text_diff(first, second)))
-        return sorted(found, key=lambda change: (change.kind, change.url, change.moved_from or ""))
+        both = {url: self._texts.of_both(url) for url in filter(self._has_other_bytes, touched)}
+        differing = {url: pair for url, pair in both.items() if pair[0] != pair[1]}
+        sides = ((old, was), (new, now))
+        others = {side[url].url_id: text for side, texts in sides for url, text in texts.items()}
+        found += self._edits(differing, others)
+        signals = [
+            *page_signals(self._connection, self._last, self._crawl, new, self._outdated),
+            *self._link_signals(differing, {old[url].url_id: to for url, to in moves.items()}),
+        ]
+        return sorted(found, key=lambda c: (c.kind, c.url, c.moved_from or "")), signals
+
+    def _edits(
+        self, differing: Mapping[str, list[Version]], others: Mapping[int, str]
+    ) -> Iterator[Change]:
+        """`others` are the texts of the pages that came, went or moved, by their URLs' ids."""
+        echoes = Echoes(
+            {url_id: [text] for url_id, text in others.items()}
+            | {self._new[url].url_id: [v.text for v in pair] for url, pair in differing.items()}
+        )
+        for url, (first, second) in differing.items():
+            # A listing's entries follow from the pages that came and went.
+            is_relisted = self._new[url].role == Role.LISTING and first.links != second.links
+            was, now = (v.lead if is_relisted else v.text for v in (first, second))
+            if echoes.differ(
+                was,
+                now,
+                first.links | second.links,
+                are_teasers=self._new[url].role == Role.LISTING,
+            ):
+                yield Change("edited", url, _title(now), text_diff(was, now))
+
+    def _link_signals(
+        self, differing: Mapping[str, list[Version]], moves: Mapping[int, str]
+    ) -> Iterator[Signal]:
+        """A link that follows its page to a new address has not changed."""
+        for url, (first, second) in differing.items():
+            is_read_alike = self._outdated.isdisjoint((self._old[url], self._new[url]))
+            if is_read_alike and self._new[url].role != Role.LISTING:
+                lost, gained = (
+                    {moves.get(to) or snapshot.url_of(self._connection, to) for to in links}
+                    for links in (first.links - second.links, second.links - first.links)
+                )
+                if lost != gained:
+                    yield Signal(url, "links", sorted(lost - gained), sorted(gained - lost))
 
     def _was_unread(self, visit: Visit) -> bool:
         """True of a PDF that was there before, when it was not read or could not be."""
@@ -158,28 +204,6 @@ class _Comparison:
     def _has_other_bytes(self, url: str) -> bool:
         was, now = (snapshot.body_of(self._connection, s[url])[0] for s in (self._old, self._new))
         return was != now
-
-    def _texts(self, side: Mapping[str, Visit], urls: Iterable[str]) -> dict[str, str]:
-        pages = reading.contents(self._connection, [side[url] for url in urls], self._outdated)
-        return {visit.url: self._text(page, [page]) for visit, page in pages}
-
-    def _text(self, page: Content, versions: Sequence[Content]) -> str:
-        """Title, description and main text, less what either snapshot takes for template.
-
-        A paragraph counts if it is main text in any of the page's `versions`, since the model
-        may judge it otherwise when something else on the page has changed.
-        """
-        if not page.is_html:
-            return f"{page.title}\n{as_text(page.blocks)}"
-        main = {v.blocks[at][:4] for v in versions for at in self._selectors[1].main(v)}
-        own = set.intersection(
-            *(
-                set(selector.template.own_and_content(page.blocks)[0])
-                for selector in self._selectors
-            )
-        )
-        blocks = (b for at, b in enumerate(page.blocks) if at in own and b[:4] in main)
-        return "\n".join((page.title, *filter(None, (page.description, as_text(blocks)))))
 
 
 def _title(text: str) -> str:

@@ -24,7 +24,7 @@ def as_xpaths(selectors: Mapping[str, str]) -> dict[str, str]:
             raise UsageError(
                 f"{name!r} cannot name an extracted field. Write NAME=SELECTOR, as in price=.price"
             )
-    return {name: _as_xpath(name, selector.strip()) for name, selector in selectors.items()}
+    return {name: as_xpath(name, selector.strip()) for name, selector in selectors.items()}
 
 
 def extract(page: Selector, xpath: str) -> list[str]:
@@ -32,7 +32,7 @@ def extract(page: Selector, xpath: str) -> list[str]:
     return list(filter(None, (one_line(_text(match)) for match in page.xpath(xpath))))
 
 
-def _as_xpath(name: str, selector: str) -> str:
+def as_xpath(name: str, selector: str) -> str:
     is_xpath = _STARTS_AS_XPATH.match(selector)
     try:
         xpath = selector if is_xpath else css2xpath(selector)

@@ -14,6 +14,7 @@ from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
 
 KINDS = ("added", "removed", "edited", "moved")
+SIGNALS = ("status", "indexable", "canonical", "links")
 _STYLES = {
     "added": "green",
     "removed": "red",
@@ -34,6 +35,30 @@ class Change(NamedTuple):
     section: str = ""
 
 
+class Signal(NamedTuple):
+    """A change that may cost a page its traffic."""
+
+    url: str
+    field: str
+    before: object
+    after: object
+    cause: str = ""
+
+    @property
+    def in_words(self) -> str:
+        match self.field, self.before, self.after:
+            case "status", _, status:
+                return f"It now answers {status}." if status else "It now gives no answer."
+            case "indexable", _, is_indexable:
+                when = "no longer" if is_indexable else "now"
+                return f"It is {when} kept from search engines by {self.cause}."
+            case "links", list(lost), list(gained):
+                parts = (("no longer links to", lost), ("now links to", gained))
+                said = (f"{words} {', '.join(urls)}" for words, urls in parts if urls)
+                return f"It {', and '.join(said)}"
+        return f"Its canonical was {self.before or 'not given'}, and is {self.after or 'not given'}"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ChangeReport(Tabular):
     site: str
@@ -41,13 +66,15 @@ class ChangeReport(Tabular):
     """When the earlier crawl started; None if there is none."""
     after: str
     changes: tuple[Change, ...]
+    signals: tuple[Signal, ...] = ()
 
     @property
     def verdict(self) -> str:
         if self.before is None:
             return f"There is only one snapshot of {self.site}. Crawl it again, and keep both."
         counts = Counter(change.kind for change in self.changes)
-        found = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind])
+        parts = [f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind]]
+        found = ", ".join([counted(len(self.signals), "signal")] * bool(self.signals) + parts)
         return f"{found or 'No changes'} since {self.before}."
 
     def sections(self) -> list[tuple[str, list[Change]]]:
@@ -58,18 +85,30 @@ class ChangeReport(Tabular):
             "site": self.site,
             "before": self.before,
             "after": self.after,
+            "signals": [
+                dict(zip(Signal._fields[:4], signal, strict=False)) for signal in self.signals
+            ],
             **_by_kind(list(self.changes)),
             "diffs": {change.url: change.diff for change in self.changes if change.diff},
             "sections": [{"title": name, **_by_kind(group)} for name, group in self.sections()],
         }
 
     def table(self) -> Table:
-        return Table(Change._fields, self.changes)
+        signals = [Change(signal.field, signal.url, "", signal.in_words) for signal in self.signals]
+        return Table(Change._fields, [*signals, *self.changes])
 
     def gist(self) -> Gist:
-        return Gist(len(self.changes), self.verdict if self.before else "Only one snapshot.")
+        return Gist(
+            len(self.changes) + len(self.signals),
+            self.verdict if self.before else "Only one snapshot.",
+        )
 
     def lines(self, width: int) -> Iterator[Text]:
+        if self.signals:
+            yield line(("Signals, which may cost a page its traffic", "bold"))
+        for signal in self.signals:
+            yield line((f"  {signal.field:10}", "red"), (signal.url, ""))
+            yield line((f"    {shortened(signal.in_words, 3 * width)}", "dim"))
         for name, group in self.sections():
             yield line((name, "bold"))
             for change in group:
@@ -90,7 +129,7 @@ def verdict(result: ChangeReport | BySite[ChangeReport]) -> str:
     if isinstance(result, ChangeReport):
         return result.verdict
     compared = [report for report in result.sites.values() if report.before]
-    changed = sum(bool(report.changes) for report in compared)
+    changed = sum(bool(report.changes or report.signals) for report in compared)
     text = f"{changed:,} of {counted(len(compared), 'site')} changed."
     if alone := len(result.sites) - len(compared):
         text += f" Not compared: {counted(alone, 'site')} with only one snapshot."

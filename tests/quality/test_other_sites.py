@@ -25,3 +25,10 @@ def test_a_wordpress_that_has_moved_is_redirected(evaluate):
     found = evaluate("redirects", "wordpress", tool="cms/check.py")
     assert found["right"] >= 0.98
     assert found["dropped_named"] >= 0.9
+
+
+def test_ten_edits_of_a_wordpress_are_ten_changes(evaluate):
+    cms.require("wordpress")
+    found = evaluate("changes", "wordpress", tool="cms/check.py")
+    assert found["found"] == 1
+    assert found["noise"] <= 3

@@ -41,6 +41,7 @@ RESULTS = [
     ["lists"],
     ["top", "3 tallest hills", "--offline"],
     ["audit"],
+    ["inventory"],
     ["changes"],
     ["redirects", "--from", "@1", "--to", "@2"],
     ["search", "kettle"],
