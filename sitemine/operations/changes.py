@@ -8,6 +8,7 @@ from sitemine.items import Note
 from sitemine.operations.change_signals import page_signals
 from sitemine.operations.change_texts import Texts, Version
 from sitemine.operations.each_site import choose_sites
+from sitemine.operations.roles import fill_roles
 from sitemine.operations.site_map import whole_map
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.report.by_site import BySite
@@ -41,6 +42,7 @@ def compare_sites(
 def find_changes(
     database: Database, crawl: Crawl, since: int | None = None, ignored: Sequence[str] = ()
 ) -> ChangeReport:
+    fill_roles(database, [crawl])
     with database.read() as connection:
         before = crawls.finished_before(connection, crawl)
         if since is not None and since not in (ids := [c.id for c in before]):
@@ -150,13 +152,14 @@ class _Comparison:
         )
         for url, (first, second) in differing.items():
             # A listing's entries follow from the pages that came and went.
-            is_relisted = self._new[url].role == Role.LISTING and first.links != second.links
+            is_listing = self._new[url].role == Role.LISTING
+            is_relisted = is_listing and not others.keys().isdisjoint(first.links ^ second.links)
             was, now = (v.lead if is_relisted else v.text for v in (first, second))
             if echoes.differ(
                 was,
                 now,
                 first.links | second.links,
-                are_teasers=self._new[url].role == Role.LISTING,
+                are_teasers=is_listing,
             ):
                 yield Change("edited", url, _title(now), text_diff(was, now))
 

@@ -80,6 +80,7 @@ class Corpus:
         tests: tuple[Callable[[str], bool], ...] = (
             lambda url: _bare(url) == _bare(exact or normalise(f"http://{typed}") or ""),
             lambda url: url.removeprefix(urls.origin(url)) == ending.removeprefix("http://host"),
+            lambda url: index_folder(url) == urls.origin(url) + ending.removeprefix("http://host"),
             lambda url: url.endswith(ending.removeprefix("http://host") or "#"),
         )
         for test in tests:

@@ -12,7 +12,7 @@ from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.html import render, render_fragment
 from sitemine.report.lines import wrapped
 from sitemine.report.sitemap_xml import sitemaps
-from sitemine.terminal import counted, printable
+from sitemine.terminal import counted, printable, say
 from sitemine_analysis.sitemap.model import Section
 
 
@@ -32,7 +32,13 @@ class SiteMap(Tabular):
         return render_fragment("notebook_map.html", root=self.root.by_topic())
 
     def sitemap_files(self) -> list[str]:
-        urls = (entry.url for _, section in self.root.walk() for entry in section.pages)
+        urls = [entry.url for _, section in self.root.walk() for entry in section.pages]
+        if 2 * (lost := len(self.not_canonical.intersection(urls))) > len(urls):
+            say(
+                f"Warning: {lost:,} of {counted(len(urls), 'page')} name another address as their "
+                "canonical, so sitemap.xml leaves them out, and search engines may too. Check the "
+                "canonical link in the site's template."
+            )
         left_out = self.noindex | self.not_canonical
         return sitemaps(self.site, (url for url in urls if url not in left_out), self.modified)
 

@@ -1,6 +1,7 @@
 """How many clicks each URL is from a seed."""
 
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from sitemine.reasons import Reason
 from sitemine.store import Connection, snapshot
@@ -10,14 +11,24 @@ from sitemine_analysis.addresses import index_folder
 
 
 def forwards(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, int]:
-    """Where each URL id leads with no click: a redirect, a session's twin, a folder's index."""
+    """Where each URL id leads with no click: a redirect, a session's twin, an imported file."""
     targets = {visit.url_id: visit.redirect_id for visit in visits if visit.redirect_id}
     targets |= snapshot.session_twins(connection, crawl.id, Reason.TRAP_SESSION)
-    if folders := snapshot.unfetched_folders(connection, crawl.id, Reason.NOT_IMPORTED):
-        for visit in visits:
-            if folder_id := folders.get(index_folder(visit.url) or ""):
-                targets.setdefault(folder_id, visit.url_id)
+    if unfetched := snapshot.unfetched_ids(connection, crawl.id, Reason.NOT_IMPORTED):
+        # A static host tries about.html before about/index.html.
+        by_folder_first = sorted(visits, key=lambda visit: not index_folder(visit.url))
+        files = {address: v.url_id for v in by_folder_first for address in _addresses(v.url)}
+        for url, url_id in unfetched.items():
+            if file_id := files.get(unquote(url)):
+                targets.setdefault(url_id, file_id)
     return targets
+
+
+def _addresses(url: str) -> list[str]:
+    """Those at which a static host serves the file."""
+    plain = unquote(url)
+    folder = index_folder(plain)
+    return [plain, plain.removesuffix(".html"), *([folder, folder[:-1]] if folder else [])]
 
 
 def click_depths(

@@ -197,11 +197,11 @@ def links_to_pages(connection: Connection, page: Visit) -> Iterable[Sequence[Any
     ).all()
 
 
-def unfetched_folders(connection: Connection, crawl_id: int, reason: str) -> dict[str, int]:
-    """The id of each URL that ends in a slash and was skipped for this reason."""
+def unfetched_ids(connection: Connection, crawl_id: int, reason: str) -> dict[str, int]:
+    """The id of each URL that was skipped for this reason."""
     query = select(urls.c.url, urls.c.id).join_from(frontier, urls)
     skipped = (frontier.c.crawl_id == crawl_id) & (frontier.c.reason == reason)
-    rows = connection.execute(query.where(skipped, urls.c.url.endswith("/")))
+    rows = connection.execute(query.where(skipped))
     return dict(rows.all())
 
 

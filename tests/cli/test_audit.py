@@ -122,3 +122,31 @@ def test_fragments_are_found_as_a_browser_finds_them():
         "old:~:text=tea",
     ]
     assert dead_fragments(html, [*alive, "field", "no", "OLD"]) == {"field", "no", "OLD"}
+
+
+def test_a_comment_a_script_or_a_code_sample_names_no_element():
+    html = """<!-- <h2 id="old"> --><pre>&lt;p id="demo"&gt;</pre><script>'<p id="js">'</script>"""
+    assert dead_fragments(html, ["old", "demo", "js"]) == {"old", "demo", "js"}
+
+
+def test_a_protected_mail_address_is_no_broken_link(work, serve):
+    work.sitemine("crawl", serve({"/": page("Home", "/cdn-cgi/l/email-protection#5a3b")}).url)
+    assert work.json("audit")["counts"]["broken-link"] == 0
+
+
+def test_an_imported_folder_is_linked_as_a_static_host_serves_it(work):
+    (work.folder / "site" / "help").mkdir(parents=True)
+    work.write("site/index.html", page("Home", "/about", "/help", "/a%2Bb.html"))
+    for name in ("about.html", "help/index.html", "a+b.html"):
+        work.write(f"site/{name}", page(name))
+    work.sitemine("import", "site", "--base-url", "https://site.test/")
+    counts = work.json("audit")["counts"]
+    assert (counts["orphan"], counts["broken-link"]) == (0, 0)
+    work.write("pins.toml", '[titles]\n"/help/" = "Help centre"\n')
+    assert "Help centre" in work.sitemine("map", "--pins", "pins.toml").stdout
+
+
+def test_it_is_said_when_canonicals_empty_the_sitemap(work):
+    link = '<link rel="canonical" href="/">'
+    work.store({path: page(path, "/a", "/b", head=link) for path in ("/", "/a", "/b")})
+    assert "2 of 3 pages name another address" in work.sitemine("map", "--format", "xml").stderr

@@ -84,7 +84,7 @@ def test_its_pages_history_and_index_are_read(restore, number):
     assert [changes[kind] for kind in ("added", "removed", "edited", "moved")] == [
         ["/tea/new"],
         ["/bikes/4"],
-        ["/tea/", "/tea/3"],
+        ["/tea/3"],
         [{"from": "/bikes/1", "to": "/bikes/moved"}],
     ]
     assert work.json("search", "cafe", "brief")["results"][0]["url"].endswith("/tea/3")

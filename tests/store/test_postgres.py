@@ -50,6 +50,7 @@ def test_a_crawl_leaves_the_same_rows(both):
         ["lists"],
         ["top", "3 best trees for small gardens", "--offline"],
         ["audit"],
+        ["inventory"],
         ["export"],
         ["sql"],
         [

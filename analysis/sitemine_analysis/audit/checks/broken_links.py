@@ -8,12 +8,15 @@ from sitemine_analysis.audit.site import Site
 
 BROKEN_LINK = Kind(name="broken-link", heading="Broken links")
 
+# Cloudflare puts this in place of a mail address, and its script turns it back.
+_PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
+
 
 def _find(site: Site) -> Iterator[Finding]:
     causes = {
         url: f"{failure}, after a redirect" if route.hops else failure
         for url, route in site.routes.items()
-        if not route.is_loop and (failure := site.failure(route.end))
+        if not route.is_loop and _PROTECTED_MAIL not in url and (failure := site.failure(route.end))
     }
     # A page that is gone, and that nothing links to, is no fault.
     return link_findings(site, BROKEN_LINK, causes, unlinked=False)

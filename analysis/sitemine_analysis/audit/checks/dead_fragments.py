@@ -1,9 +1,10 @@
 """Links to a #fragment that the target page does not have."""
 
-import re
-from collections.abc import Iterable, Iterator
-from html import unescape
+from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
 from urllib.parse import unquote
+
+from lxml import etree
 
 from sitemine_analysis.audit.model import Check, Finding, Kind
 from sitemine_analysis.audit.site import Site, follow
@@ -11,9 +12,6 @@ from sitemine_analysis.shards import for_each
 
 DEAD_FRAGMENT = Kind(name="dead-fragment", heading="Links to a missing #fragment")
 
-_VALUE = r"""\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
-_ID = re.compile(rf"[\s\"'](?:id|ID|Id){_VALUE}")
-_NAME = re.compile(rf"<[aA](?:\s[^<>]{{0,1000}}?)?\s(?:name|NAME|Name){_VALUE}")
 # The first three start a script's route, and the last a text fragment. None names an element.
 _NO_ANCHORS = ("/", "!", "?", ":~:")
 
@@ -21,12 +19,29 @@ _NO_ANCHORS = ("/", "!", "?", ":~:")
 def dead_fragments(html: str, fragments: Iterable[str]) -> set[str]:
     """The fragments that name nothing in the page, as a browser would look for them."""
     wanted = {f.partition(":~:")[0]: f for f in fragments if not f.startswith(_NO_ANCHORS)}
-    for pattern in (_ID, _NAME):
-        if wanted:
-            names = {"".join(parts) for parts in pattern.findall(html)}
-            names |= {unescape(name) for name in names if "&" in name}
-            wanted = {n: f for n, f in wanted.items() if n not in names and unquote(n) not in names}
+    names = _names_in(html) if wanted else set()
+    wanted = {n: f for n, f in wanted.items() if n not in names and unquote(n) not in names}
     return {fragment for name, fragment in wanted.items() if name.lower() != "top"}
+
+
+class _Names:
+    """A target for lxml's parser, which spares building the tree."""
+
+    def __init__(self) -> None:
+        self._found: set[str] = set()
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._found.add(attributes.get("id", ""))
+        if tag == "a":
+            self._found.add(attributes.get("name", ""))
+
+    def close(self) -> set[str]:
+        return self._found
+
+
+def _names_in(html: str) -> set[str]:
+    parser = etree.HTMLParser(target=_Names(), encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    return cast(set[str], etree.fromstring(html.encode("utf-8", "replace") or b" ", parser))
 
 
 def _find(site: Site) -> Iterator[Finding]:
