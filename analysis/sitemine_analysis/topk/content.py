@@ -75,11 +75,11 @@ def _attributes(line: Line, name: Name, body: Sequence[Line], url: str | None) -
     texts = [rest, *(part.text for part in body if not part.is_aside and part.label != name.text)]
     prose = []
     for text, following in pairwise((*texts, "")):
-        pairs = [_PAIR.fullmatch(part) for part in _PAIR_BREAK.split(text)] if ":" in text else []
+        pairs = [_PAIR.fullmatch(part) for part in _PAIR_BREAK.split(text)]
         for pair in filter(None, pairs):
             if value := pair[2] or following:
                 attributes.setdefault(pair[1].strip(), _shortened(value))
-        if not (pairs and pairs[0]) and (len(text) > 40 or text is rest or text.endswith(".")):
+        if not pairs[0] and (len(text) > 40 or text is rest or text.endswith(".")):
             prose.append(text)
     link = next(filter(None, (absolute(url, part.href) for part in (line, *body[:3]))), "")
     image = next(filter(None, (absolute(url, part.image) for part in (line, *body))), "")

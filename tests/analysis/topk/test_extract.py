@@ -235,3 +235,8 @@ def test_picks_are_named_by_product_and_not_by_award(form):
 
 def test_a_list_of_the_best_is_no_list_of_the_oldest():
     assert extract_list(TREE_PAGE, query="3 oldest trees for small gardens") is None
+
+
+def test_an_attribute_may_have_a_full_width_colon():
+    found = extract_list(article(TITLE, each("<h2>{n}. {name}</h2>{about}<p>Soil：clay</p>")))
+    assert found.items[0].attributes["Soil"] == "clay"
