@@ -17,6 +17,10 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(" ", text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def say(message: str) -> None:
     if (held := _held.get()) is None:
         print(printable(message), file=sys.stderr, flush=True)

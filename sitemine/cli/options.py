@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from sitemine.errors import UsageError
+from sitemine.listed import listed
 from sitemine.report.formats.registry import TABLE_FORMATS
 
 DEFAULT_DB = "sitemine.db"
@@ -61,7 +62,7 @@ def read_kinds(
     Kinds that came after the first release are no part of `any`, so that no build starts to fail.
     """
     valid = [*of_any, *unless_named]
-    kinds = {kind for name in names or () for kind in name.replace(",", " ").lower().split()}
+    kinds = set(listed(names or ()))
     kinds = {kind if kind in valid else kind.replace("_", "-").removesuffix("s") for kind in kinds}
     if unknown := sorted(kinds - {*valid, "any"}):
         raise UsageError(f"--fail-on takes any, {', '.join(valid)}; not {unknown[0]!r}.")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _Format = TypeVar("_Format", bound=StrEnum)
 
+_NAMES = {"llms.txt": "llms", ".htaccess": "apache", "_redirects": "netlify"}
 _SUFFIXES = {"md": "markdown", "htm": "html"}
 _MISLEADING = "csv docx graphml html jpg ods parquet pdf png svg tsv xls xlsx xml".split()
 _WIDEST = 110
@@ -30,7 +31,7 @@ _WIDEST = 110
 def choose_format(formats: type[_Format], asked: _Format | None, output: Path | None) -> _Format:
     """The format asked for, or the one that the file's name implies, or the first."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
-    implied = "llms" if output and output.name == "llms.txt" else _SUFFIXES.get(suffix, suffix)
+    implied = _NAMES.get(output.name if output else "") or _SUFFIXES.get(suffix, suffix)
     if not asked and implied in _MISLEADING and implied not in list(formats):
         raise UsageError(f"This result has no {suffix} form. The formats: {', '.join(formats)}.")
     return asked or (formats(implied) if implied in list(formats) else next(iter(formats)))

@@ -9,7 +9,6 @@ from sitemine.cli.output import choose_format, show, working
 from sitemine.terminal import say
 
 Format: Any = format_choices("nginx", "apache", "netlify")
-_NAMED_FILES = {".htaccess": "apache", "_redirects": "netlify"}
 
 
 def redirects(
@@ -38,8 +37,7 @@ def redirects(
     from sitemine.operations.redirects import map_redirects
     from sitemine.store.database import Database
 
-    named = _NAMED_FILES.get(output.name) if output else None
-    chosen = choose_format(Format, format or (named and Format(named)), output)
+    chosen = choose_format(Format, format, output)
     with Database(db) as database, working("Matching"):
         result = map_redirects(database, old, new, same_host=same_host)
     show(result, chosen, output)

@@ -131,8 +131,8 @@ class _Comparison:
             Change("moved", to, _title(was[url]), text_diff(was[url], now.get(to, was[url])), url)
             for url, to in moves.items()
         ]
-        both = {url: self._texts.of_both(url) for url in filter(self._has_other_bytes, touched)}
-        differing = {url: pair for url, pair in both.items() if pair[0] != pair[1]}
+        both = ((url, self._texts.of_both(url)) for url in filter(self._has_other_bytes, touched))
+        differing = {url: pair for url, pair in both if pair[0] != pair[1]}
         sides = ((old, was), (new, now))
         others = {side[url].url_id: text for side, texts in sides for url, text in texts.items()}
         found += self._edits(differing, others)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sitemine.errors import UsageError
+from sitemine.items import Note
+from sitemine.listed import listed
 from sitemine.operations.roles import fill_roles
 from sitemine.operations.site_results import SiteResults
 from sitemine.report.inventory import PATH_STEP, Inventory
@@ -27,7 +29,7 @@ class Narrowing(NamedTuple):
 
 
 def read_statuses(names: Sequence[str] | None) -> list[str]:
-    given = [part for name in names or () for part in name.replace(",", " ").lower().split()]
+    given = listed(names or ())
     for status in given:
         if len(status) != 3 or not status.removesuffix("xx").isdecimal():
             raise UsageError(f"--status takes codes such as 404 and 4xx, not {status!r}.")
@@ -99,7 +101,7 @@ def _why_unindexable(row: dict[str, Any]) -> str | None:
         "blocked by robots.txt": row["status"] is None,
         "redirects": row["redirect_to"],
         "error": (row["status"] or 0) >= 300,
-        "soft 404": row["note"] == "soft-404",
+        "soft 404": row["note"] == Note.SOFT_404,
         "noindex": "noindex" in (row["robots"] or ""),
         "canonical is elsewhere": row["canonical"] not in (None, row["url"]),
     }

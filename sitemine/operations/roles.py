@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from sitemine.errors import UsageError
+from sitemine.listed import listed
 from sitemine.operations.sites import try_saving
 from sitemine.snapshot.roles import last_pins, pin_roles, roles_of
 from sitemine.store import roles, snapshot
@@ -51,7 +52,7 @@ def apply_pins(database: Database, crawl: Crawl, pins: Mapping[str, str]) -> Non
 
 def read_roles(names: Iterable[str] | None) -> set[Role]:
     """The values of `--role`, which may be repeated or have commas. None is every role."""
-    given = [role for name in names or Role for role in name.replace(",", " ").lower().split()]
+    given = listed(names or Role)
     if not given or not set(given) <= set(Role):
         raise UsageError(f"--role takes {', '.join(Role)}; not {' '.join(given)!r}.")
     return set(map(Role, given))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from weakref import WeakSet
 
 from sitemine.errors import DatabaseError, SitemineError, UsageError
+from sitemine.listed import listed
 from sitemine.page.urls import folder, normalise, without_twin_parts
 from sitemine.store import Connection, crawls, results
 from sitemine.store.crawls import Crawl, Source
@@ -34,7 +35,7 @@ def read_fields(
 ) -> tuple[Field, ...]:
     if fields is None:
         return tuple(default)
-    names = fields.replace(",", " ").lower().split() if isinstance(fields, str) else list(fields)
+    names = listed([fields]) if isinstance(fields, str) else list(fields)
     if not names or not set(names) <= set(Field):
         raise UsageError(f"The fields are {', '.join(Field)}, not {fields!r}.")
     return tuple(field for field in Field if field in names)

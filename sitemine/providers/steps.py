@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sitemine.answers import Answer, Fallback, Result
 from sitemine.errors import UsageError
@@ -17,11 +17,11 @@ from sitemine.store import lists
 from sitemine.store.database import Database
 from sitemine.terminal import counted
 from sitemine_analysis.text.distance import title_distance
-from sitemine_analysis.topk import consensus
-from sitemine_analysis.topk.extract import continue_list, cut_to, extract_list
 from sitemine_analysis.topk.model import TopList
-from sitemine_analysis.topk.promised import Taxonomy
 from sitemine_analysis.topk.query import Query, parse_query
+
+if TYPE_CHECKING:
+    from sitemine_analysis.topk.promised import Taxonomy
 
 MOST_FURTHER_PAGES = 25
 _LONGEST_TITLE = 500
@@ -58,7 +58,7 @@ def read_query(text: str) -> Query:
     return parse_query(text)
 
 
-def taxonomy_of(database: Database) -> Taxonomy:
+def taxonomy_of(database: Database) -> "Taxonomy":
     @cache
     def instances(concept: str) -> frozenset[str]:
         with database.read() as connection:
@@ -103,11 +103,15 @@ async def try_results(
     provider: str,
     results: tuple[Result, ...],
     read: Read,
-    taxonomy: Taxonomy,
+    taxonomy: "Taxonomy",
     *,
     combine: bool = False,
 ) -> Answer:
     """Stop at the first page that answers, or `combine` the lists of all that do."""
+    # Scrapy imports every spider for each crawl, and only a search needs these.
+    from sitemine_analysis.topk import consensus
+    from sitemine_analysis.topk.extract import cut_to, extract_list
+
     answers: dict[str, TopList] = {}
     tried, fallback = [], None
     for result in results:
@@ -152,6 +156,8 @@ def _copied_from(url: str, found: TopList, answers: Mapping[str, TopList]) -> st
 
 async def _whole(found: TopList, k: int, read: Read) -> TopList:
     """Follow a list over its further pages, until it has its first k ranks."""
+    from sitemine_analysis.topk.extract import continue_list
+
     for _ in range(MOST_FURTHER_PAGES):
         if (
             not found.next_url

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from sitemine.terminal import printable
+from sitemine.terminal import printable, printable_lines
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=[#\s]{0,99}$)")
 _BLOCK_MARK = re.compile(r"^(?:[-+#=]|\d+[.)](?=\s|$))")
@@ -58,6 +58,6 @@ def _cell(value: object) -> object:
     """A spreadsheet would run a cell that starts like a formula."""
     if not isinstance(value, str):
         return value
-    text = "\n".join(map(printable, value.split("\n")))
+    text = printable_lines(value)
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula else text

@@ -29,6 +29,7 @@ def test_a_crawl_imports_no_analysis(work, serve):
     modules = imported_by(work, "crawl", serve({"/": page("Home")}).url)
     assert "scrapy" in modules
     assert not modules & {"scipy", "rich", "jinja2", "sitemine.operations.analyses"}
+    assert "sitemine_analysis.topk.extract" not in modules
 
 
 def test_the_help_imports_every_analysis_and_no_slow_library(work):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
-from babel import Locale, localedata
+from babel import Locale
 
 from sitemine_analysis.clusters.model import Cluster
 from sitemine_analysis.clusters.phrases import Ending, Key, Path, PhraseReader
@@ -13,6 +13,7 @@ from sitemine_analysis.clusters.site_names import SiteNames
 from sitemine_analysis.pages import Entry
 from sitemine_analysis.sitemap.model import Section
 from sitemine_analysis.text.keywords import top_keywords
+from sitemine_analysis.text.locales import known_locale
 from sitemine_analysis.text.names import name_key
 from sitemine_analysis.text.vectors import PageVectors, pages_per_term, sublinear_weights
 from sitemine_analysis.text.words import split_words
@@ -137,7 +138,7 @@ class Labeller:
         """Authors, weekdays and months."""
         names = [page.author for page in self._vectors.pages]
         for code in {page.lang[:2].lower() for page in self._vectors.pages} | {"en"}:
-            if code.isalpha() and localedata.exists(code):
+            if known_locale(code):
                 names += Locale(code).days["format"]["wide"].values()
                 names += Locale(code).months["format"]["wide"].values()
         return set(map(name_key, names))

@@ -4,8 +4,9 @@ import re
 from datetime import timedelta
 from functools import cache
 
-from babel import localedata
 from babel.dates import TIMEDELTA_UNITS, format_timedelta
+
+from sitemine_analysis.text.locales import known_locale
 
 _AS_PEOPLE_WRITE = (
     r"(?:an?|\d+) (?:sec|min|hr|hour|day|week|month|year|second|minute)s? ago|just now"
@@ -20,7 +21,7 @@ def without_relative_times(text: str, lang: str) -> str:
 
 @cache
 def _phrases(code: str) -> re.Pattern[str]:
-    locale = code if code.isalpha() and localedata.exists(code) else "en"
+    locale = known_locale(code) or "en"
     written = {
         format_timedelta(
             timedelta(seconds=-count * seconds),

@@ -3,8 +3,6 @@
 import re
 from functools import cache
 
-from babel import Locale
-
 from sitemine_analysis.topk import lexicon
 
 MARK = "@"
@@ -18,6 +16,8 @@ _LONGEST_NAME = 4
 
 @cache
 def _codes() -> dict[tuple[str, ...], str]:
+    from babel import Locale  # Slow to import.
+
     names = {name.lower(): code for code, name in Locale("en").territories.items()}
     # The likelier ending comes later, so that "Nigerian" is from Nigeria and not from Niger.
     adjectives = {

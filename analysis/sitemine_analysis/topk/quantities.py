@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from babel import Locale, localedata
+from babel import Locale
 from babel.numbers import get_decimal_symbol
 
+from sitemine_analysis.text.locales import known_locale
 from sitemine_analysis.topk import lexicon
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
@@ -47,10 +48,9 @@ class Numbers(NamedTuple):
 @cache
 def language(tag: str) -> Language:
     """A page may write numbers and dates as its language does, or as English does."""
-    code = tag.partition("-")[0].lower()
-    is_known = code.isalpha() and localedata.exists(code)
+    code = known_locale(tag)
     scales, months = {"bn": 1e9}, dict[str, int]()
-    for locale in (Locale("en"), Locale(code if is_known else "en")):
+    for locale in (Locale("en"), Locale(code or "en")):
         for patterns in locale.compact_decimal_formats.values():
             for size, pattern in (pair for forms in patterns.values() for pair in forms.items()):
                 if pattern.pattern.count("0") == 1:
@@ -58,7 +58,7 @@ def language(tag: str) -> Language:
         for width in ("wide", "abbreviated"):
             months |= {n.lower().strip("."): at for at, n in locale.months["format"][width].items()}
     scales.pop("", None)
-    return Language(get_decimal_symbol(code) if is_known else None, scales, months)
+    return Language(get_decimal_symbol(code) if code else None, scales, months)
 
 
 def read_column(texts: Sequence[str], written: Language) -> Numbers:

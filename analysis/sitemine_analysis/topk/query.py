@@ -29,8 +29,6 @@ _WHERE = re.compile(
     r"(?i)\b(?:in|at|across|around|near|of(?=(?: the)? (?-i:[A-Z]))|"
     r"from)\s+(?:the\s+)?(.+?)(?=\s(?:by|in|for|with|that|of all)\s|$)"
 )
-_UNSAID = meanings(" ".join(lexicon.FILLER | lexicon.EVERYWHERE)) - meanings("best time")
-_VAGUE_HEADS = meanings(" ".join(lexicon.VAGUE_HEADS))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,8 +49,9 @@ class Query:
     @cached_property
     def words(self) -> frozenset[str]:
         """Its telling words, less its size."""
+        unsaid = meanings(" ".join(lexicon.FILLER | lexicon.EVERYWHERE)) - meanings("best time")
         sized = {str(self.k), *meanings(" ".join(lexicon.NUMBER_WORDS))}
-        return meanings(self.subject.replace("all time", "")) - _UNSAID - sized
+        return meanings(self.subject.replace("all time", "")) - unsaid - sized
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -113,7 +112,8 @@ def parse_query(text: str) -> Query:
 def title_answers(query: Query, title: str, *, vouched: bool = False) -> bool:
     """Whether a list with this title answers the query. A taxonomy may vouch for its items."""
     has, head = meanings(title), meanings(query.head or "")
-    if head <= _VAGUE_HEADS and (rest := meanings(query.concept or "") - head):
+    is_vague = head <= meanings(" ".join(lexicon.VAGUE_HEADS))
+    if is_vague and (rest := meanings(query.concept or "") - head):
         vouched = vouched or rest <= has
     places = meanings(query.location or "") & query.names | places_in(query.words)
     if not (head <= has or vouched) or not places <= has or is_narrower(title, query):

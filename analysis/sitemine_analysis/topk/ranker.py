@@ -1,6 +1,6 @@
 """Describe each candidate list by size, numbering, share of the page and likeness of its items.
 
-The ranker's score of a candidate must beat 0, which stands for "no list".
+The ranker's scores are log odds against "no list", whose score is 0.
 """
 
 from collections.abc import Sequence
@@ -43,7 +43,8 @@ def list_features(
     traits, groups, rows = members.traits, Groups(list(map(len, cuts))), np.concatenate(cuts)
     places, own = members.places[rows], members.own[rows]
     means = groups.means(own)
-    spreads = np.sqrt(groups.means((own - means[groups.of_row]) ** 2))
+    apart = own - means[groups.of_row]
+    spreads = np.sqrt(groups.means(apart**2))
     firsts, lasts = places[groups.starts], places[groups.lasts]
     covered = traits.main_before[members.ends[rows]] - traits.main_before[places]
     covered = groups.means(covered) * groups.sizes
@@ -54,7 +55,6 @@ def list_features(
     shared = np.column_stack([groups.sharing(key[places]) for key in keys])
     shapes = members.shapes[rows]
     likeness = (shapes * groups.means(shapes)[groups.of_row]).sum(axis=1)
-    apart = own - means[groups.of_row]
     oddness = ((apart / (spreads[groups.of_row] + 0.2)) ** 2).mean(axis=1)
     left_out = _left_out(traits, places, groups)
     headline = (traits.levels == 1).argmax()
@@ -98,7 +98,7 @@ def _trimming(
     regret = best - np.add.reduceat(kept, groups.starts)
     return [
         groups.means(kept),
-        np.minimum.reduceat(kept, groups.starts),
+        groups.least(kept),
         np.log1p(regret.clip(0)),
         regret / groups.sizes,
         regret < 0.01,

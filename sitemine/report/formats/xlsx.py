@@ -13,7 +13,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from sitemine.errors import UsageError
-from sitemine.terminal import counted, printable, say
+from sitemine.terminal import counted, printable_lines, say
 
 if TYPE_CHECKING:
     from sitemine.report.formats.table import Table
@@ -64,7 +64,7 @@ class _Cells:
         return (column.endswith("_at") and _as_date(str(value))) or self.text(sheet, str(value))
 
     def text(self, sheet: Any, value: str) -> Any:
-        text = _NOT_XML.sub("\ufffd", "\n".join(map(printable, value.split("\n"))))
+        text = _NOT_XML.sub("\ufffd", printable_lines(value))
         # Excel counts an emoji as two characters.
         units = text.encode("utf-16-le")
         self.cut += len(units) > 2 * LONGEST_CELL

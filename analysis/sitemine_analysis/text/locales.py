@@ -1,0 +1,9 @@
+"""Which of Babel's locales serves a page's language."""
+
+from babel import localedata
+
+
+def known_locale(tag: str) -> str | None:
+    """The language of a tag such as `de-AT`, if Babel has data for it."""
+    code = tag.partition("-")[0].lower()
+    return code if code.isalpha() and localedata.exists(code) else None
