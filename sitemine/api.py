@@ -17,9 +17,10 @@ from sitemine.operations.analyses import commands
 from sitemine.operations.audit import audit
 from sitemine.operations.changes import compare_sites
 from sitemine.operations.each_site import choose_sites
+from sitemine.operations.page_facts import fill_page_facts
 from sitemine.operations.query import run_query
-from sitemine.operations.roles import fill_roles
 from sitemine.operations.search import search_site
+from sitemine.operations.section_paths import with_sections
 from sitemine.operations.site_map import MapOptions, map_site
 from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
 from sitemine.report.formats.table import Table
@@ -46,7 +47,7 @@ class Mine:
             warn_if_unfinished(database)
             with database.read() as connection:
                 current = crawls.current(connection)
-            fill_roles(database, current)
+            fill_page_facts(database, current)
             with database.read() as connection:
                 return views.pages(connection, None if self._site == ALL else self._site)
 
@@ -63,10 +64,11 @@ class Mine:
             return run_query(database, query).to_dict()
 
     def audit(self) -> list[dict[str, Any]]:
-        """As `sitemine audit`: kind, url, cause, source_url and anchor; for all sites, site too."""
+        """As `sitemine audit`: a row for each finding; for all sites, with its site."""
         with Database(self._location) as database:
             chosen = choose_sites(database, self._site)
-            return _rows(chosen.run(lambda crawl: audit(database, crawl)).table())
+            found = chosen.run(lambda crawl: with_sections(database, crawl, audit(database, crawl)))
+            return _rows(found.table())
 
     def changes(self, *, since: int | None = None) -> list[dict[str, Any]]:
         """As `sitemine changes`: kind, url, title, diff, moved_from, section; for all, site too."""

@@ -55,9 +55,19 @@ class Fetched:
     """True if the body was left unread for its size."""
     reading: Reading | None = None
     """Of a PDF or the like. It is made beforehand, since it may take long: see `with_reading`."""
+    response_ms: int | None = None
+    """From the request to the first of the response. None if it did not come from the network."""
 
     def header(self, name: str) -> str:
         return one_line(next(iter(self.headers.get(name, ())), ""))
+
+    @property
+    def size(self) -> int:
+        """In bytes, uncompressed. Of a body that was left unread, it is what the server said."""
+        declared = self.header("content-length")
+        return max(
+            len(self.body), int(declared) if declared.isdecimal() and len(declared) < 16 else 0
+        )
 
 
 @dataclass(kw_only=True)

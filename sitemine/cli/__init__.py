@@ -8,7 +8,17 @@ from typing import Annotated
 
 import typer
 
-from sitemine.cli import collect, explore, inventory, lists, redirects, run, site_map, snapshots
+from sitemine.cli import (
+    audit,
+    collect,
+    explore,
+    inventory,
+    lists,
+    redirects,
+    run,
+    site_map,
+    snapshots,
+)
 from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -21,7 +31,7 @@ _COMMANDS: dict[str, Callable[..., None] | None] = {
     "import": collect.import_,
     "report": explore.report,
     "map": site_map.map_,
-    "audit": explore.audit,
+    "audit": audit.audit,
     "inventory": inventory.inventory,
     "changes": snapshots.changes,
     "redirects": redirects.redirects,

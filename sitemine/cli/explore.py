@@ -6,30 +6,23 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from sitemine.cli.crawl_options import LoginOptions
-from sitemine.cli.groups import with_groups
 from sitemine.cli.options import (
     DEFAULT_DB,
     DEFAULT_OUT,
     FORMAT_HELP,
     AllPages,
     Db,
-    FailOn,
     Out,
     Output,
-    Settings,
     Sites,
     TableFormat,
     format_choices,
-    read_kinds,
-    read_settings,
 )
 from sitemine.cli.output import choose_format, names_folder, show, show_pages, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.report.files import check_folder
 from sitemine.terminal import counted, say, say_some
-from sitemine_analysis.audit.model import DEEPEST
 
 _Format = Annotated[TableFormat | None, Option(help=FORMAT_HELP)]
 
@@ -62,59 +55,6 @@ def report(
             write_report(database, chosen[0], out, None, begin)
             paths = [out / "index.html"]
     say_some([f"Report: {path.resolve()}" for path in paths], "report")
-
-
-@with_groups
-def audit(
-    db: Db = DEFAULT_DB,
-    site: Sites = None,
-    external: Annotated[
-        bool, Option("--external", help="Also check links to other sites and to media.")
-    ] = False,
-    deep: Annotated[
-        int, Option(min=0, metavar="N", help="A page is deep past N clicks.")
-    ] = DEEPEST,
-    fail_on: FailOn = None,
-    scheduler: Scheduler = None,
-    *,
-    access: LoginOptions,
-    settings: Settings = None,
-    format: _Format = None,
-    output: Output = None,
-) -> None:
-    """List broken links, bad redirects, orphans, and missing or repeated titles.
-
-    \b
-    Examples:
-      sitemine audit
-      sitemine audit --external -o findings.csv
-      sitemine audit --fail-on broken-link,dead-fragment
-      sitemine audit --site all -o findings.csv
-    """
-    from sitemine.cli.exit_status import exit_for
-    from sitemine.operations.audit import audit as audit_crawl
-    from sitemine.operations.each_site import choose_sites
-    from sitemine.report.by_site import each_result
-    from sitemine.store.database import Database
-    from sitemine_analysis.audit.registry import kinds
-
-    failing = read_kinds(fail_on, kinds())
-    with Database(db) as database, working("Auditing"), on_cluster(scheduler):
-        chosen = choose_sites(database, site)
-        if external:
-            from sitemine.operations.link_check import check_links
-
-            check_links(database, chosen.crawls, access.settings() | read_settings(settings))
-        result = chosen.run(lambda crawl: audit_crawl(database, crawl, deepest=deep))
-    show(result, choose_format(TableFormat, format, output), output)
-    if unchecked := sum(report.unchecked for report in each_result(result)):
-        why = (
-            "Their servers or robots.txt turn robots away, or they are private."
-            if external
-            else "--external checks them."
-        )
-        say(f"Not checked: {counted(unchecked, 'URL')} of other sites and media. {why}")
-    exit_for(result, lambda report: any(finding.kind in failing for finding in report.findings))
 
 
 def search(

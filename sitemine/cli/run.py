@@ -29,6 +29,9 @@ def run(
     keep: Annotated[
         int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
     ] = None,
+    resources: Annotated[
+        bool, Option(help="Check the site's images, scripts and styles, for the audit.")
+    ] = True,
     scheduler: Scheduler = None,
 ) -> None:
     """Crawl a site, analyse it, and write the report.
@@ -39,6 +42,7 @@ def run(
       sitemine run example.org --max-pages 300 --out example-map
       sitemine run --urls clients.xlsx --site all --keep 7
     """
+    from sitemine.operations.link_check import check_resources_after_crawl
     from sitemine.operations.report import write_report
     from sitemine.operations.sites import ALL, choose_crawl
     from sitemine.report.site_map import tree_lines
@@ -51,6 +55,8 @@ def run(
     settings = access.settings() | crawling.settings()
     outcome = collect.crawl_sites([url] if url else [], crawling, settings)
     location = str(settings["SITEMINE_DB"])
+    if resources and outcome.finished and (site == ALL or not outcome.problems):
+        check_resources_after_crawl(location, outcome.finished, settings)
     if site == ALL and outcome.finished:
         # Among many sites, some are always down. The others still get their reports.
         explore.report(location, ALL, out, scheduler)

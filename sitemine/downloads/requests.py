@@ -48,8 +48,14 @@ def as_fetched(url: str, response: Response) -> Fetched:
         for name, values in response.headers.items()
     }
     reading = response.reading if isinstance(response, FileResponse) else None
+    seconds = response.request.meta.get("download_latency") if response.request else None
     return Fetched(
-        url=url, status=response.status, headers=headers, body=response.body, reading=reading
+        url=url,
+        status=response.status,
+        headers=headers,
+        body=response.body,
+        reading=reading,
+        response_ms=None if seconds is None else round(seconds * 1000),
     )
 
 

@@ -11,7 +11,8 @@ from sitemine.store import crawls, earlier
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 from sitemine.store.earlier import StoredCopy
-from sitemine.store.writer import digest_of_body, kept_headers
+from sitemine.store.headers import link_headers
+from sitemine.store.writer import digest_of_body
 
 NOT_MODIFIED = 304
 
@@ -73,11 +74,14 @@ class Recheck:
             "ETag": copy.etag,
             "Last-Modified": copy.last_modified,
         }
-        headers = Headers({name: value for name, value in stored.items() if value})
+        before = json.loads(copy.headers or "{}")
+        # The stored body is plain and whole, however it was sent.
+        headers = Headers({name: before[name] for name in before if "encoding" not in name})
+        headers.update({name: value for name, value in stored.items() if value})
         headers.update(not_modified.headers)
         # A 304 often repeats only those of the links that the server adds to every response.
-        if copy.headers and not kept_headers(as_fetched(not_modified.url, not_modified)):
-            headers.update(json.loads(copy.headers))
+        if copy.link_headers and not link_headers(as_fetched(not_modified.url, not_modified)):
+            headers.update(json.loads(copy.link_headers))
         # A file, such as a PDF, has no encoding.
         charset = copy.encoding and f"; charset={copy.encoding}"
         headers["Content-Type"] = f"{copy.content_type}{charset}"
@@ -98,7 +102,8 @@ def is_unchanged(fetched: Fetched, copy: StoredCopy) -> bool:
     if "x-robots-tag" in fetched.headers:
         return False
     return fetched.status == NOT_MODIFIED or (
-        (fetched.status, copy.robots, kept_headers(fetched)) == (copy.status, "[]", copy.headers)
+        (fetched.status, copy.robots, link_headers(fetched))
+        == (copy.status, "[]", copy.link_headers)
         and digest_of_body(fetched.body, copy.encoding) == copy.body_digest
     )
 

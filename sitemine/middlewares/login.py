@@ -134,7 +134,7 @@ class LoginMiddleware:
 
     def _redacted(self, response: Response) -> Response:
         redact, url = self._session.redact, response.url
-        for name in response.headers.keys() & {b"Location", b"Link", b"Refresh"}:
+        for name in response.headers.keys() - {b"Set-Cookie"}:
             response.headers.setlist(name, [redact(v, url) for v in response.headers.getlist(name)])
         body = redact(response.body, url)
         return response if body == response.body else response.replace(body=body)

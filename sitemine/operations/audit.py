@@ -1,39 +1,54 @@
 """Show a snapshot to the audit's checks, and save what they find."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sitemine.items import Note
+from sitemine.operations.folder_files import NOT_AMONG_FILES
+from sitemine.operations.roles import visits_with_roles
 from sitemine.operations.sites import save_result
+from sitemine.page.declarations import read_declarations
+from sitemine.page.urls import host_key
 from sitemine.reasons import UNCHECKED, Reason
 from sitemine.report.audit import AuditReport
 from sitemine.snapshot.depths import forwards
-from sitemine.store import Connection, links, snapshot
+from sitemine.store import Connection, links, resources, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.snapshot import Visit
-from sitemine_analysis.audit.model import DEEPEST
-from sitemine_analysis.audit.registry import run_checks
-from sitemine_analysis.audit.site import Link, Response, Site
+from sitemine.store.snapshot import Details, Visit
+from sitemine_analysis.audit.model import USUAL, Thresholds
+from sitemine_analysis.audit.registry import kinds, run_checks
+from sitemine_analysis.audit.site import Declarations, Link, Resource, Response, Site
+from sitemine_analysis.shards import for_each
 
 _BROKEN = (Reason.MALFORMED, Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.NOT_IMPORTED)
 _PAGE_ENDINGS = ("/", ".html", ".htm")
 
 
-def audit(database: Database, crawl: Crawl, *, deepest: int = DEEPEST) -> AuditReport:
+def audit(database: Database, crawl: Crawl, thresholds: Thresholds = USUAL) -> AuditReport:
+    visits = visits_with_roles(database, crawl)
     with database.read() as connection:
-        reader = _SiteReader(connection, crawl)
-        findings = run_checks(reader.site(deepest))
-    save_result(database, [crawl], "audit", {"deepest": deepest}, {"findings": findings})
-    return AuditReport(site=crawl.site, findings=findings, unchecked=reader.count_unchecked())
+        reader = _SiteReader(connection, crawl, visits)
+        findings = run_checks(reader.site(thresholds))
+        unchecked_resources = reader.count_unchecked_resources()
+    known = kinds()
+    rows = [(*finding, known[finding.kind].severity.value) for finding in findings]
+    save_result(database, [crawl], "audit", thresholds._asdict(), {"findings": rows})
+    return AuditReport(
+        site=crawl.site,
+        findings=findings,
+        unchecked=reader.count_unchecked(),
+        unchecked_resources=unchecked_resources,
+    )
 
 
 class _SiteReader:
     """Translates between the store, which numbers URLs, and the checks, which name them."""
 
-    def __init__(self, connection: Connection, crawl: Crawl) -> None:
+    def __init__(self, connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> None:
         self._connection = connection
         self._crawl = crawl
-        visits = snapshot.visits(connection, crawl.id)
+        self._details = snapshot.details(connection, crawl.id)
         self._visits = {visit.url_id: visit for visit in visits}
         self._forwards = forwards(connection, crawl, visits)
         self._unfetched = links.unfetched(connection, crawl.id, {*_BROKEN, *UNCHECKED})
@@ -44,23 +59,32 @@ class _SiteReader:
             self._urls[url_id] = snapshot.url_of(connection, url_id)
         self._ids = {url: url_id for url_id, url in self._urls.items()}
 
-    def site(self, deepest: int) -> Site:
+    def site(self, thresholds: Thresholds) -> Site:
         """It reads through the connection, so it is valid only while that is open."""
-        visits, names = self._visits.values(), snapshot.names(self._connection, self._crawl.id)
+        visits, connection, crawl_id = self._visits.values(), self._connection, self._crawl.id
         return Site(
             is_finished=self._crawl.finished,
-            deepest=deepest,
-            responses={v.url: _response(v, *names.get(v.url_id, ("", ""))) for v in visits},
+            thresholds=thresholds,
+            responses={v.url: _response(v, self._details[v.url_id]) for v in visits},
             unreachable={
                 row.url: cause
                 for url_id, row in self._unfetched.items()
                 if (cause := self._failure(url_id, row))
             },
+            blocked=snapshot.unfetched_ids(connection, crawl_id, Reason.ROBOTS),
+            in_sitemap=links.in_sitemap(connection, crawl_id),
             redirects=self._by_url({v.url_id: v.redirect_id for v in visits if v.redirect_id}),
             forwards=self._by_url(self._forwards),
             links_to=self._links_to,
             fragments=self._fragments,
+            dead_elsewhere={
+                self._urls[url_id]: answer.dead_fragments
+                for url_id, answer in self._link_checks.items()
+                if answer.dead_fragments and url_id in self._unfetched
+            },
             html_of=self._html_of,
+            declarations=self._declarations(),
+            resources=self._resources,
         )
 
     def count_unchecked(self) -> int:
@@ -69,35 +93,66 @@ class _SiteReader:
             for url_id, row in self._unfetched.items()
         )
 
+    def count_unchecked_resources(self) -> int:
+        """Of those on the site's own host."""
+        used, host = (
+            resources.addresses(self._connection, self._crawl.id),
+            host_key(self._crawl.site),
+        )
+        return sum(host_key(used[url_id]) == host for url_id in used.keys() - self._link_checks)
+
     def _by_url(self, targets: Mapping[int, int]) -> dict[str, str]:
         return {self._urls[source]: self._urls[target] for source, target in targets.items()}
 
     def _failure(self, url_id: int, row: links.Unfetched) -> str | None:
-        if row.reason not in _BROKEN:
-            return self._link_checks.get(url_id)
+        if url_id in self._forwards:
+            return None
+        if answer := self._link_checks.get(url_id):
+            return answer.problem
         if row.reason == Reason.NOT_IMPORTED:
-            # An import reads only pages, so it cannot tell whether other files are there.
-            is_missing = url_id not in self._forwards and row.url.endswith(_PAGE_ENDINGS)
-            return "not among the imported files" if is_missing else None
+            # An archive holds the pages, and may well leave other files out.
+            return NOT_AMONG_FILES if row.url.endswith(_PAGE_ENDINGS) else None
+        if row.reason not in _BROKEN:
+            return None
         return row.detail or "the address is malformed"
 
     def _links_to(self, targets: Iterable[str]) -> Iterator[Link]:
         ids = [self._ids[url] for url in targets]
         for link in links.links_to(self._connection, self._crawl.id, ids):
             source = self._visits[link.source_id]
-            if source.is_page and not source.duplicate_of_id:
-                yield Link(source.url, self._urls[link.target_id], link.fragment, link.anchor)
+            if _is_original(source):
+                yield Link(source.url, self._urls[link.target_id], *link[2:])
 
     def _fragments(self) -> dict[str, set[str]]:
         named = links.fragments(self._connection, self._crawl.id)
         return {self._urls[url_id]: named[url_id] for url_id in named if url_id in self._urls}
+
+    def _declarations(self) -> dict[str, Declarations]:
+        pages = [v for v in self._visits.values() if _is_original(v) and v.is_html]
+        headers = (json.loads(self._details[page.url_id].link_headers or "{}") for page in pages)
+        calls = (
+            (page.url, self._html_of(page.url), of_page.get("link", []))
+            for page, of_page in zip(pages, headers, strict=True)
+        )
+        return dict(zip((p.url for p in pages), for_each(read_declarations, calls), strict=True))
+
+    def _resources(self) -> Iterator[Resource]:
+        unknown = links.Answer()
+        for use in resources.uses(self._connection, self._crawl.id):
+            if (page := self._visits.get(use.page_id)) and _is_original(page):
+                problem, _, size, _ = self._link_checks.get(use.url_id, unknown)
+                yield Resource(page.url, use.url, use.kind, use.lacks_alt, problem, size)
 
     def _html_of(self, url: str) -> str:
         document_id = self._visits[self._ids[url]].document_id
         return links.html_of(self._connection, document_id) if document_id else ""
 
 
-def _response(visit: Visit, title: str, description: str) -> Response:
+def _is_original(visit: Visit) -> bool:
+    return visit.is_page and not visit.duplicate_of_id
+
+
+def _response(visit: Visit, details: Details) -> Response:
     return Response(
         url=visit.url,
         status=visit.status,
@@ -110,6 +165,9 @@ def _response(visit: Visit, title: str, description: str) -> Response:
         is_soft_404=visit.note == Note.SOFT_404,
         noindex="noindex" in visit.robots,
         canonical=visit.canonical,
-        title=title,
-        description=description,
+        title=details.title,
+        description=details.description,
+        role=visit.role,
+        word_count=details.word_count,
+        response_ms=details.response_ms,
     )

@@ -8,14 +8,18 @@ from pathlib import Path
 from sitemine.config import check_settings
 from sitemine.errors import SitemineError
 from sitemine.frontier.seeds import read_seed
+from sitemine.importers.folder import placeholder_url
 from sitemine.importers.importer import Unreadable
 from sitemine.importers.registry import read_pages
 from sitemine.operations.crawl import project_settings
+from sitemine.operations.folder_files import check_files
 from sitemine.page.urls import origin
 from sitemine.reasons import Reason
 from sitemine.recording import Recorder
 from sitemine.snapshot.outcome import summary
+from sitemine.store import crawls
 from sitemine.store.crawls import SnapshotCounts, Source
+from sitemine.store.database import Database
 from sitemine.terminal import counted, say, say_some
 from sitemine_analysis.addresses import index_folder
 
@@ -41,6 +45,8 @@ def import_pages(
         # Last, so that a sound record of the same URL is the one that is kept.
         _skip(unreadable, recorder)
         finished = recorder.finish()
+        if finished and all(path.is_dir() for path in paths):
+            _check_files(recorder.database, paths, base)
     if not finished:
         for url, cause in refused.items():
             raise SitemineError(f"Cannot import {url[:200]}: {cause}. Raise that setting.")
@@ -52,6 +58,14 @@ def import_pages(
         if not recorder.has_pages_on_host(url):
             say(f"Skipped {url}: {cause}.")
     _summarise(finished, recorder)
+
+
+def _check_files(database: Database, folders: Sequence[Path], base: str | None) -> None:
+    with database.read() as connection:
+        current = crawls.current(connection)
+    for crawl in current:
+        if served := [path for path in folders if (base or placeholder_url(path)) == crawl.site]:
+            check_files(database, crawl, served)
 
 
 def _skip(unreadable: Sequence[Unreadable], recorder: Recorder) -> None:

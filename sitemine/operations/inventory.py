@@ -1,20 +1,20 @@
 """One row for each URL of a snapshot, with all that is known of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sitemine.errors import UsageError
 from sitemine.items import Note
 from sitemine.listed import listed
-from sitemine.operations.roles import fill_roles
+from sitemine.operations.page_facts import fill_page_facts
+from sitemine.operations.section_paths import section_paths
 from sitemine.operations.site_results import SiteResults
 from sitemine.report.inventory import PATH_STEP, Inventory
 from sitemine.store import inventory
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine_analysis.addresses import natural_key
-from sitemine_analysis.sitemap.model import Section
 
 _SECTIONS_NAMED = 12
 
@@ -37,18 +37,17 @@ def read_statuses(names: Sequence[str] | None) -> list[str]:
 
 
 def take_inventory(database: Database, crawl: Crawl, narrowing: Narrowing) -> Inventory:
-    fill_roles(database, [crawl])
+    fill_page_facts(database, [crawl])
     with database.read() as connection:
         rows = inventory.facts(connection, crawl)
         extracted = inventory.extracted(connection, crawl.id)
     results, has_pages = SiteResults(database, crawl), any(row["role"] for row in rows)
-    paths = dict(_paths(results.get("map").root, ())) if has_pages else {}
+    paths = dict(section_paths(results.get("map").root)) if has_pages else {}
     clusters = results.get("clusters").clusters if has_pages else ()
     topics = {entry.url: cluster.label for cluster in clusters for entry in cluster.pages}
     findings: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for finding in results.get("audit").findings:
-        # A link is mended on the page that holds it.
-        findings[finding.source_url or finding.url][finding.kind] = None
+        findings[finding.page][finding.kind] = None
     copies = Counter(row["duplicate_of"] for row in rows)
     wanted = _sections_named(narrowing.section, set(paths.values()))
     kept = []
@@ -67,13 +66,6 @@ def take_inventory(database: Database, crawl: Crawl, narrowing: Narrowing) -> In
             }
             kept.append(row)
     return Inventory(site=crawl.site, rows=kept)
-
-
-def _paths(section: Section, path: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """A page on its own is no section."""
-    yield from ((entry.url, path) for entry in section.pages)
-    for child in section.children:
-        yield from _paths(child, (*path, child.title) if child.page_count > 1 else path)
 
 
 def _sections_named(name: str, paths: Collection[tuple[str, ...]]) -> set[tuple[str, ...]]:

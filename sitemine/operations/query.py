@@ -10,7 +10,7 @@ from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.analyses import default_runs
-from sitemine.operations.roles import fill_roles
+from sitemine.operations.page_facts import fill_page_facts
 from sitemine.operations.site_results import SiteResults
 from sitemine.operations.sites import warn_if_unfinished
 from sitemine.report.table import TableReport
@@ -93,7 +93,7 @@ def _fill(database: Database, views: Collection[str] | None = None) -> None:
     with database.read() as connection:
         current = [crawl for crawl in crawls.current(connection) if crawl.source != Source.SEARCH]
     if views is None or "pages" in views:
-        fill_roles(database, current)
+        fill_page_facts(database, current)
     for crawl in current if names else ():
         site = SiteResults(database, crawl)
         for name in names:

@@ -34,7 +34,6 @@ def visits_with_roles(database: Database, crawl: Crawl) -> list[Visit]:
 
 
 def fill_roles(database: Database, chosen: Iterable[Crawl]) -> None:
-    """For a reader of the `pages` view."""
     for crawl in chosen:
         with database.read() as connection:
             is_missing = crawl.finished and not roles.are_found(connection, crawl.id)

@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from sitemine.page.resources import Resource, read_resources
 from sitemine.page.scoring import score_pages
 from sitemine.page.tree import Node
 from sitemine_analysis.content.template import Template
@@ -61,6 +62,10 @@ class Document:
     def text(self) -> str:
         """A quick guess at the main text, by the parts that the markup declares."""
         return Template().main_text(self.blocks)
+
+    @cached_property
+    def resources(self) -> list[Resource]:
+        return read_resources(self.markup.root, self.markup.base) if self.markup else []
 
     @property
     def is_html(self) -> bool:

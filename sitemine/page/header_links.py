@@ -21,10 +21,17 @@ def linking_headers(headers: Mapping[str, Sequence[str]]) -> dict[str, list[str]
 
 
 def page_links(values: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The address and the relations of each entry that names a page, by RFC 8288."""
+    """The address and the relations of each entry that names a page."""
+    for address, named in link_entries(values):
+        words = named.get("rel", "").lower().split()
+        if names_page(words, has_language="hreflang" in named):
+            yield address, " ".join(sorted(set(words)))
+
+
+def link_entries(values: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The address and the parameters of each entry, by RFC 8288."""
     for address, rest in (entry for value in values for entry in _LINK.findall(value)):
         named = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(rest)}
-        words = named.get("rel", "").lower().split()
         # With an anchor, the entry speaks of another resource.
-        if "anchor" not in named and names_page(words, has_language="hreflang" in named):
-            yield address.strip(), " ".join(sorted(set(words)))
+        if "anchor" not in named:
+            yield address.strip(), named

@@ -50,7 +50,7 @@ def parse_document(
     is_as_sent = encoding == "utf-8" and "\ufffd" not in html and not body.startswith(BOM_UTF8)
     tree = parse_tree(body if is_as_sent else html.encode("utf-8", "replace"), limits)
     assert tree.root is not None
-    base = _base_url(tree.tags("base"), url)
+    base = base_url(tree.tags("base"), url)
     walk = Walk(tree.root, Resolver(base, encoding), limits.nesting)
     walk.add_headers(headers)
     is_notice = walk.refresh not in (None, url) and (
@@ -107,7 +107,7 @@ def _is_shell(walk: Walk) -> bool:
     return runs_code and not has_more
 
 
-def _base_url(bases: Iterable[Node], url: str) -> str:
+def base_url(bases: Iterable[Node], url: str) -> str:
     hrefs = (attribute(element, "href") for element in bases)
     base = resolve(url, next(filter(None, hrefs), ""))
     return base if base and is_web(base) else url

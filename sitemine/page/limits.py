@@ -59,3 +59,7 @@ def too_many_elements(limit: int) -> PastLimitError:
     return PastLimitError(
         "too-many-elements", f"it has more than {limit:,} elements (SITEMINE_MAX_ELEMENTS)"
     )
+
+
+AS_STORED = PageLimits(nesting=0, links=0, elements=0)
+"""No limits, for a page that has passed those of its crawl."""

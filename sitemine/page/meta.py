@@ -50,19 +50,23 @@ def read_keywords(tags: Iterable[tuple[str, str]]) -> list[str]:
     return list(phrases.values())
 
 
+def json_ld_sources(scripts: Iterable[Node]) -> Iterator[str]:
+    for script in scripts:
+        if attribute(script, "type").strip().lower().startswith("application/ld+json"):
+            yield _JSON_WRAPPER.sub("", script.text().strip())
+
+
 def read_json_ld(scripts: Iterable[Node]) -> list[Any]:
     """The value of each JSON-LD script that parses."""
     values = []
-    for script in scripts:
-        if attribute(script, "type").strip().lower().startswith("application/ld+json"):
-            source = _JSON_WRAPPER.sub("", script.text().strip())
-            try:
-                value = json.loads(source, strict=False)
-                # Refuses NaN and lone surrogates, which no other reader of the JSON would take.
-                json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
-            except (ValueError, RecursionError):
-                continue
-            values.append(value)
+    for source in json_ld_sources(scripts):
+        try:
+            value = json.loads(source, strict=False)
+            # Refuses NaN and lone surrogates, which no other reader of the JSON would take.
+            json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+        except (ValueError, RecursionError):
+            continue
+        values.append(value)
     return values
 
 

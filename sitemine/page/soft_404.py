@@ -1,8 +1,11 @@
 """Recognise pages that answer 200 and say "not found"."""
 
 import re
+import tomllib
 from collections.abc import Iterable
+from functools import cache
 from hashlib import blake2b
+from importlib.resources import files
 
 from sitemine.page.signature import signature
 from sitemine.page.urls import path_of
@@ -11,13 +14,14 @@ from sitemine_analysis.pages import Block
 _LONGEST_ERROR_PAGE = 700
 _LONGEST_HEADLINE = 80
 _PAGE = re.compile(r"\b(?:page|seite|p[aá]gina|url)\b", re.I)
+_APOLOGY = re.compile(r"^(?:(?:oops|sorry|error|fehler|erreur|ошибка|404) ?){1,3}(?=.)| 404$")
 _NOT_FOUND = re.compile(
-    r"(?:(?:oops|sorry|error|fehler|erreur|404)\W*){0,3}(?:(?:the |this |that )?(?:requested )?"
-    r"(?:page|file|article|product|content) (?:was |is |could |can ?)?)?(?:not (?:be )?found|"
-    r"(?:does not|doesn.t|no longer) exists?|seite nicht gefunden|page (?:non trouvée|introuvable)|"
-    r"página no encontrada|pagina non trovata|error 404|404 error)(?:\W+404)?\W*",
-    re.I,
+    r"(?:(?:the |this |that )?(?:requested )?(?:page|file|article|product|content) "
+    r"(?:was |is |could |can ?)?)?(?:(?:not|t) (?:be )?found"
+    r"|(?:does not|doesn t|no longer) exists?)"
 )
+_NUMBERED = ("error 404", "404 error")
+_WORD = re.compile(r"\w+")
 _TITLE_PARTS = re.compile(r"\s[-–—|·:]+\s")
 
 
@@ -30,13 +34,30 @@ def says_not_found(url: str, title: str, blocks: Iterable[Block], text: str) -> 
     """A long page with such a title is an article about the error."""
     if len(text) > _LONGEST_ERROR_PAGE:
         return False
-    # So is a short one at /errors/404 that speaks of no page, as in the reference of an API.
-    if "404" in path_of(url) and not _PAGE.search(text) and len(text) > _LONGEST_HEADLINE:
-        return False
     headlines = (block.text for block in blocks if block.kind == "h1")
-    names = (*_TITLE_PARTS.split(title[:200]), *headlines)
-    # A bare "404" may as well be the number of a product or a room.
-    return any(_NOT_FOUND.fullmatch(name[:200]) for name in names if not name.isdecimal())
+    names = (_plain(name[:200]) for name in (*_TITLE_PARTS.split(title[:200]), *headlines))
+    if not (said := next(filter(_means_not_found, names), None)):
+        return False
+    # So is a short one that is named after the error and speaks of no page, as in a manual.
+    path = _plain(path_of(url))
+    is_named_so = "404" in path or said in path
+    return not (is_named_so and not _PAGE.search(text) and len(text) > _LONGEST_HEADLINE)
+
+
+def _means_not_found(name: str) -> bool:
+    """A bare "404" may as well be the number of a product or a room."""
+    rest = _APOLOGY.sub("", name)
+    return name in _NUMBERED or rest in _headlines() or bool(_NOT_FOUND.fullmatch(rest))
+
+
+@cache
+def _headlines() -> frozenset[str]:
+    data = tomllib.loads(files(__package__).joinpath("soft_404.toml").read_text(encoding="utf-8"))
+    return frozenset(_plain(text) for texts in data["headlines"].values() for text in texts)
+
+
+def _plain(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
 
 
 def error_page_signature(url: str, title: str, blocks: Iterable[Block]) -> bytes:

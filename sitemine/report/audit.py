@@ -1,9 +1,10 @@
 """An audit's findings in each of their formats."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import groupby
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from rich.text import Text
@@ -12,10 +13,15 @@ from sitemine.report.by_site import Gist
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
-from sitemine_analysis.audit.model import Finding
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.registry import kinds
 
 _CAUSES_LISTED, _URLS_LISTED, _SOURCES_LISTED = 5, 5, 2
+_NOTICES_LISTED = 2
+_PAGES_OF_A_TEMPLATE = 10
+_COLUMNS = (*Finding._fields, "severity", "section", "advice")
+_SUMMARY_COLUMNS = ("severity", "kind", "heading", "to_mend", "pages", "findings", "advice")
+_STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "dim"}
 
 
 class Target(NamedTuple):
@@ -27,6 +33,12 @@ class Target(NamedTuple):
         """The first link from each page."""
         return list({link.source_url: link for link in reversed(self.links)}.values())[::-1]
 
+    @property
+    def is_in_template(self) -> bool:
+        """Whether so many pages hold it in the same words that one edit may mend them all."""
+        pages = Counter(anchor for anchor, _ in {(f.anchor, f.source_url) for f in self.links})
+        return max(pages.values(), default=0) >= _PAGES_OF_A_TEMPLATE
+
 
 class Cause(NamedTuple):
     text: str
@@ -37,18 +49,34 @@ class Cause(NamedTuple):
 class KindGroup(NamedTuple):
     """The findings of one kind by cause, then by URL, the largest groups first."""
 
-    name: str
-    heading: str
+    kind: Kind
     size: int
     causes: list[Cause]
 
     @property
+    def targets(self) -> list[Target]:
+        return [target for cause in self.causes for target in cause.targets]
+
+    @property
+    def to_mend(self) -> int:
+        """A URL counts once, however many pages hold it."""
+        return len({target.url for target in self.targets})
+
+    @property
+    def page_count(self) -> int:
+        """On how many pages it shows."""
+        pages = {link.page for target in self.targets for link in target.links}
+        return len(pages | {target.url for target in self.targets if not target.links})
+
+    @property
     def size_text(self) -> str:
-        """Such as "5 links to 4 URLs", or "3 pages"."""
-        targets = [target for cause in self.causes for target in cause.targets]
-        if any(target.links for target in targets):
-            return f"{counted(self.size, 'link')} to {counted(len(targets), 'URL')}"
-        return counted(self.size, "page")
+        """Such as "5 links to 4 URLs", "4 URLs on 2 pages", or "3 pages"."""
+        links = [link for target in self.targets for link in target.links]
+        if not links:
+            return counted(self.to_mend, "page")
+        if links[0].anchor is None:
+            return f"{counted(self.to_mend, 'URL')} on {counted(self.page_count, 'page')}"
+        return f"{counted(self.size, 'link')} to {counted(self.to_mend, 'URL')}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,6 +85,9 @@ class AuditReport(Tabular):
     findings: tuple[Finding, ...]
     unchecked: int = 0
     """How many linked URLs lie outside the crawl, with no answer on record."""
+    unchecked_resources: int = 0
+    sections: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The path of the section that each page lies in."""
 
     def by_kind(self) -> list[KindGroup]:
         found, known = [], kinds()
@@ -67,7 +98,7 @@ class AuditReport(Tabular):
             ]
             causes.sort(key=lambda cause: -cause.size)
             size = sum(cause.size for cause in causes)
-            found.append(KindGroup(kind, known[kind].heading, size, causes))
+            found.append(KindGroup(known[kind], size, causes))
         return found
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,11 +106,22 @@ class AuditReport(Tabular):
         return {
             "site": self.site,
             "counts": {kind: counts[kind] for kind in kinds()},
-            "findings": [finding._asdict() for finding in self.findings],
+            "findings": [dict(zip(_COLUMNS, row, strict=True)) for row in self._rows()],
         }
 
     def table(self) -> Table:
-        return Table(Finding._fields, self.findings)
+        return Table(_COLUMNS, self._rows(), Table(_SUMMARY_COLUMNS, self._summary_rows()))
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
+        known = kinds()
+        for finding in self.findings:
+            kind = known[finding.kind]
+            yield *finding, kind.severity.value, self.sections.get(finding.page, ""), kind.advice
+
+    def _summary_rows(self) -> Iterator[tuple[object, ...]]:
+        for group in self.by_kind():
+            kind, counts = group.kind, (group.to_mend, group.page_count, group.size)
+            yield kind.severity.value, kind.name, kind.heading, *counts, kind.advice
 
     def gist(self) -> Gist:
         counts = Counter(finding.kind for finding in self.findings)
@@ -87,34 +129,46 @@ class AuditReport(Tabular):
         return Gist(len(self.findings), found or "No findings.")
 
     def lines(self, width: int) -> Iterator[Text]:
-        for kind in self.by_kind():
+        groups = self.by_kind()
+        for group in groups:
+            kind = group.kind
             yield line(
-                (kind.heading, "bold"), (f"  {kind.size_text}", "cyan"), (f"  {kind.name}", "dim")
+                (f"{kind.severity}  ", _STYLES[kind.severity]),
+                (kind.heading, "bold"),
+                (f"  {group.size_text}", "cyan"),
+                (f"  {kind.name}", "dim"),
             )
-            for cause in kind.causes[:_CAUSES_LISTED]:
-                yield from self._cause_lines(cause, width)
-            yield from _more(len(kind.causes) - _CAUSES_LISTED, "  ", "group")
+            yield from (Text(f"  {part}", "italic") for part in wrap(kind.advice, width - 2))
+            is_brief = kind.severity is Severity.NOTICE
+            listed = _NOTICES_LISTED if is_brief else _CAUSES_LISTED
+            for cause in group.causes[:listed]:
+                yield from _cause_lines(cause, width, _NOTICES_LISTED if is_brief else _URLS_LISTED)
+            yield from _more(len(group.causes) - listed, "  ", "group")
             yield Text()
-        yield Text(
-            f"{counted(len(self.findings), 'finding')}. --format csv lists each one."
-            if self.findings
-            else "No findings."
-        )
+        yield Text(self._total(groups) if groups else "No findings.")
 
-    def _cause_lines(self, cause: Cause, width: int) -> Iterator[Text]:
-        margin = "    " if cause.text else "  "
-        if cause.text:
-            yield line(
-                (f"  {shortened(cause.text, width - 12)}", "yellow"), (f"  {cause.size:,}", "cyan")
-            )
-        for target in cause.targets[:_URLS_LISTED]:
-            url, links = target
-            yield line((margin + url, ""), (f"  {len(links):,} links" * (len(links) > 1), "cyan"))
-            for link in target.sources()[:_SOURCES_LISTED]:
-                yield line(
-                    (f"{margin}  on {link.source_url}  “{shortened(link.anchor or '', 40)}”", "dim")
-                )
-        yield from _more(len(cause.targets) - _URLS_LISTED, margin, "URL")
+    def _total(self, groups: list[KindGroup]) -> str:
+        counts = {s: sum(g.to_mend for g in groups if g.kind.severity is s) for s in Severity}
+        to_mend = ", ".join(counted(count, severity) for severity, count in counts.items())
+        findings = counted(len(self.findings), "finding")
+        return f"To mend: {to_mend}. --format csv lists the {findings}."
+
+
+def _cause_lines(cause: Cause, width: int, listed: int) -> Iterator[Text]:
+    margin = "    " if cause.text else "  "
+    if cause.text:
+        yield line(
+            (f"  {shortened(cause.text, width - 12)}", "yellow"), (f"  {cause.size:,}", "cyan")
+        )
+    for target in cause.targets[:listed]:
+        sources = target.sources()
+        reach = f"  on {len(sources):,} pages" * (len(sources) > 1)
+        hint = ", so look in the template" * target.is_in_template
+        yield line((margin + target.url, ""), (reach + hint, "cyan"))
+        for link in sources[:_SOURCES_LISTED]:
+            anchor = f"  “{shortened(link.anchor, 40)}”" if link.anchor else ""
+            yield line((f"{margin}  on {link.source_url}{anchor}", "dim"))
+    yield from _more(len(cause.targets) - listed, margin, "URL")
 
 
 def _cause(text: str, findings: list[Finding]) -> Cause:

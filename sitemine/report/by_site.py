@@ -46,9 +46,15 @@ class BySite(Tabular, Generic[R]):
         }
 
     def table(self) -> Table:
-        columns = next(iter(self.sites.values())).table().columns
+        first = next(iter(self.sites.values())).table()
         rows = ((site, *row) for site, result in self.sites.items() for row in result.table().rows)
-        return Table(("site", *columns), rows)
+        summary = first.summary and Table(("site", *first.summary.columns), self._summary_rows())
+        return Table(("site", *first.columns), rows, summary)
+
+    def _summary_rows(self) -> Iterator[tuple[object, ...]]:
+        for site, result in self.sites.items():
+            if summary := result.table().summary:
+                yield from ((site, *row) for row in summary.rows)
 
     def lines(self, width: int) -> Iterator[Text]:
         gists = {site: result.gist() for site, result in self.sites.items()}

@@ -14,7 +14,7 @@ from sitemine.terminal import counted
 PATH_STEP = " › "
 _COLUMNS = """url status redirect_to content_type role section topic title h1 description author
 published_at word_count depth indexable unindexable_because canonical inlinks outlinks duplicate_of
-duplicates findings""".split()
+duplicates findings in_sitemap link_score response_ms size""".split()
 _IN_A_TERMINAL = ("status", "role", "section", "title")
 
 

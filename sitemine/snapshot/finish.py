@@ -9,6 +9,7 @@ from sitemine.reasons import Reason
 from sitemine.snapshot.contents import settle_contents
 from sitemine.snapshot.depths import click_depths, forwards
 from sitemine.snapshot.duplicates import find_originals
+from sitemine.snapshot.link_weights import settle_link_weights
 from sitemine.snapshot.notes import add_notes
 from sitemine.snapshot.soundness import distinct_pages, why_unsound
 from sitemine.snapshot.stand_ins import StandIns
@@ -66,6 +67,7 @@ def _publish(
 ) -> None:
     if any(visit.is_page for visit in visits):
         settle_contents(connection, crawl, visits, last)
+        settle_link_weights(connection, crawl, visits, forwards(connection, crawl, visits))
         crawls.end(connection, crawl)
     else:
         crawls.end(connection, crawl, State.FAILED, "No HTML page was found.")

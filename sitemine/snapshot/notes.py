@@ -7,6 +7,7 @@ from sitemine.page.soft_404 import error_page_signature
 from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
+from sitemine_analysis.addresses import index_folder
 
 
 def add_notes(connection: Connection, crawl: Crawl, not_found: bytes | None) -> list[Visit]:
@@ -31,8 +32,14 @@ def _soft_404s(
         for page, c in contents
         if error_page_signature(page.url, c.title, c.blocks) == not_found
     ]
-    # A site that answers everything with its home page has duplicates, and no error page.
-    return [] if any(page.is_seed for page in alike) else [page.url_id for page in alike]
+    # A site may answer everything with its home page, whose own addresses are no errors.
+    homes = {_folder_or_page(page.url) for page in alike if page.is_seed}
+    return [page.url_id for page in alike if _folder_or_page(page.url) not in homes]
+
+
+def _folder_or_page(url: str) -> str:
+    address = url.partition("?")[0]
+    return (index_folder(address) or address).rstrip("/")
 
 
 def _in_loops(redirects: dict[int, int]) -> list[int]:

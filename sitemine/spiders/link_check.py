@@ -1,8 +1,8 @@
-"""Ask whether links to other sites work. Nothing of those sites is stored."""
+"""Ask whether links and resources work. Nothing of what they hold is stored."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping
 from http.client import responses
 from typing import Any, Self
 
@@ -14,14 +14,18 @@ from sitemine.downloads.failures import HaltError
 from sitemine.downloads.redirects import RedirectChain, follow_redirects
 from sitemine.downloads.session import Session
 from sitemine.frontier.actions import ActionRules
+from sitemine.items import ParsedResponse
+from sitemine.page.decoding import decode_as
 from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
 from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
 from sitemine.spiders.logins import open_session
+from sitemine.store.links import Answer
 from sitemine.terminal import say
+from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
 
-_HOSTS_AT_ONCE = 32
+_REQUESTS_AT_ONCE = 32
 # These turn a robot away, and say nothing about the page.
 _REFUSALS = (401, 403, 405, 406, 429, 451, 999)
 _BROKEN = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ERROR)
@@ -31,15 +35,21 @@ class LinkCheckSpider(Spider):
     """The class has no `name`, so that `scrapy list` leaves it out: only an audit can run it."""
 
     def __init__(
-        self, *, sites: list[str], urls: Mapping[int, str], problems: dict[int, str | None]
+        self,
+        *,
+        sites: list[str],
+        urls: Mapping[int, str],
+        fragments: Mapping[int, Collection[str]],
+        answers: dict[int, Answer],
     ) -> None:
-        """It fills `problems` with None for each URL that works, and leaves out those in doubt."""
+        """It fills `answers` by the ids of the URLs, and leaves out those in doubt."""
         super().__init__("link-check")
         self.named_urls = sites
         self.crawl_session: Session | None = None
         self.crawl_outcome = Outcome()
         self._urls = urls
-        self._problems = problems
+        self._fragments = fragments
+        self._answers = answers
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -53,17 +63,22 @@ class LinkCheckSpider(Spider):
         by_host: defaultdict[str, list[int]] = defaultdict(list)
         for url_id, url in self._urls.items():
             by_host[host_key(url)].append(url_id)
-        gate = asyncio.Semaphore(_HOSTS_AT_ONCE)
+        gate = asyncio.Semaphore(_REQUESTS_AT_ONCE)
         guard = ActionRules.from_settings(self.settings).guard(self.named_urls)
 
-        async def check(url_ids: list[int]) -> None:
+        async def check(url_ids: Iterator[int]) -> None:
             async with gate:
                 for url_id in url_ids:
                     url = self._urls[url_id]
                     self._note(url_id, await follow_redirects(self.crawler, url, guard))
 
+        # A stranger's host gets one request at a time, and the site's own what its crawl did.
+        own = dict.fromkeys(
+            map(host_key, self.named_urls), self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        )
+        lanes = [lane for host, ids in by_host.items() for lane in [iter(ids)] * own.get(host, 1)]
         try:
-            await asyncio.gather(*map(check, by_host.values()))
+            await asyncio.gather(*map(check, lanes))
         except HaltError as error:
             say(f"Error: {error}")
             self.crawl_outcome.problems.append(str(error))
@@ -72,8 +87,17 @@ class LinkCheckSpider(Spider):
 
     def _note(self, url_id: int, chain: RedirectChain) -> None:
         if chain.last and not chain.last.redirect_to:
-            if (status := chain.last.fetched.status) not in _REFUSALS:
-                problem = f"{status} {responses.get(status, '')}".strip()
-                self._problems[url_id] = problem if status >= 400 else None
+            if chain.last.fetched.status not in _REFUSALS:
+                self._answers[url_id] = _answer(chain.last, self._fragments.get(url_id, ()))
         elif chain.failure and chain.failure[0] in _BROKEN:
-            self._problems[url_id] = chain.failure[1]
+            self._answers[url_id] = Answer(chain.failure[1])
+
+
+def _answer(last: ParsedResponse, fragments: Collection[str]) -> Answer:
+    fetched, page = last.fetched, last.page
+    if (status := fetched.status) >= 400:
+        return Answer(f"{status} {responses.get(status, '')}".strip(), status)
+    dead: Collection[str] = ()
+    if fragments and page and page.is_html and not (page.needs_scripts or fetched.truncated):
+        dead = dead_fragments(decode_as(page.body, page.encoding), fragments)
+    return Answer(None, status, fetched.size or None, dead)

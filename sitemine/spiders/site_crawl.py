@@ -194,8 +194,10 @@ class SiteCrawl:
                 if found.reason in TRANSIENT or found.status in TRANSIENT_STATUSES:
                     await self._check_still_up()
                 continue
-            for url in found.urls:
-                frontier.add_unlinked(frontier.scope.rules.dust.clean(url))
+            for url in map(frontier.scope.rules.dust.clean, found.urls):
+                frontier.add_unlinked(url)
+                if frontier.scope.holds(url):
+                    frontier.writer.note_in_sitemap(url)
             frontier.flush()
 
     async def _probe(self, url: str) -> ParsedResponse | None:

@@ -15,6 +15,7 @@ from sitemine.store.schema import (
     fetches,
     frontier,
     link_checks,
+    sitemap_entries,
     urls,
 )
 
@@ -36,7 +37,7 @@ def copy_site(source: Connection, target: Connection, site: str) -> int:
             fetches.c.crawl_id == old, fetches.c.document_id.is_not(None)
         )
         copier.copy_documents(sorted(set(source.scalars(used)) - copier.ids[documents].keys()))
-        for table in (frontier, fetches, link_checks):
+        for table in (frontier, fetches, link_checks, sitemap_entries):
             copier.copy(table, select(table).where(table.c.crawl_id == old))
     # Not copied, since the two kinds of database index different pages.
     index_documents(target, sorted(copier.ids[documents].values()))

@@ -24,8 +24,9 @@ class StoredCopy(NamedTuple):
     note: str | None
     etag: str | None
     last_modified: str | None
+    link_headers: str | None
     headers: str | None
-    """Those that name pages, as JSON."""
+    size: int | None
     canonical: str | None
     body_digest: bytes
     encoding: str

@@ -6,11 +6,12 @@ from typing import Any
 from sqlalchemy import Connection, func, select, text
 
 from sitemine.reasons import Reason
+from sitemine.store import links
 from sitemine.store.crawls import Crawl
 from sitemine.store.schema import document_fields, document_links, fetches, frontier, urls
 
 _FACTS = """url status content_type redirect_to role title h1 description author published_at
-word_count depth canonical duplicate_of robots note""".split()
+word_count depth canonical duplicate_of robots note inlinks link_score response_ms size""".split()
 
 
 def facts(connection: Connection, crawl: Crawl) -> list[dict[str, Any]]:
@@ -21,8 +22,12 @@ def facts(connection: Connection, crawl: Crawl) -> list[dict[str, Any]]:
     blocked = blocked.where(frontier.c.crawl_id == crawl.id, frontier.c.reason == Reason.ROBOTS)
     rows += (dict.fromkeys(_FACTS) | {"url": url} for url in connection.scalars(blocked))
     inlinks, outlinks = _link_counts(connection, crawl.id)
+    listed = links.in_sitemap(connection, crawl.id)
     for row in rows:
-        row |= {"inlinks": inlinks.get(row["url"], 0), "outlinks": outlinks.get(row["url"], 0)}
+        url = row["url"]
+        row |= {"outlinks": outlinks.get(url, 0), "in_sitemap": url in listed if listed else None}
+        if row["inlinks"] is None:
+            row["inlinks"] = inlinks.get(url, 0)
     return rows
 
 

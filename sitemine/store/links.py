@@ -1,13 +1,14 @@
 """A snapshot's links, looked up by their targets."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from sitemine.page.decoding import decode_as
 from sitemine.store.blobs import unpack
-from sitemine.store.rows import chunks, insert_rows
+from sitemine.store.rows import as_json, chunks, insert_rows, placeholder
 from sitemine.store.schema import (
     bodies,
     document_links,
@@ -15,8 +16,10 @@ from sitemine.store.schema import (
     fetches,
     frontier,
     link_checks,
+    sitemap_entries,
     urls,
 )
+from sitemine.store.snapshot import Visit
 
 
 class Inlink(NamedTuple):
@@ -24,6 +27,16 @@ class Inlink(NamedTuple):
     target_id: int
     fragment: str
     anchor: str
+    is_shown: bool
+
+
+class Answer(NamedTuple):
+    """What a check found at a URL that the crawl did not fetch."""
+
+    problem: str | None = None
+    status: int | None = None
+    size: int | None = None
+    dead_fragments: Collection[str] = ()
 
 
 class Unfetched(NamedTuple):
@@ -35,6 +48,7 @@ class Unfetched(NamedTuple):
 def links_to(connection: Connection, crawl_id: int, target_ids: Iterable[int]) -> Iterator[Inlink]:
     query = (
         select(fetches.c.url_id, *document_links.c["target_id", "fragment", "anchor"])
+        .add_columns(document_links.c.block.is_not(None))
         .join_from(document_links, fetches, fetches.c.document_id == document_links.c.document_id)
         .where(fetches.c.crawl_id + 0 == crawl_id)  # So that SQLite starts from the targets.
     )
@@ -79,13 +93,60 @@ def unfetched(
     return {url_id: Unfetched(*rest) for url_id, *rest in rows}
 
 
-def save_checks(connection: Connection, crawl_id: int, problems: Mapping[int, str | None]) -> None:
-    connection.execute(link_checks.delete().where(link_checks.c.crawl_id == crawl_id))
-    insert_rows(connection, link_checks, [(crawl_id, *pair) for pair in problems.items()])
+def in_sitemap(connection: Connection, crawl_id: int) -> set[str]:
+    query = select(urls.c.url).join_from(sitemap_entries, urls)
+    return set(connection.scalars(query.where(sitemap_entries.c.crawl_id == crawl_id)))
 
 
-def checks(connection: Connection, crawl_id: int) -> dict[int, str | None]:
-    query = select(link_checks.c.url_id, link_checks.c.problem).where(
-        link_checks.c.crawl_id == crawl_id
+def shown_targets(connection: Connection, page: Visit) -> list[int]:
+    """Where a reader can go from the page."""
+    rows = connection.exec_driver_sql(
+        "SELECT DISTINCT target_id FROM document_links "
+        f"WHERE document_id = {placeholder(connection)} AND block IS NOT NULL",
+        (page.document_id,),
     )
-    return dict(connection.execute(query).all())
+    return list(rows.scalars().all())
+
+
+def save_weights(
+    connection: Connection, crawl_id: int, weights: Iterable[tuple[int, int, float]]
+) -> None:
+    """Set the inlinks and the link score of each URL id."""
+    statement = (
+        fetches.update()
+        .where(fetches.c.crawl_id == crawl_id, fetches.c.url_id == bindparam("page"))
+        .values(inlinks=bindparam("count"), link_score=bindparam("score"))
+    )
+    for chunk in chunks(weights):
+        rows = [dict(zip(("page", "count", "score"), row, strict=True)) for row in chunk]
+        connection.execute(statement, rows)
+
+
+def lacks_weights(connection: Connection, crawl_id: int) -> bool:
+    missing = exists().where(fetches.c.crawl_id == crawl_id, fetches.c.link_score.is_(None))
+    return bool(connection.scalar(select(missing)))
+
+
+def save_checks(
+    connection: Connection, crawl_id: int, asked: Iterable[int], answers: Mapping[int, Answer]
+) -> None:
+    """A URL that was asked for and gave no clear answer loses its earlier one."""
+    for chunk in chunks(asked):
+        these = (link_checks.c.crawl_id == crawl_id) & link_checks.c.url_id.in_(chunk)
+        connection.execute(link_checks.delete().where(these))
+        rows = [
+            (crawl_id, url_id, *answer[:-1], as_json(sorted(answer.dead_fragments)))
+            for url_id in chunk
+            if (answer := answers.get(url_id))
+        ]
+        insert_rows(connection, link_checks, rows)
+
+
+def checks(connection: Connection, crawl_id: int) -> dict[int, Answer]:
+    query = select(link_checks.c.url_id, *link_checks.c[Answer._fields])
+    return {
+        url_id: Answer(problem, status, size, json.loads(dead or "[]"))
+        for url_id, problem, status, size, dead in connection.execute(
+            query.where(link_checks.c.crawl_id == crawl_id)
+        )
+    }

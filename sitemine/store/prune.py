@@ -15,12 +15,13 @@ from sitemine.store.schema import (
     frontier,
     leases,
     link_checks,
+    sitemap_entries,
 )
 
 
 def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
     for chunk in chunks(ids):
-        for table in (analyses, fetches, frontier, leases, link_checks):
+        for table in (analyses, fetches, frontier, leases, link_checks, sitemap_entries):
             connection.execute(table.delete().where(table.c.crawl_id.in_(chunk)))
         connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
 

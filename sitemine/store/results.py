@@ -65,8 +65,10 @@ def save(
             insert_rows(connection, table, [(analysis, position, *row) for position, row in chunk])
 
 
-def forget(connection: Connection, crawl_id: int) -> None:
-    connection.execute(analyses.delete().where(analyses.c.crawl_id == crawl_id))
+def forget(connection: Connection, crawl_id: int, kind: str | None = None) -> None:
+    """The result of that kind, or all."""
+    statement = analyses.delete().where(analyses.c.crawl_id == crawl_id)
+    connection.execute(statement.where(analyses.c.kind == kind) if kind else statement)
 
 
 def latest(connection: Connection, crawl: Crawl, kind: str) -> SavedResult | None:

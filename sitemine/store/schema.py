@@ -150,7 +150,18 @@ document_fields = Table(
     sqlite_with_rowid=False,
 )
 
-DOCUMENT_PARTS = (document_links, document_tags, document_fields)
+document_resources = Table(
+    "document_resources",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("target_id", ForeignKey("urls.id"), primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("alt", Text),
+    Column("lacks_alt", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+DOCUMENT_PARTS = (document_links, document_tags, document_fields, document_resources)
 
 fetches = Table(
     "fetches",
@@ -168,9 +179,23 @@ fetches = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("fetched_at", Text, nullable=False),
+    Column("link_headers", Text),
+    Column("response_ms", Integer),
+    Column("size", BigInteger),
     Column("headers", Text),
+    # The rest is known only when the crawl has finished.
     Column("role", Text),
     Column("pinned_role", Text),
+    Column("inlinks", Integer),
+    Column("link_score", Float),
+    sqlite_with_rowid=False,
+)
+
+sitemap_entries = Table(
+    "sitemap_entries",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
     sqlite_with_rowid=False,
 )
 
@@ -260,6 +285,9 @@ link_checks = Table(
     Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
     Column("url_id", ForeignKey("urls.id"), primary_key=True),
     Column("problem", Text),
+    Column("status", Integer),
+    Column("size", BigInteger),
+    Column("dead_fragments", Text),
     sqlite_with_rowid=False,
 )
 

@@ -56,6 +56,15 @@ class Visit(NamedTuple):
         )
 
 
+class Details(NamedTuple):
+    response_ms: int | None
+    link_headers: str | None
+    """As JSON."""
+    title: str
+    description: str
+    word_count: int
+
+
 class Content(NamedTuple):
     title: str
     description: str
@@ -144,11 +153,16 @@ def extracted_values(connection: Connection, page: Visit) -> dict[str, list[str]
     return values
 
 
-def names(connection: Connection, crawl_id: int) -> dict[int, tuple[str, str]]:
-    """The title and the description of each page, by its URL's id."""
-    query = select(fetches.c.url_id, documents.c.title, documents.c.description).join(documents)
+def details(connection: Connection, crawl_id: int) -> dict[int, Details]:
+    """By the id of each fetched URL."""
+    query = select(
+        *fetches.c["url_id", "response_ms", "link_headers"],
+        func.coalesce(documents.c.title, ""),
+        func.coalesce(documents.c.description, ""),
+        func.coalesce(documents.c.word_count, 0),
+    ).outerjoin(documents)
     rows = connection.execute(query.where(fetches.c.crawl_id == crawl_id))
-    return {url_id: (title or "", description or "") for url_id, title, description in rows}
+    return {url_id: Details(*rest) for url_id, *rest in rows}
 
 
 def modified(connection: Connection, crawl_id: int) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, text
 
-_JSON_COLUMNS = ("keywords", "robots", "open_graph", "headings", "json_ld")
+_JSON_COLUMNS = ("keywords", "robots", "open_graph", "headings", "json_ld", "headers")
 
 
 def pages(connection: Connection, site: str | None) -> list[dict[str, Any]]:

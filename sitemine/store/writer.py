@@ -11,27 +11,31 @@ from sqlalchemy import Connection
 from sitemine.items import Fetched, Note, PageItem, timestamp
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document
-from sitemine.page.header_links import linking_headers
+from sitemine.page.resources import Resource
 from sitemine.page.scoring import score_pages
 from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.earlier import StoredCopy
+from sitemine.store.headers import link_headers, public_headers, refreshed_headers
 from sitemine.store.rows import as_json, ids_of, insert_new, insert_rows, number_urls
 from sitemine.store.schema import (
     bodies,
     document_fields,
     document_links,
+    document_resources,
     document_tags,
     documents,
     fetches,
+    sitemap_entries,
 )
 from sitemine.version import __version__
 from sitemine_analysis.pages import Link, PageBlocks, Zone
 from sitemine_analysis.text.words import count_words
 
 _BATCH_ROWS = 20_000
-_NO_ROLE_YET = (None, None)
+# The roles, the inlinks and the link score.
+_NOT_KNOWN_YET = (None,) * 4
 _ROWS_PER_PAGE = 100
 _BATCH_SECONDS = 2.0
 _MOST_IDS_KEPT = 300_000
@@ -53,6 +57,7 @@ class _Document:
     zones: list[str]
     tags: list[tuple[str, str]]
     fields: list[tuple[str, str]]
+    resources: list[Resource]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,12 +84,16 @@ class SnapshotWriter:
         self._entries: dict[str, queue.Entry] = {}
         self._settled: set[str] = set()
         self._traps: set[str] = set()
+        self._in_sitemap: set[str] = set()
         self._rows = 0
         self._flushed_at = time.monotonic()
 
     def note_trap(self, url: str) -> None:
         """Note that a page is one of a trap's empty ones. It is in this batch or an earlier one."""
         self._traps.add(url)
+
+    def note_in_sitemap(self, url: str) -> None:
+        self._in_sitemap.add(url)
 
     def add_entry(self, entry: queue.Entry, *, is_settled: bool) -> None:
         self._entries[entry.url] = entry
@@ -106,7 +115,10 @@ class SnapshotWriter:
             fetched.header("etag") or copy.etag,
             fetched.header("last-modified") or copy.last_modified,
             timestamp(fetched.fetched_at),
-            copy.headers,
+            copy.link_headers,
+            fetched.response_ms,
+            fetched.size if fetched.body else copy.size,
+            public_headers(fetched) if fetched.body else refreshed_headers(copy.headers, fetched),
         )
         self._fetches.append(
             _Fetch(
@@ -129,7 +141,7 @@ class SnapshotWriter:
 
     def flush(self) -> None:
         """Commit the batch. If that fails, the database is as it was before it."""
-        if self._fetches or self._entries or self._traps:
+        if self._fetches or self._entries or self._traps or self._in_sitemap:
             pages = [fetch.document for fetch in self._fetches if fetch.document]
             # Before the transaction, so that no other writer waits for the model.
             scored = score_pages([page.for_scoring for page in pages])
@@ -144,6 +156,7 @@ class SnapshotWriter:
         self._fetches, self._entries, self._rows = [], {}, 0
         self._settled.clear()
         self._traps.clear()
+        self._in_sitemap.clear()
         if len(self._url_ids) > _MOST_IDS_KEPT:
             self.forget_ids()
         self._flushed_at = time.monotonic()
@@ -162,7 +175,7 @@ class SnapshotWriter:
                 ids[fetch.redirect_to] if fetch.redirect_to else None,
                 ids[fetch.duplicate_of] if fetch.duplicate_of else None,
                 *fetch.columns,
-                *_NO_ROLE_YET,
+                *_NOT_KNOWN_YET,
             )
             for fetch in self._fetches
         ]
@@ -170,6 +183,8 @@ class SnapshotWriter:
         insert_rows(connection, insert_new(connection, fetches), rows)
         traps = (ids[url] for url in self._traps)
         snapshot.save_notes(connection, self._crawl.id, traps, Note.TRAP.value)
+        listed = [(self._crawl.id, ids[url]) for url in sorted(self._in_sitemap)]
+        insert_rows(connection, insert_new(connection, sitemap_entries), listed)
         offered = [entry for url, entry in self._entries.items() if url not in self._settled]
         queue.offer(connection, self._crawl.id, offered, ids)
         queue.save(
@@ -178,6 +193,8 @@ class SnapshotWriter:
 
     def _number_urls(self, connection: Connection, pages: list[_Document]) -> None:
         mentioned = {link.target for page in pages for link in page.links} | self._traps
+        mentioned |= {resource.url for page in pages for resource in page.resources}
+        mentioned |= self._in_sitemap
         for fetch in self._fetches:
             mentioned.update(filter(None, (fetch.url, fetch.redirect_to, fetch.duplicate_of)))
         # The entries' order is that of discovery, which the queue then follows.
@@ -209,6 +226,7 @@ class SnapshotWriter:
         links: list[tuple[Any, ...]] = []
         tags: list[tuple[Any, ...]] = []
         fields: list[tuple[Any, ...]] = []
+        resources: list[tuple[Any, ...]] = []
         for page in pages:
             number, zones = ids[page.digest], page.zones
             links += [
@@ -227,7 +245,9 @@ class SnapshotWriter:
             ]
             tags += [(number, position, *tag) for position, tag in enumerate(page.tags)]
             fields += [(number, position, *pair) for position, pair in enumerate(page.fields)]
+            resources += [(number, url_ids[url], *rest) for url, *rest in page.resources]
         insert_rows(connection, document_links, links)
+        insert_rows(connection, document_resources, resources)
         insert_rows(connection, document_tags, tags)
         insert_rows(connection, document_fields, fields)
         return known | ids
@@ -249,13 +269,12 @@ def _fetch_of(item: PageItem) -> _Fetch:
             fetched.header("etag") or None,
             fetched.header("last-modified") or None,
             item.fetched_at,
-            kept_headers(fetched),
+            link_headers(fetched),
+            fetched.response_ms,
+            fetched.size,
+            public_headers(fetched),
         ),
     )
-
-
-def kept_headers(fetched: Fetched) -> str | None:
-    return as_json(kept) if (kept := linking_headers(fetched.headers)) else None
 
 
 def digest_of_body(body: bytes, encoding: str) -> bytes:
@@ -277,7 +296,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
     )
     text, byline = item.text or "", (item.h1, item.author, item.published_at)
     url, fields = item.parsed.url, _field_rows(item.extracted)
-    headers = kept_headers(item.parsed.fetched)
+    headers = link_headers(item.parsed.fetched)
     identity = [
         item.site,
         url,
@@ -303,6 +322,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
         zones=[block.zone for block in document.blocks],
         tags=item.meta_tags,
         fields=fields,
+        resources=document.resources,
     )
 
 

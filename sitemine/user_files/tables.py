@@ -39,10 +39,10 @@ def _text_rows(text: str) -> list[Row]:
     if delimiter is None:
         # A remark may follow the URL, and a lone cell may be in quotes.
         lines = (re.sub(r"\s+#.*", "", line).strip().strip('"') for line in text.split("\n"))
-        return [(number, [_cell(line)]) for number, line in enumerate(lines, 1)]
+        return [(number, [as_cell(line)]) for number, line in enumerate(lines, 1)]
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        return [(reader.line_num, list(map(_cell, cells))) for cells in reader]
+        return [(reader.line_num, list(map(as_cell, cells))) for cells in reader]
     except csv.Error as error:
         raise SitemineError(f"Line {reader.line_num} of the file is not CSV: {error}.") from None
 
@@ -78,13 +78,13 @@ def _sheets(path: Path, data: bytes) -> Iterator[list[Row]]:
 
 def _linked_cell(cell: object, value: object) -> str:
     """The cell's text, or the address behind it if the text is only a label."""
-    text = _cell(str(value or ""))
+    text = as_cell(str(value or ""))
     link = getattr(getattr(cell, "hyperlink", None), "target", None)
     formula = _HYPERLINK.match(str(getattr(cell, "value", "")))
     return text if WITH_SCHEME.match(text) else link or (formula[1] if formula else text)
 
 
-def _cell(text: str) -> str:
+def as_cell(text: str) -> str:
     text = text.translate(_INVISIBLE).strip()
     formula = _HYPERLINK.match(text)
     return formula[1] if formula else text.strip("<>'")

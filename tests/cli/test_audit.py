@@ -1,6 +1,7 @@
 import pytest
 
 from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
+from sitemine_analysis.audit.registry import FIRST_KINDS
 from tests.support.server import Reply, Server, page, redirect
 from tests.support.workspace import Workspace
 
@@ -59,7 +60,7 @@ def site(tmp_path_factory):
 def test_each_kind_of_finding(site):
     site.sitemine("audit", "--deep", 1)
     columns = "kind, url, iif(cause LIKE '→%', '', cause), source_url"
-    query = f"SELECT {columns} FROM findings ORDER BY position"
+    query = f"SELECT {columns} FROM findings WHERE kind IN {FIRST_KINDS} ORDER BY position"
     assert site.rows(query) == [
         ("broken-link", "/gone", "404 Not Found", "/"),
         ("broken-link", "/gone", "404 Not Found", "/"),
@@ -72,10 +73,10 @@ def test_each_kind_of_finding(site):
         ("dead-fragment", "/old#away", "", "/"),
         ("redirect-chain", "/one", "", "/"),
         ("orphan", "/alone", "", None),
-        ("deep-page", "/deep", "2 clicks", None),
         ("missing-title", "/bare", "", None),
         ("repeated-title", "/a", "A", None),
         ("repeated-title", "/twin", "A", None),
+        ("deep-page", "/deep", "2 clicks", None),
         ("missing-description", "/bare", "", None),
         ("repeated-description", "/a", "On A", None),
         ("repeated-description", "/twin", "On A", None),
@@ -101,10 +102,12 @@ def test_other_sites_are_asked_only_on_request(site):
 
 
 def test_an_imported_folder_has_broken_links_too(work):
-    work.write("site/index.html", described("Home", "guide/", "lost.html", "plan.pdf"))
+    work.write("site/index.html", described("Home", "guide/", "lost.html", "a.zip", "b.zip"))
+    work.write("site/a.zip", "PK")
     work.write("site/guide/index.html", described("Guide"))
     work.sitemine("import", "site", "--base-url", "https://site.test/")
-    assert [f["url"] for f in work.json("audit")["findings"]] == ["https://site.test/lost.html"]
+    broken = [f["url"] for f in work.json("audit")["findings"] if f["severity"] == "error"]
+    assert broken == ["https://site.test/b.zip", "https://site.test/lost.html"]
 
 
 def test_fragments_are_found_as_a_browser_finds_them():

@@ -20,15 +20,24 @@ def test_real_websites_get_their_owners_hierarchy(evaluate):
     assert found["coverage"] >= 0.97
 
 
-def test_a_wordpress_that_has_moved_is_redirected(evaluate):
+@pytest.fixture(params=["as built", "restyled"])
+def on_wordpress(request, evaluate, tmp_path):
     cms.require("wordpress")
-    found = evaluate("redirects", "wordpress", tool="cms/check.py")
+    site = cms.restyled_wordpress(tmp_path) if request.param == "restyled" else "wordpress"
+    return lambda task: evaluate(task, site, tool="cms/check.py")
+
+
+def test_a_wordpress_that_has_moved_is_redirected(on_wordpress):
+    found = on_wordpress("redirects")
     assert found["right"] >= 0.98
     assert found["dropped_named"] >= 0.9
 
 
-def test_ten_edits_of_a_wordpress_are_ten_changes(evaluate):
-    cms.require("wordpress")
-    found = evaluate("changes", "wordpress", tool="cms/check.py")
+def test_ten_edits_of_a_wordpress_are_ten_changes(on_wordpress):
+    found = on_wordpress("changes")
     assert found["found"] == 1
     assert found["noise"] <= 3
+
+
+def test_each_planted_defect_of_a_wordpress_is_found_and_no_false_error(on_wordpress):
+    assert on_wordpress("audit") == {"found": 1, "false_errors": 0}

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from tests.support import needs
 from tests.support.daemons import free_port
-from tests.support.workspace import environment
+from tests.support.workspace import ROOT, environment
+
+_OTHER_THEME = "twentytwentythree"
 
 
 class Cms(NamedTuple):
@@ -45,3 +47,25 @@ def running(name):
             yield Cms(f"http://127.0.0.1:{port}/", folder)
         finally:
             subprocess.run(["bash", script, port, "stop"], **options)
+
+
+def restyled_wordpress(folder):
+    """A script like wordpress.sh, whose site has a block theme and other permalinks."""
+    require("wordpress")
+    if not Path("/usr/share/wordpress/wp-content/themes", _OTHER_THEME).exists():
+        needs.missing(f"needs Debian's package wordpress-theme-{_OTHER_THEME}")
+    options = {"theme": _OTHER_THEME, "language": "", "category_base": "", "tag_base": "thema"}
+    (folder / "restyle.php").write_text(f"""<?php
+$options = json_decode('{json.dumps(options | {"has_widgets": False})}');
+$options->permalinks = getenv('VARIANT') === 'new' ? '/%postname%/' : '/archives/%post_id%/';
+require '{ROOT}/training/cms/restyle.php';
+""")
+    script = folder / "restyled.sh"
+    script.write_text(f"""#!/bin/bash
+set -e
+"{needs.shared_data()}/tools/cms/wordpress.sh" "$@"
+[ "$2" = stop ] ||
+  VARIANT=$2 php -d error_reporting=E_ERROR "$DIR/wp.php" "require '{folder}/restyle.php';"
+""")
+    script.chmod(0o755)
+    return script

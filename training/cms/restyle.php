@@ -12,6 +12,7 @@ $moves = array_combine($old_addresses, array_map('get_permalink', $ids));
 foreach (get_posts(['numberposts' => -1]) as $post) {
     $wpdb->update($wpdb->posts, ['post_content' => strtr($post->post_content, $moves)], ['ID' => $post->ID]);
 }
+file_put_contents(RIG . '/truth.json', strtr(file_get_contents(RIG . '/truth.json'), $moves));
 update_option('WPLANG', $options->language);
 if ($options->theme !== get_stylesheet()) {
     switch_theme($options->theme);

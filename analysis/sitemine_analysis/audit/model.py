@@ -2,13 +2,32 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from sitemine_analysis.audit.site import Site
 
-DEEPEST = 4
-"""By default, a page that is more clicks than this from the seed is deep."""
+
+class Severity(StrEnum):
+    """The most serious comes first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTICE = "notice"
+
+
+class Thresholds(NamedTuple):
+    deepest: int = 4
+    """A page that is more clicks than this from the seed is deep."""
+    longest_title: int = 70
+    """In characters."""
+    fewest_words: int = 50
+    slowest_ms: int = 2000
+    largest_image_kb: int = 500
+
+
+USUAL = Thresholds()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -16,6 +35,9 @@ class Kind:
     name: str
     """As in the `findings` view and `--fail-on`."""
     heading: str
+    severity: Severity = Severity.NOTICE
+    advice: str = ""
+    """One sentence on why it matters and what to do."""
 
 
 class Finding(NamedTuple):
@@ -24,12 +46,17 @@ class Finding(NamedTuple):
     url: str
     cause: str = ""
     source_url: str | None = None
-    """For a finding about a link, the page that holds it."""
+    """For a finding about a link or a resource, the page that holds it."""
     anchor: str | None = None
+
+    @property
+    def page(self) -> str:
+        """Where it is mended."""
+        return self.source_url or self.url
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Check:
     kinds: tuple[Kind, ...]
-    """Every kind that `find` can yield, the most serious first."""
+    """Every kind that `find` can yield."""
     find: Callable[["Site"], Iterable[Finding]]

@@ -3,27 +3,41 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 
 if TYPE_CHECKING:
     from sitemine_analysis.audit.site import Site
 
-# Modules of `checks`, each with a `CHECK`. Findings are shown in this order.
+# Modules of `checks`, each with a `CHECK`. Findings of one severity are shown in this order.
 _MODULES = (
     "broken_links",
     "redirect_loops",
     "soft_404s",
+    "resources",
+    "canonicals",
+    "sitemaps",
+    "languages",
     "dead_fragments",
     "redirect_chains",
     "orphans",
     "deep_pages",
     "titles_and_descriptions",
+    "page_contents",
+    "slow_pages",
 )
+
+FIRST_KINDS = (
+    *("broken-link", "redirect-loop", "soft-404", "dead-fragment", "redirect-chain", "orphan"),
+    *("deep-page", "missing-title", "repeated-title"),
+    *("missing-description", "repeated-description"),
+)
+"""What `--fail-on any` means. It never grows, so that no upgrade makes a build fail."""
 
 
 def kinds() -> dict[str, Kind]:
     """Every kind of finding by its name, the most serious first."""
-    return {kind.name: kind for check in _checks() for kind in check.kinds}
+    every = [kind for check in _checks() for kind in check.kinds]
+    return {kind.name: kind for level in Severity for kind in every if kind.severity is level}
 
 
 def run_checks(site: "Site") -> tuple[Finding, ...]:

@@ -6,6 +6,9 @@ from functools import cached_property
 from http.client import responses
 from typing import NamedTuple
 
+from sitemine_analysis.audit.model import Thresholds
+from sitemine_analysis.pages import Role
+
 
 class Response(NamedTuple):
     """A fetched URL: a page, a redirect, an error or another file."""
@@ -26,6 +29,41 @@ class Response(NamedTuple):
     canonical: str | None
     title: str
     description: str
+    role: str | None
+    word_count: int
+    response_ms: int | None
+
+    @property
+    def names_another(self) -> bool:
+        """Whether its canonical address is not its own."""
+        return self.canonical not in (None, self.url)
+
+    @property
+    def is_generated(self) -> bool:
+        return self.role in (Role.ARCHIVE, Role.UTILITY)
+
+
+class Declarations(NamedTuple):
+    """What a page's markup and its `Link` headers tell search engines."""
+
+    headlines: int
+    canonicals: list[str]
+    """Each address once."""
+    languages: list[tuple[str, str]]
+    """The code and the address of each hreflang link."""
+    json_ld_errors: list[str]
+
+
+class Resource(NamedTuple):
+    """One page's use of an image, a script, a style sheet or a media file."""
+
+    page: str
+    url: str
+    kind: str
+    lacks_alt: bool
+    problem: str | None
+    """Why it is known to fail."""
+    size: int | None
 
 
 class Link(NamedTuple):
@@ -33,6 +71,8 @@ class Link(NamedTuple):
     target: str
     fragment: str
     anchor: str
+    is_shown: bool
+    """False of a link in the head or in a header, such as a canonical one."""
 
 
 class Route(NamedTuple):
@@ -70,11 +110,14 @@ class Site:
     """One snapshot, by URL. What is too large to hold is a function that reads it on demand."""
 
     is_finished: bool
-    deepest: int
-    """A page that is more clicks than this from the seed is deep."""
+    thresholds: Thresholds
     responses: Mapping[str, Response]
     unreachable: Mapping[str, str]
     """Why each linked URL that has no response here is known to fail."""
+    blocked: Collection[str]
+    """The URLs that robots.txt kept from being fetched."""
+    in_sitemap: Collection[str]
+    """Empty if no sitemap was read."""
     redirects: Mapping[str, str]
     forwards: Mapping[str, str]
     """The redirects, and other URLs that stand for a page, as a folder does for its index."""
@@ -82,7 +125,13 @@ class Site:
     """The links to these URLs, less those on duplicates, which would repeat their originals'."""
     fragments: Callable[[], Mapping[str, Collection[str]]]
     """The fragments that links name, by their target."""
+    dead_elsewhere: Mapping[str, Collection[str]]
+    """The fragments that pages of other sites were found to lack."""
     html_of: Callable[[str], str]
+    declarations: Mapping[str, Declarations]
+    """Of each of `html_pages`."""
+    resources: Callable[[], Iterable[Resource]]
+    """Less those on duplicates."""
 
     @cached_property
     def pages(self) -> list[Response]:
@@ -93,6 +142,24 @@ class Site:
     def html_pages(self) -> list[Response]:
         """Those of `pages` whose markup can be at fault."""
         return [page for page in self.pages if page.is_html]
+
+    @cached_property
+    def listed_pages(self) -> list[Response]:
+        """Those of `html_pages` that a search engine would list.
+
+        A canonical address outside the snapshot is passed over, since a copy of a site has such.
+        """
+        urls = {page.url for page in self.pages}
+        return [
+            page
+            for page in self.html_pages
+            if not page.noindex and not (page.names_another and page.canonical in urls)
+        ]
+
+    @cached_property
+    def written_pages(self) -> list[Response]:
+        """Those of `listed_pages` that someone wrote, and so can improve."""
+        return [page for page in self.listed_pages if not page.is_generated]
 
     @cached_property
     def routes(self) -> dict[str, Route]:
@@ -106,6 +173,13 @@ class Site:
         if response.status < 400:
             return None
         return f"{response.status} {responses.get(response.status, '')}".strip()
+
+    def dead_end(self, url: str) -> str | None:
+        """Why the URL leads to no page, even after its redirects. None if it does, or may."""
+        route = follow(url, self.redirects)
+        if route.is_loop:
+            return "redirect loop"
+        return self.failure(route.end) or ("soft 404" if self.is_soft_404(route.end) else None)
 
     def is_soft_404(self, url: str) -> bool:
         return url in self.responses and self.responses[url].is_soft_404

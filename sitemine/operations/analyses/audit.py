@@ -6,11 +6,14 @@ from sitemine.report.audit import AuditReport
 from sitemine.report.tabs import Tab
 from sitemine.store.crawls import Crawl
 from sitemine.store.results import SavedResult
-from sitemine_analysis.audit.model import Finding
+from sitemine_analysis.audit.model import Finding, Thresholds
 
 
-def _load(saved: SavedResult, crawl: Crawl) -> AuditReport:
-    return AuditReport(site=crawl.site, findings=tuple(map(Finding._make, saved.rows("findings"))))
+def _load(saved: SavedResult, crawl: Crawl) -> AuditReport | None:
+    if saved.parameters.keys() != set(Thresholds._fields):
+        return None  # An earlier release saved it, which knew fewer kinds.
+    findings = tuple(Finding(*row[:-1]) for row in saved.rows("findings"))
+    return AuditReport(site=crawl.site, findings=findings)
 
 
 ANALYSIS = Analysis(

@@ -11,6 +11,8 @@ class Table(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Sequence[object]]
     """They can be read only once. A cell is text, a number, a boolean or None."""
+    summary: "Table | None" = None
+    """A few rows that sum the others up, for a workbook's first sheet."""
 
 
 class Tabular(ABC):

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from openpyxl import Workbook
@@ -31,19 +31,10 @@ _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 def write(table: "Table") -> Iterator[bytes]:
     if len(table.columns) > MOST_COLUMNS:
         raise UsageError(f"Excel takes at most {MOST_COLUMNS:,} columns. Use --format csv.")
-    book, rows, cells = Workbook(write_only=True), iter(table.rows), _Cells()
-    for number in count(1):
-        first = list(islice(rows, min(_ROWS_MEASURED, MOST_ROWS)))
-        if number > 1 and not first:
-            break
-        sheet = book.create_sheet(f"Sheet {number}")
-        _add_header(sheet, table.columns, first, cells)
-        last_row = 1
-        for row in chain(first, islice(rows, MOST_ROWS - len(first))):
-            sheet.append([cells.of(sheet, *pair) for pair in zip(table.columns, row, strict=False)])
-            last_row += 1
-        sheet.auto_filter.ref = f"A1:{get_column_letter(len(table.columns) or 1)}{last_row}"
-    if (sheets := len(book.sheetnames)) > 1:
+    book, cells = Workbook(write_only=True), _Cells()
+    if table.summary:
+        _add_sheets(book, "Summary", table.summary, cells)
+    if (sheets := _add_sheets(book, "Rows", table, cells)) > 1:
         say(f"A sheet takes {MOST_ROWS:,} rows, so the workbook has {sheets} sheets.")
     if cells.cut:
         say(
@@ -72,6 +63,21 @@ class _Cells:
         # Otherwise "=1+1" would be a formula, and "#N/A" an error.
         cell.data_type = "s"
         return cell
+
+
+def _add_sheets(book: Workbook, name: str, table: "Table", cells: _Cells) -> int:
+    """Returns how many sheets the table took."""
+    rows, number = iter(table.rows), 0
+    while (first := list(islice(rows, min(_ROWS_MEASURED, MOST_ROWS)))) or not number:
+        number += 1
+        sheet = book.create_sheet(name if number == 1 else f"{name} {number}")
+        _add_header(sheet, table.columns, first, cells)
+        last_row = 1
+        for row in chain(first, islice(rows, MOST_ROWS - len(first))):
+            sheet.append([cells.of(sheet, *pair) for pair in zip(table.columns, row, strict=False)])
+            last_row += 1
+        sheet.auto_filter.ref = f"A1:{get_column_letter(len(table.columns) or 1)}{last_row}"
+    return number
 
 
 def _add_header(

@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 
 from sitemine_analysis.audit.links import link_findings
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
-BROKEN_LINK = Kind(name="broken-link", heading="Broken links")
+BROKEN_LINK = Kind(
+    name="broken-link",
+    heading="Broken links",
+    severity=Severity.ERROR,
+    advice="Visitors who follow the link get an error, so correct it or redirect its address.",
+)
 
 # Cloudflare puts this in place of a mail address, and its script turns it back.
 _PROTECTED_MAIL = "/cdn-cgi/l/email-protection"

@@ -6,14 +6,21 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site, follow
 from sitemine_analysis.shards import for_each
 
-DEAD_FRAGMENT = Kind(name="dead-fragment", heading="Links to a missing #fragment")
+DEAD_FRAGMENT = Kind(
+    name="dead-fragment",
+    heading="Links to a missing #fragment",
+    severity=Severity.WARNING,
+    advice="Visitors land at the top of the page, so correct the fragment or restore its element.",
+)
 
 # The first three start a script's route, and the last a text fragment. None names an element.
 _NO_ANCHORS = ("/", "!", "?", ":~:")
+# Sanitisers of Markdown put this before each id, and the page's script then scrolls there.
+_SANITISED = "user-content-"
 
 
 def dead_fragments(html: str, fragments: Iterable[str]) -> set[str]:
@@ -31,7 +38,8 @@ class _Names:
         self._found: set[str] = set()
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._found.add(attributes.get("id", ""))
+        name = attributes.get("id", "")
+        self._found |= {name, name.removeprefix(_SANITISED)}
         if tag == "a":
             self._found.add(attributes.get("name", ""))
 
@@ -52,8 +60,9 @@ def _find(site: Site) -> Iterator[Finding]:
         if page and page.is_page and page.is_html and page.is_complete:
             pages[url] = page.url
     calls = ((site.html_of(page), named[url]) for url, page in pages.items())
-    dead = dict(zip(pages, for_each(dead_fragments, calls), strict=True))
-    for source, target, fragment, anchor in site.links_to(url for url in dead if dead[url]):
+    dead = dict(site.dead_elsewhere)
+    dead.update(zip(pages, for_each(dead_fragments, calls), strict=True))
+    for source, target, fragment, anchor, _ in site.links_to(url for url in dead if dead[url]):
         if fragment in dead[target]:
             yield Finding(DEAD_FRAGMENT.name, f"{target}#{fragment}", "", source, anchor)
 

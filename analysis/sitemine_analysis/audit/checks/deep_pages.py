@@ -2,15 +2,24 @@
 
 from collections.abc import Iterator
 
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
-DEEP_PAGE = Kind(name="deep-page", heading="Deep pages")
+DEEP_PAGE = Kind(
+    name="deep-page",
+    heading="Deep pages",
+    severity=Severity.NOTICE,
+    advice="Few visitors click this far, so link to the page from one nearer the home page.",
+)
 
 
 def _find(site: Site) -> Iterator[Finding]:
     for page in site.pages:
-        if page.depth is not None and page.depth > site.deepest:
+        if (
+            page.depth is not None
+            and page.depth > site.thresholds.deepest
+            and not page.is_generated
+        ):
             yield Finding(DEEP_PAGE.name, page.url, f"{page.depth} clicks")
 
 

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
-ORPHAN = Kind(name="orphan", heading="Pages that no link leads to")
+ORPHAN = Kind(
+    name="orphan",
+    heading="Pages that no link leads to",
+    severity=Severity.WARNING,
+    advice="Visitors cannot find the page by browsing, so link to it or remove it.",
+)
 
 
 def _find(site: Site) -> Iterator[Finding]:

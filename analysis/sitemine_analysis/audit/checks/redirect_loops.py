@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 
 from sitemine_analysis.audit.links import link_findings
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
-REDIRECT_LOOP = Kind(name="redirect-loop", heading="Redirect loops")
+REDIRECT_LOOP = Kind(
+    name="redirect-loop",
+    heading="Redirect loops",
+    severity=Severity.ERROR,
+    advice="No browser can open the address, so remove the rule that leads back.",
+)
 
 
 def _find(site: Site) -> Iterator[Finding]:

@@ -3,10 +3,16 @@
 from collections.abc import Iterator
 
 from sitemine_analysis.audit.links import link_findings
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
-SOFT_404 = Kind(name="soft-404", heading="Soft 404s")
+SOFT_404 = Kind(
+    name="soft-404",
+    heading="Soft 404s",
+    severity=Severity.ERROR,
+    advice="The page is missing though the server reports success, so correct the link and have "
+    "the server answer 404.",
+)
 
 
 def _find(site: Site) -> Iterator[Finding]:

@@ -1,25 +1,48 @@
-"""Titles and descriptions that are missing, or that several pages share."""
+"""Titles and descriptions that are missing, too long, or shared by several pages."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from sitemine_analysis.audit.model import Check, Finding, Kind
+from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
-MISSING_TITLE = Kind(name="missing-title", heading="Missing titles")
-REPEATED_TITLE = Kind(name="repeated-title", heading="Repeated titles")
-MISSING_DESCRIPTION = Kind(name="missing-description", heading="Missing descriptions")
-REPEATED_DESCRIPTION = Kind(name="repeated-description", heading="Repeated descriptions")
+MISSING_TITLE = Kind(
+    name="missing-title",
+    heading="Missing titles",
+    severity=Severity.WARNING,
+    advice="Tabs and search results have no name for the page, so give it a title.",
+)
+REPEATED_TITLE = Kind(
+    name="repeated-title",
+    heading="Repeated titles",
+    severity=Severity.WARNING,
+    advice="The pages look alike in search results, so give each a title of its own.",
+)
+LONG_TITLE = Kind(
+    name="long-title",
+    heading="Long titles",
+    severity=Severity.NOTICE,
+    advice="Search results cut the title short, so shorten it or put the main words first.",
+)
+MISSING_DESCRIPTION = Kind(
+    name="missing-description",
+    heading="Missing descriptions",
+    severity=Severity.NOTICE,
+    advice="Search engines will choose a passage themselves, so write a meta description.",
+)
+REPEATED_DESCRIPTION = Kind(
+    name="repeated-description",
+    heading="Repeated descriptions",
+    severity=Severity.NOTICE,
+    advice="One description cannot tell several pages apart, so write one for each.",
+)
 
 
 def _find(site: Site) -> Iterator[Finding]:
-    urls = {page.url for page in site.pages}
-    # A search engine lists no page that is noindex, or that names another as canonical.
-    pages = [
-        page
-        for page in site.html_pages
-        if not page.noindex and (page.canonical == page.url or page.canonical not in urls)
-    ]
+    pages, longest = site.written_pages, site.thresholds.longest_title
+    for page in pages:
+        if len(page.title) > longest:
+            yield Finding(LONG_TITLE.name, page.url, f"over {longest} characters")
     yield from _compare({p.url: p.title for p in pages}, MISSING_TITLE, REPEATED_TITLE)
     yield from _compare(
         {p.url: p.description for p in pages}, MISSING_DESCRIPTION, REPEATED_DESCRIPTION
@@ -36,5 +59,6 @@ def _compare(texts: dict[str, str], missing: Kind, repeated: Kind) -> Iterator[F
 
 
 CHECK = Check(
-    kinds=(MISSING_TITLE, REPEATED_TITLE, MISSING_DESCRIPTION, REPEATED_DESCRIPTION), find=_find
+    kinds=(MISSING_TITLE, REPEATED_TITLE, LONG_TITLE, MISSING_DESCRIPTION, REPEATED_DESCRIPTION),
+    find=_find,
 )

@@ -1,9 +1,9 @@
-"""The part of format 2 that fills `h1`, `author` and `published_at`."""
+"""The part of format 2 that reads stored pages again, for their bylines and resources."""
 
 from sqlalchemy import Connection, text
 
 from sitemine.page.html import parse_document
-from sitemine.page.limits import PageLimits
+from sitemine.page.limits import AS_STORED
 from sitemine.store.blobs import unpack
 from sitemine.terminal import say
 
@@ -17,7 +17,12 @@ _BODY = text(
     "JOIN urls u ON u.id = d.url_id JOIN bodies b ON b.id = d.body_id WHERE d.id = :id"
 )
 _FILL = text("UPDATE documents SET h1 = :h1, author = :author, published_at = :at WHERE id = :id")
-_AS_STORED = PageLimits(nesting=0, links=0, elements=0)
+_ADD_URL = text("INSERT INTO urls (url) VALUES (:url) ON CONFLICT DO NOTHING")
+_ADD_RESOURCE = text(
+    "INSERT INTO document_resources SELECT :id, id, :kind, :alt, :lacks_alt FROM urls "
+    "WHERE url = :url"
+)
+_FILL_SIZE = text("UPDATE fetches SET size = :size WHERE document_id = :id")
 _PAGES_READ_QUICKLY = 2000
 
 
@@ -29,7 +34,11 @@ def apply(connection: Connection) -> None:
         say(f"Upgrading the database, once. This reads its {len(ids):,} pages again.")
     for document_id in ids:
         url, blob, encoding = connection.execute(_BODY, {"id": document_id}).one()
-        page = parse_document(url, unpack(blob), f"text/html; charset={encoding}", _AS_STORED)
+        page = parse_document(url, unpack(blob), f"text/html; charset={encoding}", AS_STORED)
+        connection.execute(_FILL_SIZE, {"id": document_id, "size": len(page.body)})
+        if rows := [resource._asdict() | {"id": document_id} for resource in page.resources]:
+            connection.execute(_ADD_URL, rows)
+            connection.execute(_ADD_RESOURCE, rows)
         values = {"h1": page.h1, "author": page.author, "at": page.published_at}
         if any(values.values()):
             connection.execute(_FILL, values | {"id": document_id})

@@ -1,0 +1,48 @@
+"""Read what only the audit asks of a stored page."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from sitemine.page.decoding import one_line
+from sitemine.page.header_links import link_entries
+from sitemine.page.html import base_url
+from sitemine.page.limits import AS_STORED
+from sitemine.page.meta import json_ld_sources
+from sitemine.page.tree import Node, attribute, parse_tree
+from sitemine.page.urls import resolve
+from sitemine_analysis.audit.site import Declarations
+
+
+def read_declarations(url: str, html: str, link_headers: Sequence[str]) -> Declarations:
+    tree = parse_tree(html.encode("utf-8", "replace"), AS_STORED)
+    base = base_url(tree.tags("base"), url)
+    declared: list[tuple[str, str, Mapping[str, str | None]]] = [
+        (base, attribute(tag, "href"), tag.attributes) for tag in tree.css("link[rel][href]")
+    ]
+    declared += [(url, address, named) for address, named in link_entries(link_headers)]
+    canonicals: dict[str, None] = {}
+    languages = []
+    for start, address, values in declared:
+        relations = (values.get("rel") or "").lower().split()
+        if target := resolve(start, address):
+            if "canonical" in relations:
+                canonicals[target] = None
+            if "alternate" in relations and "hreflang" in values:
+                languages.append((one_line(values["hreflang"] or ""), target))
+    return Declarations(
+        headlines=len(tree.css("h1")),
+        canonicals=list(canonicals),
+        languages=languages,
+        json_ld_errors=sorted(set(_json_ld_errors(tree.css("script[type]")))),
+    )
+
+
+def _json_ld_errors(scripts: Sequence[Node]) -> Iterator[str]:
+    for source in filter(str.strip, json_ld_sources(scripts)):
+        try:
+            json.loads(source, strict=False)
+        except json.JSONDecodeError as error:
+            # Without its position, so that a fault of the template is one cause.
+            yield error.msg
+        except (ValueError, RecursionError):
+            yield "It is too deep or too long to read"

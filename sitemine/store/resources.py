@@ -1,0 +1,31 @@
+"""The images, scripts, style sheets and media of a snapshot's pages."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from sitemine.store.schema import document_resources, fetches, urls
+
+_USED = fetches.join(
+    document_resources, document_resources.c.document_id == fetches.c.document_id
+).join(urls, urls.c.id == document_resources.c.target_id)
+
+
+class Use(NamedTuple):
+    page_id: int
+    url_id: int
+    url: str
+    kind: str
+    lacks_alt: bool
+
+
+def uses(connection: Connection, crawl_id: int) -> Iterator[Use]:
+    query = select(fetches.c.url_id, urls.c.id, urls.c.url)
+    query = query.add_columns(*document_resources.c["kind", "lacks_alt"]).select_from(_USED)
+    return map(Use._make, connection.execute(query.where(fetches.c.crawl_id == crawl_id)))
+
+
+def addresses(connection: Connection, crawl_id: int) -> dict[int, str]:
+    query = select(urls.c.id, urls.c.url).select_from(_USED).distinct()
+    return dict(connection.execute(query.where(fetches.c.crawl_id == crawl_id)).all())
