@@ -43,7 +43,8 @@ def site():
         "<tr><td>1<td>Crow Fell<td>610<tr><td>2<td>Long Edge<td>540<tr><td>3<td>Grey Knoll<td>480",
     )
     links = ("/tea/", "/bikes/#none", "/trees", "/peaks", "/old", "/copy", "https://other.test/")
-    return routes | {"/": page("Home", *links, head=HEAD)}
+    picture = '<img src="/pot.png" alt="A pot">'
+    return routes | {"/": page("Home", *links, head=HEAD, body=picture)}
 
 
 def fill(work):
