@@ -2,6 +2,7 @@ import subprocess
 import sys
 import zipfile
 
+from tests.support.report import unpacked
 from tests.support.workspace import ROOT
 
 
@@ -20,7 +21,7 @@ def test_the_wheel_does_the_main_job_from_an_empty_folder(
     url = f"{serve(sample_site).url}/index.html"
     work.scrapy(url, env=env)
     work.sitemine("run", url, env=env)
-    assert "Truing a wheel" in (work.folder / "sitemine-report/index.html").read_text()
+    assert "Truing a wheel" in unpacked(work.folder / "sitemine-report/index.html")
 
 
 def test_the_demo_prints_the_map_and_the_path_of_the_report(work):

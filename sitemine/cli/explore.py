@@ -34,7 +34,7 @@ def report(
 ) -> None:
     """Write the report on a stored site: one HTML file that works offline.
 
-    With --site all, each site gets a folder of its own in DIR.
+    With --site all, each site gets a folder of its own in DIR, and an index compares them.
 
     \b
     Examples:
@@ -50,7 +50,7 @@ def report(
         chosen = choose_crawls(database, site)
         if site == ALL:
             begin(f"Reporting on {counted(len(chosen), 'site')}")
-            paths = list(write_reports(database, chosen, out, by_site))
+            paths = write_reports(database, chosen, out, by_site)
         else:
             write_report(database, chosen[0], out, None, begin)
             paths = [out / "index.html"]

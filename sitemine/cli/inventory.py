@@ -33,11 +33,12 @@ def inventory(
     """
     from sitemine.operations.inventory import Narrowing, read_statuses, take_inventory
     from sitemine.operations.roles import read_roles
+    from sitemine.operations.site_results import SiteResults
     from sitemine.operations.sites import choose_crawl
     from sitemine.store.database import Database
 
     chosen = choose_format(TableFormat, format, output)
     narrowing = Narrowing(section, read_roles(role) if role else (), read_statuses(status))
     with Database(db) as database, working("Taking the inventory"):
-        result = take_inventory(database, choose_crawl(database, site), narrowing)
+        result = take_inventory(SiteResults(database, choose_crawl(database, site)), narrowing)
     show(result, chosen, output)

@@ -12,8 +12,6 @@ from sitemine.operations.section_paths import section_paths
 from sitemine.operations.site_results import SiteResults
 from sitemine.report.inventory import PATH_STEP, Inventory
 from sitemine.store import inventory
-from sitemine.store.crawls import Crawl
-from sitemine.store.database import Database
 from sitemine_analysis.addresses import natural_key
 
 _SECTIONS_NAMED = 12
@@ -36,12 +34,13 @@ def read_statuses(names: Sequence[str] | None) -> list[str]:
     return given
 
 
-def take_inventory(database: Database, crawl: Crawl, narrowing: Narrowing) -> Inventory:
+def take_inventory(results: SiteResults, narrowing: Narrowing) -> Inventory:
+    database, crawl = results.database, results.crawl
     fill_page_facts(database, [crawl])
     with database.read() as connection:
         rows = inventory.facts(connection, crawl)
         extracted = inventory.extracted(connection, crawl.id)
-    results, has_pages = SiteResults(database, crawl), any(row["role"] for row in rows)
+    has_pages = any(row["role"] for row in rows)
     paths = dict(section_paths(results.get("map").root)) if has_pages else {}
     clusters = results.get("clusters").clusters if has_pages else ()
     topics = {entry.url: cluster.label for cluster in clusters for entry in cluster.pages}

@@ -3,19 +3,24 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sitemine.operations.analyses import default_runs
 from sitemine.operations.analysis import Process
 from sitemine.operations.changes import find_changes
+from sitemine.operations.inventory import Narrowing, take_inventory
 from sitemine.operations.other_cores import on_other_cores
 from sitemine.operations.site_map import MapOptions, map_corpus, pin_roles, usual_options
 from sitemine.operations.site_results import SiteResults
+from sitemine.reasons import Reason
 from sitemine.report.files import write_file
 from sitemine.report.lists import PageList
-from sitemine.report.site_report import SiteReport, characters_per_page
-from sitemine.store import crawls, lists, stored_pages
+from sitemine.report.page_data import kind_of, rows_that_fit
+from sitemine.report.page_search import characters_per_page
+from sitemine.report.references import References
+from sitemine.report.site_report import SiteFigures, SiteReport, index_of
+from sitemine.store import crawls, links, lists, resources, stored_pages
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine_analysis.shards import Spread
@@ -39,22 +44,26 @@ def write_report(
 
 def write_reports(
     database: Database, chosen: Sequence[Crawl], folder: Path, by_site: Spread
-) -> Iterator[Path]:
-    """One folder for each site. `by_site` may run each on another machine."""
+) -> list[Path]:
+    """An index, and a folder for each site. `by_site` may run each on another machine."""
     jobs = [(database.location, crawl, usual_options(database, crawl)) for crawl in chosen]
     names = _folder_names([crawl.site for crawl in chosen])
-    for name, html in zip(names, by_site(_html_of, jobs), strict=True):
-        write_file(path := folder / name / "index.html", html)
-        yield path
+    figures = {}
+    for name, (html, of_site) in zip(names, by_site(_html_of, jobs), strict=True):
+        figures[name] = of_site
+        write_file(folder / name / "index.html", html)
+    write_file(folder / "index.html", index_of(figures))
+    return [folder / name / "index.html" for name in ("", *names)]
 
 
-def _html_of(job: tuple[str, Crawl, MapOptions]) -> str:
+def _html_of(job: tuple[str, Crawl, MapOptions]) -> tuple[str, SiteFigures]:
     location, crawl, usual = job
     # On a machine that lacks the site's pins, the map would be made without them.
     usual.check_files()
     with Database(location) as database:
         database.wait_for_writers()
-        return _gather(database, crawl, None, lambda step: None).to_html()
+        report = _gather(database, crawl, None, lambda step: None)
+    return report.to_html(), report.figures
 
 
 def _folder_names(sites: Sequence[str]) -> list[str]:
@@ -88,14 +97,21 @@ def _gather(
             site.get(name)
     begin("Writing the report")
     changes = find_changes(database, crawl)
+    inventory = take_inventory(site, Narrowing()).rows
+    kept = rows_that_fit(inventory)
+    urls = [row["url"] for row in kept]
+    letters = characters_per_page(sum(kind_of(row) == "page" for row in inventory))
     with database.read() as connection:
-        counts = crawls.count_snapshot(connection, crawl)
         return SiteReport(
             results={name: site.get(name) for name in runs},
             tabs=[(tab, site.get(name)) for name, run in runs.items() for tab in run.tabs],
-            counts=counts,
             is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
             answers=list(map(PageList._make, lists.latest_answers(connection, _MOST_ANSWERS))),
             changes=changes,
-            texts=stored_pages.openings(connection, crawl.site, characters_per_page(counts.pages)),
+            inventory=inventory,
+            kept=kept,
+            links=References(urls, links.shown_links(connection, crawl.id)),
+            resources=References(urls, resources.with_answers(connection, crawl.id)),
+            unfetched=sorted(links.unfetched(connection, crawl.id, list(Reason)).values()),
+            texts=stored_pages.openings(connection, crawl.site, letters),
         )

@@ -12,6 +12,7 @@ from rich.text import Text
 from sitemine.report.by_site import Gist
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
+from sitemine.report.packing import by_column
 from sitemine.terminal import counted
 from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.registry import kinds
@@ -19,6 +20,7 @@ from sitemine_analysis.audit.registry import kinds
 _CAUSES_LISTED, _URLS_LISTED, _SOURCES_LISTED = 5, 5, 2
 _NOTICES_LISTED = 2
 _PAGES_OF_A_TEMPLATE = 10
+_MOST_IN_A_REPORT = 250_000
 _COLUMNS = (*Finding._fields, "severity", "section", "advice")
 _SUMMARY_COLUMNS = ("severity", "kind", "heading", "to_mend", "pages", "findings", "advice")
 _STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "dim"}
@@ -111,6 +113,14 @@ class AuditReport(Tabular):
 
     def table(self) -> Table:
         return Table(_COLUMNS, self._rows(), Table(_SUMMARY_COLUMNS, self._summary_rows()))
+
+    def report_data(self) -> dict[str, Any]:
+        """Errors come first, so they are the last to be left out."""
+        source = "“sitemine audit --format csv”"
+        return by_column(Finding._fields, self.findings, source, _MOST_IN_A_REPORT)
+
+    def count_to_mend(self) -> int:
+        return len({(finding.kind, finding.url) for finding in self.findings})
 
     def _rows(self) -> Iterator[tuple[object, ...]]:
         known = kinds()

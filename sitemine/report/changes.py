@@ -11,6 +11,7 @@ from rich.text import Text
 from sitemine.report.by_site import BySite, Gist
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
+from sitemine.report.packing import by_column
 from sitemine.terminal import counted
 
 KINDS = ("added", "removed", "edited", "moved")
@@ -24,6 +25,7 @@ _STYLES = {
     "-": "red",
 }
 _DIFF_LINES_SHOWN = 12
+_DIFF_CHARACTERS_IN_A_REPORT = 5_000_000
 
 
 class Change(NamedTuple):
@@ -96,6 +98,19 @@ class ChangeReport(Tabular):
     def table(self) -> Table:
         signals = [Change(signal.field, signal.url, "", signal.in_words) for signal in self.signals]
         return Table(Change._fields, [*signals, *self.changes])
+
+    def report_data(self) -> dict[str, Any]:
+        source, room = "“sitemine changes --format csv”", _DIFF_CHARACTERS_IN_A_REPORT
+        rows: list[tuple[object, ...]] = [
+            (signal.field, signal.url, "", "", None, signal.in_words) for signal in self.signals
+        ]
+        for kind, url, title, diff, moved_from, _ in self.changes:
+            room -= len(diff)
+            fits = room >= 0 or not diff
+            note = "" if fits else f"The report has no room for this difference. {source} has it."
+            rows.append((kind, url, title, diff if fits else "", moved_from, note))
+        names = ("kind", "url", "title", "diff", "moved_from", "note")
+        return by_column(names, rows, source) | {"signals": SIGNALS}
 
     def gist(self) -> Gist:
         return Gist(

@@ -10,6 +10,7 @@ from sitemine.errors import SitemineError
 from sitemine.report.dendrogram import draw_dendrogram
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened, wrapped
+from sitemine.report.packing import by_column
 from sitemine.terminal import counted
 from sitemine_analysis.clusters.model import Branch, Cluster, Misfiled
 from sitemine_analysis.pages import Entry
@@ -49,16 +50,27 @@ class ClusterReport(Tabular):
             raise SitemineError("A dendrogram needs two clusters, or the hierarchical method.")
         return draw_dendrogram(self.dendrogram)
 
-    def scatter_points(self) -> list[dict[str, Any]]:
-        """For each cluster on the 2-D map, its label and each page's x, y, URL and title."""
-        return [
-            {
-                "label": cluster.label,
-                "points": [[*self.places[url], url, title] for url, title in cluster.pages],
-            }
-            for cluster in self.clusters
-            if cluster.pages[0].url in self.places
-        ]
+    def report_data(self) -> dict[str, Any]:
+        members = (
+            (url, number, finer.get(url), *self.places.get(url, (None, None)))
+            for number, cluster in enumerate(self.clusters)
+            for finer in [{e.url: child.label for child in cluster.children for e in child.pages}]
+            for url, _ in cluster.pages
+        )
+        source = "“sitemine clusters --format csv”"
+        return {
+            "topics": [
+                {
+                    "label": cluster.label,
+                    "keywords": cluster.keywords,
+                    "size": len(cluster.pages),
+                    "scattered": cluster.scattered,
+                }
+                for cluster in self.clusters
+            ],
+            "members": by_column(("url", "topic", "finer", "x", "y"), members, source),
+            "misfiled": by_column(Misfiled._fields, self.misfiled, "“sitemine clusters”"),
+        }
 
     def lines(self, width: int) -> Iterator[Text]:
         for cluster in self.clusters:

@@ -9,12 +9,13 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from sitemine.report.scripts import bundle
 from sitemine.terminal import counted
 
 
 def render(template: str, *, styles: list[str], scripts: list[str], **values: Any) -> str:
     """The page's policy lets only these scripts run, and lets it load nothing."""
-    script = "\n".join(map(_asset, scripts))
+    script = bundle(scripts, _asset)
     digest = b64encode(sha256(script.encode()).digest()).decode()
     return (
         _environment()
@@ -49,5 +50,4 @@ def _environment() -> Environment:
     )
     environment.filters["counted"] = counted
     environment.filters["number"] = "{:,}".format
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

@@ -11,6 +11,7 @@ from sitemine.report.escaping import markdown_link, markdown_text
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.html import render, render_fragment
 from sitemine.report.lines import line, table_lines, wrapped
+from sitemine.report.packing import by_column
 from sitemine.terminal import counted
 from sitemine_analysis.topk.model import Title, TopList
 from sitemine_analysis.topk.query import Query
@@ -49,6 +50,14 @@ class ListsReport(Tabular):
             for row in _rows(found, columns)
         )
         return Table(("url", "list", "rank", "name", *columns, "note"), rows)
+
+    def report_data(self) -> dict[str, Any]:
+        rows = (
+            (url, found.title, found.note, found.columns, _rows(found, list(found.columns)))
+            for url, found in self.lists
+        )
+        names = ("url", "title", "note", "columns", "items")
+        return by_column(names, rows, "“sitemine lists --format csv”")
 
     def to_markdown(self) -> str:
         return "\n".join(_markdown(*entry) for entry in self.lists)

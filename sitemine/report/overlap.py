@@ -8,6 +8,7 @@ from rich.text import Text
 
 from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, wrapped
+from sitemine.report.packing import by_column
 from sitemine.terminal import counted
 from sitemine_analysis.overlap import Group, Relation
 
@@ -35,6 +36,10 @@ class OverlapReport(Tabular):
     def table(self) -> Table:
         rows = ((g.kind, m.url, g.url, m.share, g.passage) for g in self.groups for m in g.members)
         return Table(("kind", "url", "other_url", "share", "passage"), rows)
+
+    def report_data(self) -> dict[str, Any]:
+        table = self.table()
+        return by_column(table.columns, table.rows, "“sitemine overlap --format csv”")
 
     def lines(self, width: int) -> Iterator[Text]:
         for group in self.groups:

@@ -1,32 +1,26 @@
-"""What the report's search tab needs: the pages' words, and the rules for reading a query."""
+"""What the report's search needs: the pages' text, and the rules for reading words."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from sitemine.report.packing import MOST_ROWS
 from sitemine_analysis.text import spelling
 from sitemine_analysis.text.particles import all_particles
 from sitemine_analysis.text.search_phrases import PHRASE
-from sitemine_analysis.text.words import BREAK, SEARCH_WORD, findable_words
+from sitemine_analysis.text.words import BREAK, SEARCH_WORD
+
+_CHARACTERS_TO_SEARCH = 10_000_000
 
 
-def search_data(pages: Collection[Sequence[str]]) -> dict[str, Any]:
-    """A page's fields hold the numbers of their words, which keeps the file small."""
-    uses: Counter[str] = Counter()
-    # Joined again, since a list of every word of a large site takes ten times the memory.
-    texts = [[" ".join(findable_words(field)) for field in fields] for fields in pages]
-    for fields in texts:
-        uses.update(" ".join(fields).split())
-    numbers = {word: f"{number:x}" for number, (word, _) in enumerate(uses.most_common())}
-    return {
-        "words": " ".join(numbers),
-        "texts": [
-            [" ".join(map(numbers.__getitem__, field.split())) for field in fields]
-            for fields in texts
-        ],
-        "rules": _rules(),
-    }
+def characters_per_page(pages: int) -> int:
+    """How much of each page's text the report keeps, so that the file stays small."""
+    return _CHARACTERS_TO_SEARCH // max(1, min(pages, MOST_ROWS))
+
+
+def search_data(urls: list[str], texts: Mapping[str, str]) -> dict[str, Any]:
+    """A text for each of the URLs, and None for one that search leaves out."""
+    return {"texts": list(map(texts.get, urls)), "rules": _rules()}
 
 
 def _rules() -> dict[str, Any]:

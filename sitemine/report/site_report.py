@@ -1,98 +1,167 @@
 """The report: one HTML file with every analysis of a site."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from sitemine.page.urls import origin
+from sitemine.report.audit import KindGroup
 from sitemine.report.changes import ChangeReport
 from sitemine.report.html import render
-from sitemine.report.lines import shortened
-from sitemine.report.lists import PageList
-from sitemine.report.page_search import search_data
+from sitemine.report.lists import ListsReport, PageList
+from sitemine.report.packing import by_column, packed
+from sitemine.report.page_data import Row, kind_of, largest_sections, page_data
+from sitemine.report.page_search import characters_per_page, search_data
+from sitemine.report.references import References
 from sitemine.report.site_map import SiteMap
-from sitemine.report.tabs import Tab
-from sitemine.store.crawls import SnapshotCounts
+from sitemine.report.tabs import Heading, Tab
+from sitemine.store.links import Unfetched
+from sitemine_analysis.audit.model import Severity
 from sitemine_analysis.sitemap.model import Section
 
-_STYLES = ["outline.css", "tables.css", "report.css", "charts.css"]
-_SCRIPTS = [
-    "views.js",
-    "outline.js",
-    "treemap.js",
-    "topic_map.js",
-    "stem.js",
-    "search_query.js",
-    "page_search.js",
-]
-_CHARACTERS_TO_SEARCH = 12_000_000
+_STYLES = ["outline.css", "tables.css", "report.css", "data_table.css", "charts.css"]
 
 
-def characters_per_page(pages: int) -> int:
-    """How much of each page's text the report's search indexes, so that the file stays small."""
-    return _CHARACTERS_TO_SEARCH // max(1, pages)
+class SiteFigures(NamedTuple):
+    """What the index of several reports says of one."""
+
+    site: str
+    title: str
+    crawled_at: str
+    pages: int
+    to_mend: dict[Severity, int]
+    changes: int | None
+    """None after a first crawl."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class SiteReport:
     results: Mapping[str, Any]
     """Each analysis's result, by its name."""
     tabs: Sequence[tuple[Tab, Any]]
     """The analyses' tabs, each with the result that it shows."""
-    counts: SnapshotCounts
     is_outdated: bool
     """True if a later crawl is unfinished."""
     answers: Sequence[PageList]
     changes: ChangeReport
-    texts: Mapping[str, tuple[str, str, str]]
-    """Each page's title, description and the start of its text, by URL."""
+    inventory: Sequence[Row]
+    kept: Sequence[Row]
+    """The rows of the inventory that the file has room for."""
+    links: References
+    resources: References
+    unfetched: Sequence[Unfetched]
+    texts: Mapping[str, str]
+    """The start of each page's text, by URL."""
 
     @property
     def site_map(self) -> SiteMap:
         site_map: SiteMap = self.results["map"]
         return site_map
 
+    @cached_property
+    def root(self) -> Section:
+        return self.site_map.root.by_topic()
+
+    @cached_property
+    def kinds(self) -> Counter[str]:
+        return Counter(map(kind_of, self.inventory))
+
+    @cached_property
+    def findings(self) -> list[KindGroup]:
+        """By severity, then by reach."""
+        ranks = list(Severity)
+        groups: list[KindGroup] = self.results["audit"].by_kind()
+        return sorted(groups, key=lambda g: (ranks.index(g.kind.severity), -g.page_count))
+
+    @cached_property
+    def figures(self) -> SiteFigures:
+        to_mend = dict.fromkeys(Severity, 0)
+        for group in self.findings:
+            to_mend[group.kind.severity] += group.to_mend
+        changes = self.changes.gist().size if self.changes.before else None
+        site_map, pages = self.site_map, self.kinds["page"]
+        return SiteFigures(
+            site_map.site, self.root.title, site_map.crawled_at, pages, to_mend, changes
+        )
+
     def to_html(self) -> str:
-        root = self.site_map.root.by_topic()
-        data = {tab.name: tab.data(result) for tab, result in self.tabs if tab.data}
+        tabs = [*self.tabs, *((tab, self) for tab in _OWN_TABS)]
+        tabs.sort(key=lambda pair: pair[0].name != "findings")
+        parts = {tab.name: packed(tab.data(result)) for tab, result in tabs if tab.data}
         return render(
             "report.html",
             styles=_STYLES,
-            scripts=_SCRIPTS,
+            scripts=["report/main.js"],
             report=self,
-            root=root,
-            tabs=[
-                (Tab("overview", "Overview"), None),
-                *self.tabs,
-                (Tab("changes", "Changes"), None),
-                (Tab("search", "Search"), None),
-            ],
-            characters=characters_per_page(self.counts.pages),
-            data={
-                "tree": _tree(root),
-                **data,
-                "pages": self._pages(),
-                "search": search_data(self.texts.values()),
+            root=self.root,
+            menu={
+                heading: [pair for pair in tabs if pair[0].heading is heading]
+                for heading in Heading
             },
+            sections=largest_sections(self.root, 10),
+            roles=Counter(row["role"] for row in self.inventory if row["role"]).most_common(),
+            reasons=Counter(url.reason for url in self.unfetched).most_common(),
+            characters=characters_per_page(self.kinds["page"]),
+            parts=parts | {name: packed(data(self)) for name, data in _SHARED_PARTS.items()},
         )
 
-    def _pages(self) -> list[tuple[str, str, str, str]]:
-        """URL, title, section and summary."""
-        root = self.site_map.root
-        sections = root.top_sections()
-        titles = {url: title for _, section in root.walk() for url, title in section.pages}
-        summaries = {section.url: section.summary for _, section in root.walk()}
-        return [
-            (
-                url,
-                titles.get(url, title) or url,
-                sections.get(url, root).title,
-                shortened(summaries.get(url, ""), 200),
-            )
-            for url, (title, _, _) in self.texts.items()
-        ]
+
+def index_of(reports: Mapping[str, SiteFigures]) -> str:
+    """A page that compares the sites. `reports` has each one's figures by its folder's name."""
+    worst_first = sorted(
+        reports.items(), key=lambda pair: [-count for count in pair[1].to_mend.values()]
+    )
+    return render("reports.html", styles=["tables.css"], scripts=[], reports=worst_first)
 
 
-def _tree(section: Section) -> list[Any]:
-    """Title, URL, size and children. Lists, since names would be repeated for every page."""
-    held = [[title, url, 1, []] for url, title in section.pages if url != section.url]
-    return [section.title, section.url, section.page_count, [*map(_tree, section.children), *held]]
+def _site_data(report: SiteReport) -> dict[str, Any]:
+    return page_data(report.inventory, report.kept, report.root) | {
+        "origin": origin(report.site_map.site),
+        "crawledAt": report.site_map.crawled_at,
+        "kinds": [
+            {name: getattr(group.kind, name) for name in ("name", "heading", "severity", "advice")}
+            for group in report.findings
+        ],
+    }
+
+
+_OWN_TABS = (
+    Tab("overview", "Overview", Heading.START),
+    Tab(
+        "search",
+        "Search",
+        Heading.START,
+        data=lambda report: search_data([row["url"] for row in report.kept], report.texts),
+    ),
+    Tab(
+        "changes",
+        "Changes",
+        Heading.TO_MEND,
+        data=lambda report: report.changes.report_data(),
+        count=lambda report: report.figures.changes or 0,
+    ),
+    Tab("pages", "Pages", Heading.ADDRESSES, data=_site_data, count=lambda r: len(r.inventory)),
+    Tab("redirects", "Redirects", Heading.ADDRESSES, count=lambda r: r.kinds["redirect"]),
+    Tab(
+        "resources",
+        "Resources",
+        Heading.ADDRESSES,
+        data=lambda report: report.resources.data(
+            ("url", "kind", "status", "size"), "uses of resources", "resources"
+        ),
+        count=lambda report: len(report.resources),
+    ),
+    Tab(
+        "unfetched",
+        "Not fetched",
+        Heading.ADDRESSES,
+        data=lambda r: by_column(Unfetched._fields, r.unfetched, "The SQL view “skipped”"),
+        count=lambda report: len(report.unfetched),
+    ),
+)
+_SHARED_PARTS: dict[str, Callable[[SiteReport], object]] = {
+    "links": lambda report: report.links.data(("url", "anchor", "zone"), "links", "links"),
+    "answers": lambda report: ListsReport(lists=tuple(report.answers)).report_data(),
+}

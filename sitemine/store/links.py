@@ -1,7 +1,7 @@
 """A snapshot's links, looked up by their targets."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, select
@@ -56,6 +56,21 @@ def links_to(connection: Connection, crawl_id: int, target_ids: Iterable[int]) -
         yield from map(
             Inlink._make, connection.execute(query.where(document_links.c.target_id.in_(chunk)))
         )
+
+
+def shown_links(connection: Connection, crawl_id: int) -> Iterable[Sequence[str]]:
+    """The source, target, anchor and zone of each link that a reader sees, in each page's order."""
+    sources = urls.alias()
+    query = (
+        select(sources.c.url, urls.c.url, *document_links.c["anchor", "zone"])
+        .join_from(fetches, document_links, fetches.c.document_id == document_links.c.document_id)
+        .join(sources, sources.c.id == fetches.c.url_id)
+        .join(urls, urls.c.id == document_links.c.target_id)
+        .where(fetches.c.crawl_id == crawl_id, fetches.c.duplicate_of_id.is_(None))
+        .where(document_links.c.block.is_not(None), urls.c.id != sources.c.id)
+        .order_by(fetches.c.url_id, document_links.c.position)
+    )
+    return connection.execute(query.execution_options(yield_per=10_000))
 
 
 def fragments(connection: Connection, crawl_id: int) -> dict[int, set[str]]:

@@ -1,11 +1,11 @@
 """The images, scripts, style sheets and media of a snapshot's pages."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from sitemine.store.schema import document_resources, fetches, urls
+from sitemine.store.schema import document_resources, fetches, link_checks, urls
 
 _USED = fetches.join(
     document_resources, document_resources.c.document_id == fetches.c.document_id
@@ -29,3 +29,17 @@ def uses(connection: Connection, crawl_id: int) -> Iterator[Use]:
 def addresses(connection: Connection, crawl_id: int) -> dict[int, str]:
     query = select(urls.c.id, urls.c.url).select_from(_USED).distinct()
     return dict(connection.execute(query.where(fetches.c.crawl_id == crawl_id)).all())
+
+
+def with_answers(connection: Connection, crawl_id: int) -> Iterable[Sequence[Any]]:
+    """For each use: the page, the resource and its kind, and the status and size if checked."""
+    pages = urls.alias()
+    is_checked = (link_checks.c.crawl_id == crawl_id) & (link_checks.c.url_id == urls.c.id)
+    query = (
+        select(pages.c.url, urls.c.url, document_resources.c.kind, *link_checks.c["status", "size"])
+        .select_from(_USED.join(pages, pages.c.id == fetches.c.url_id))
+        .outerjoin(link_checks, is_checked)
+        .where(fetches.c.crawl_id == crawl_id)
+        .order_by(fetches.c.url_id, urls.c.url)
+    )
+    return connection.execute(query.execution_options(yield_per=10_000))

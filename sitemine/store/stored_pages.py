@@ -47,13 +47,12 @@ def summaries(connection: Connection, site: str) -> Iterator[tuple[str, str, str
     return (tuple(row) for row in connection.execute(query, {"site": site}))
 
 
-def openings(connection: Connection, site: str, letters: int) -> dict[str, tuple[str, str, str]]:
-    """The title, the description and the start of the main text of each page that is shown."""
+def openings(connection: Connection, site: str, letters: int) -> dict[str, str]:
+    """The start of the main text of each page that is shown."""
     query = text(
-        "SELECT p.url, coalesce(p.title, ''), coalesce(p.description, ''), "
-        "substr(p.text, 1, :letters) FROM pages p "
+        "SELECT p.url, substr(p.text, 1, :letters) FROM pages p "
         f"WHERE p.site = :site AND {ORIGINALS} "
-        "AND coalesce(p.role, '') NOT IN ('archive', 'utility') ORDER BY p.url"
+        "AND coalesce(p.role, '') NOT IN ('archive', 'utility')"
     )
     rows = connection.execute(query, {"site": site, "letters": letters})
-    return {url: (title, description, start) for url, title, description, start in rows}
+    return dict(rows.all())

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support.report import unpacked
 from tests.support.server import page
 
 
@@ -9,7 +10,7 @@ def test_run_crawls_maps_and_writes_the_report(work, serve, sample_site):
     done = work.sitemine("run", f"{serve(sample_site).url}/index.html", "--out", "out")
     assert "├─ Wheels and tyres  4 pages" in done.stdout
     assert done.stderr.splitlines()[-1] == f"Report: {(work.folder / 'out/index.html').resolve()}"
-    assert "Measuring chain wear" in (work.folder / "out/index.html").read_text()
+    assert "Measuring chain wear" in unpacked(work.folder / "out/index.html")
     assert work.rows("SELECT title, page_count FROM sections WHERE depth = 1 ORDER BY number") == [
         ("Wheels and tyres", 4),
         ("Brakes", 4),

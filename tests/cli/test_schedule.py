@@ -10,6 +10,7 @@ from sitemine.operations.schedule import Runner
 from sitemine.user_files.cron import Cron, read_cron
 from sitemine.user_files.jobs import read_jobs
 from tests.support.lists import TREE_PAGE
+from tests.support.report import unpacked
 from tests.support.server import page
 
 JOB = '[jobs.docs]\ncron = "0 3 * * *"\nurl = "https://site.test/"\n'
@@ -42,7 +43,7 @@ def test_one_failing_job_does_not_stop_the_others(work, serve):
     ]
     assert "answered 404" in work.column("SELECT message FROM job_runs WHERE id = 1")[0]
     assert work.column("SELECT count(*) FROM crawls WHERE state = 'finished'") == [1]
-    assert "best trees" in (work.folder / "etc/reports/garden/index.html").read_text()
+    assert "best trees" in unpacked(work.folder / "etc/reports/garden/index.html")
     assert "Beech" in (work.folder / "etc/trees/index.html").read_text()
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.daemons import daemon, free_port, is_listening, until
 from tests.support.lists import TREE_PAGE
+from tests.support.report import unpacked
 from tests.support.server import page
 from tests.support.workspace import Workspace
 
@@ -81,7 +82,7 @@ def scheduler(stored):
 
 
 def timeless(path):
-    return re.sub(r"\d{4}-\d\d-\d\d(?:T[\d:]+Z)?", "", path.read_text())
+    return re.sub(r"\d{4}-\d\d-\d\d(?:T[\d:]+Z)?", "", unpacked(path))
 
 
 def test_shards_give_the_same_results(stored, scheduler, work):

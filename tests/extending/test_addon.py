@@ -1,5 +1,7 @@
 import json
 
+from tests.support.report import unpacked
+
 ADDON = 'ADDONS = {"sitemine.addon.Addon": 0}\nSPIDER_MODULES = ["own"]\n'
 SPIDER = """
 import scrapy
@@ -50,7 +52,7 @@ def test_every_command_reads_the_snapshot(either, shop, project):
     assert either.mapping("SELECT url, value FROM extracted")["/tea"] == "4"
     assert [found["url"] for found in either.json("audit")["findings"]].count(f"{shop.url}/gone")
     either.sitemine("report")
-    assert "cups" in (either.folder / "sitemine-report" / "index.html").read_text()
+    assert "cups" in unpacked(either.folder / "sitemine-report" / "index.html")
 
 
 def test_a_limit_on_pages_finishes_the_snapshot(work, shop, project):

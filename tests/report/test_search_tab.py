@@ -17,34 +17,41 @@ def tab(tmp_path_factory, browser):
     work.store(scripts.site())
     work.sitemine("report")
     opened = browser.new_page()
-    opened.clock.install()
     opened.goto((work.folder / "sitemine-report" / "index.html").as_uri() + "#search")
     return opened
 
 
 def found(tab, query):
-    tab.locator("#page-search").fill(query)
-    tab.clock.run_for(1000)
-    return sorted(tab.locator("#page-search-results a").all_text_contents())
+    """The titles, the best first."""
+    tab.get_by_role("searchbox").fill(query)
+    expect(tab.get_by_role("status")).to_contain_text("page", timeout=30_000)
+    return tab.locator(".results a").all_text_contents()
 
 
 @pytest.mark.parametrize(("query", "names"), scripts.FOUND.items())
 def test_a_query_finds_its_pages(tab, query, names):
-    assert found(tab, query) == names.split()
+    assert sorted(found(tab, query)) == names.split()
 
 
-def test_a_word_that_no_page_has_is_completed(tab):
+def test_words_are_found_by_their_beginnings_and_never_by_their_middles(tab):
     assert found(tab, "kiln stonew") == ["odd"]
-    expect(tab.locator("#page-search-status")).to_have_text(
-        "1 page with a word that begins “stonew”"
-    )
+    assert found(tab, "lazed") == []
+    assert found(tab, 'kiln "stonew"') == []
 
 
-def test_it_stems_as_sqlite_does(tab):
+def test_the_passage_is_where_the_words_are(tab):
+    assert found(tab, "turned") == ["long"]
+    expect(tab.locator(".results .note")).to_have_text(re.compile("^… .{5,20} lastly turning$"))
+    expect(tab.locator("mark")).to_have_text(["turning"])
+
+
+def test_it_stems_as_sqlite_does(browser):
     manual = " ".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
     roots = sorted(set(re.findall("[a-z]+", manual)))
     endings = ("", "s", "ed", "ing", "ly", "ies", "ational", "ization", "fulness", "ement", "ogy")
     words = list(map("".join, product(roots, endings)))
-    stems = tab.evaluate("words => words.split(' ').map(stem).join(' ')", " ".join(words)).split()
+    source = (ROOT / "sitemine/report/assets/report/search/stem.js").read_text(encoding="utf-8")
+    script = source.replace("export ", "") + "return words.split(' ').map(stem).join(' ')"
+    stems = browser.new_page().evaluate(f"words => {{ {script} }}", " ".join(words)).split()
     (wanted,) = Stemmer().stem([words])
     assert dict(zip(words, stems, strict=True)) == dict(zip(words, wanted, strict=True))

@@ -8,6 +8,7 @@ import pytest
 import sitemine
 from tests.support.daemons import free_port
 from tests.support.lists import TREE_PAGE
+from tests.support.report import unpacked
 from tests.support.server import Server, page, redirect
 from tests.support.workspace import Workspace
 
@@ -73,7 +74,7 @@ def test_the_results_are_the_same(both, command):
 def test_the_report_is_the_same(both):
     for work in both:
         work.sitemine("report")
-    first, second = (timeless((w.folder / "sitemine-report/index.html").read_text()) for w in both)
+    first, second = (timeless(unpacked(w.folder / "sitemine-report/index.html")) for w in both)
     assert first == second
 
 

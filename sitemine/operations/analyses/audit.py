@@ -3,7 +3,7 @@
 from sitemine.operations.analysis import Analysis, DefaultRun, Process
 from sitemine.operations.audit import audit
 from sitemine.report.audit import AuditReport
-from sitemine.report.tabs import Tab
+from sitemine.report.tabs import Heading, Tab
 from sitemine.store.crawls import Crawl
 from sitemine.store.results import SavedResult
 from sitemine_analysis.audit.model import Finding, Thresholds
@@ -22,7 +22,15 @@ ANALYSIS = Analysis(
         compute=lambda site: audit(site.database, site.crawl),
         load=_load,
         activity="Auditing",
-        tabs=(Tab("findings", "Findings"),),
+        tabs=(
+            Tab(
+                "findings",
+                "Findings",
+                Heading.TO_MEND,
+                data=AuditReport.report_data,
+                count=AuditReport.count_to_mend,
+            ),
+        ),
         order=60,
         process=Process.WITHOUT_CORPUS,
     )

@@ -198,7 +198,14 @@ ANALYSIS = Analysis(
         compute=_compute,
         load=_load,
         activity="Clustering",
-        tabs=(Tab("topics", "Topics", data=ClusterReport.scatter_points),),
+        tabs=(
+            Tab(
+                "topics",
+                "Topics",
+                data=ClusterReport.report_data,
+                count=lambda result: len(result.clusters),
+            ),
+        ),
         order=20,
     ),
 )

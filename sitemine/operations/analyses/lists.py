@@ -47,7 +47,14 @@ ANALYSIS = Analysis(
         compute=_compute,
         load=_load,
         activity="Reading lists",
-        tabs=(Tab("lists", "Lists"),),
+        tabs=(
+            Tab(
+                "lists",
+                "Lists",
+                data=ListsReport.report_data,
+                count=lambda result: len(result.lists),
+            ),
+        ),
         order=40,
         process=Process.WITHOUT_CORPUS,
     ),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from sitemine.operations.analysis import AllPages, Analysis, Command, DefaultRun, Help, Process
 from sitemine.operations.corpus import Corpus, load_corpora
 from sitemine.operations.sites import checked_arguments, choose_crawls, save_result
-from sitemine.report.tabs import Tab
+from sitemine.report.tabs import Heading, Tab
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.results import SavedResult
@@ -81,7 +81,15 @@ ANALYSIS = Analysis(
         compute=lambda site: _find(site.database, [site.crawl], site.corpus.shown, _THRESHOLD),
         load=_load,
         activity="Looking for overlap",
-        tabs=(Tab("overlap", "Overlap"),),
+        tabs=(
+            Tab(
+                "overlap",
+                "Overlap",
+                Heading.TO_MEND,
+                data=lambda result: result.report_data(),
+                count=lambda result: sum(len(group.members) for group in result.groups),
+            ),
+        ),
         order=50,
         process=Process.WITH_CORPUS,
     ),

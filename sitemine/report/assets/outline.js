@@ -1,8 +1,5 @@
-"use strict";
-
-(() => {
-  const outline = document.getElementById("outline");
-  if (!outline) return;
+// Filters and folds the outline of a site map that stands alone.
+function enliven(outline) {
   const filter = document.getElementById("outline-filter");
   const status = document.getElementById("outline-status");
   const folds = [...outline.querySelectorAll("details")];
@@ -47,7 +44,9 @@
       element.classList.toggle("context", above.has(element) && !matches.has(element));
     }
     for (const fold of folds) fold.open = above.has(fold.parentElement);
-    const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "match" : "matches"}`;
+    const count = `${found.length.toLocaleString("en")} ${
+      found.length === 1 ? "match" : "matches"
+    }`;
     status.textContent = found.length > matches.size ? `${count}; showing ${matches.size}` : count;
   }
 
@@ -69,4 +68,6 @@
     button.addEventListener("click", () => folds.forEach((fold) => (fold.open = open)));
   }
   document.getElementById("outline-tools").hidden = false;
-})();
+}
+
+document.querySelectorAll("#outline").forEach(enliven);

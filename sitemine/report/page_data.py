@@ -1,0 +1,91 @@
+"""The report's pages, and the sections that they lie in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sitemine.items import Note
+from sitemine.report.lines import shortened
+from sitemine.report.packing import MOST_ROWS, by_column, left_out
+from sitemine_analysis.sitemap.model import Section
+
+Row = Mapping[str, Any]
+_FACTS = """url status redirect_to content_type role title h1 description author published_at
+word_count depth unindexable_because canonical inlinks outlinks duplicate_of findings in_sitemap
+link_score response_ms size extracted""".split()
+_LONGEST_SUMMARY = 200
+
+
+class _Place(NamedTuple):
+    section: int | None = None
+    position: int | None = None
+    """In the map's reading order."""
+    name: str = ""
+    """The title without the site's name."""
+    summary: str = ""
+
+
+def kind_of(row: Row) -> str:
+    if row["status"] is None:
+        return "blocked"
+    if row["redirect_to"]:
+        return "redirect"
+    if row["status"] >= 300 or row["note"] == Note.SOFT_404:
+        return "error"
+    if row["duplicate_of"] or row["note"] == Note.TRAP:
+        return "duplicate"
+    return "file" if row["word_count"] is None else "page"
+
+
+def rows_that_fit(rows: Sequence[Row]) -> Sequence[Row]:
+    """Of too many, those nearest to the seed."""
+    if len(rows) <= MOST_ROWS:
+        return rows
+    return sorted(rows, key=lambda row: (row["depth"] is None, row["depth"]))[:MOST_ROWS]
+
+
+def page_data(rows: Sequence[Row], kept: Sequence[Row], root: Section) -> dict[str, Any]:
+    sections, places = _flattened(root)
+    cells = (
+        (*(row[name] for name in _FACTS), kind_of(row), *places.get(row["url"], _Place()))
+        for row in kept
+    )
+    source = "“sitemine inventory”"
+    missing = left_out(len(rows) - len(kept), "URLs, those farthest from the seed", source)
+    return {
+        "pages": by_column([*_FACTS, "kind", *_Place._fields], cells, source)
+        | {"leftOut": missing},
+        "sections": sections,
+    }
+
+
+def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _Place]]:
+    """A page on its own is no section."""
+    sections: list[dict[str, Any]] = []
+    places: dict[str, _Place] = {}
+
+    def visit(part: Section, parent: int | None) -> None:
+        own = {}
+        if parent is None or part.page_count > 1:
+            sections.append(dict(_described(part), parent=parent, position=len(places)))
+            parent = len(sections) - 1
+        else:
+            own = {part.url: shortened(part.summary, _LONGEST_SUMMARY)}
+        for url, title in part.pages:
+            places[url] = _Place(parent, len(places), title, own.get(url, ""))
+        for child in part.children:
+            visit(child, parent)
+
+    visit(root, None)
+    return sections, places
+
+
+def _described(section: Section) -> Iterator[tuple[str, object]]:
+    for name in ("title", "url", "page_count", "summary", "keywords"):
+        yield name, getattr(section, name)
+
+
+def largest_sections(root: Section, most: int) -> list[tuple[int, Section]]:
+    """The largest top sections, each with the number that the report knows it by."""
+    sections = [pair for pair in root.walk() if not pair[0] or pair[1].page_count > 1]
+    tops = [(number, section) for number, (depth, section) in enumerate(sections) if depth == 1]
+    return sorted(tops, key=lambda pair: -pair[1].page_count)[:most]
