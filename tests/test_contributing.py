@@ -11,6 +11,7 @@ import pytest
 
 from sitemine.store.migrate import FORMAT
 from tests.support.lists import TREE_PAGE
+from tests.support.report import unpacked
 from tests.support.server import page
 from tests.support.workspace import ROOT
 
@@ -96,10 +97,10 @@ def test_a_finding_takes_a_module_and_a_line(work, source):
     assert len(source.touched) == 2
     work.store(PAGES)
     done = work.sitemine("audit", "--fail-on", "capital-title", env=source.env, status=4)
-    assert done.stdout.startswith("Titles in capitals  1 page")
+    assert "notice  Titles in capitals  1 page" in done.stdout
     assert work.column("SELECT cause FROM findings WHERE kind = 'capital-title'") == ["SHORT"]
     work.sitemine("report", env=source.env)
-    assert "<b>Titles in capitals" in (work.folder / "sitemine-report/index.html").read_text()
+    assert "Titles in capitals" in unpacked(work.folder / "sitemine-report/index.html")
 
 
 def test_an_importer_takes_a_module_and_a_line(work, source):

@@ -15,8 +15,13 @@ A, B = "https://a.test/", "https://b.test/"
 NOINDEX = '<meta name="robots" content="noindex">'
 
 
+def written(title, *links, head=""):
+    words = " ".join(f"{title}{n}" for n in range(50))
+    return page(title, *links, head=head, body=f"<h1>{title}</h1><p>{words}</p>")
+
+
 def described(title, *links, head=""):
-    return page(title, *links, head=f'{head}<meta name="description" content="On {title}">')
+    return written(title, *links, head=f'{head}<meta name="description" content="On {title}">')
 
 
 def rows(text):
@@ -33,7 +38,7 @@ def two(work):
     """A has lost a page, to which it still links. B has one snapshot, and lacks a description."""
     home = {A: described("Alpha", "/tea.html", "/milk.html"), f"{A}milk.html": described("Milk")}
     store_sites(work, home | {f"{A}tea.html": described("Tea")})
-    store_sites(work, home | {B: page("Beta")})
+    store_sites(work, home | {B: written("Beta")})
     return work
 
 
@@ -67,7 +72,7 @@ def test_each_result_is_saved_under_its_own_site(two):
 
 def test_a_gate_names_the_sites_that_fail_it(two):
     done = two.sitemine("audit", "--site", "all", "--fail-on", "broken-link", status=4)
-    assert done.stdout.startswith(f"{A}  1 broken-link\n  Broken links")
+    assert done.stdout.startswith(f"{A}  1 broken-link\n  error  Broken links")
     assert f"\n\n{B}  1 missing-description\n" in done.stdout
     assert done.stderr == f"--fail-on matches in 1 site: {A}\n"
     two.sitemine("audit", "--site", "all", "--fail-on", "orphan")
@@ -144,7 +149,7 @@ def test_many_sites_get_a_line_each_the_largest_first(work):
     assert lines[:40] == [f"https://s{n:02}.test/  {n} broken-link" for n in range(44, 4, -1)]
     assert lines[40:42] == ["and 4 more sites", "Nothing to show for 1 site."]
     notes = work.sitemine("map", "--site", "all").stderr.splitlines()
-    assert notes[0].startswith("https://s00.test/: Left out 1 utility page")
+    assert notes[0].startswith("https://s00.test/: Left out 1 page marked noindex")
     assert notes[10:] == ["And 35 more notes."]
 
 

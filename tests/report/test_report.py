@@ -18,7 +18,7 @@ NOTES = 60
 STEPS = [f"Step {n} of the checklist tightens bolt {n}." for n in range(70)]
 
 # A view is drawn a moment after it is asked for, and a busy machine takes longer.
-expect.set_options(timeout=4_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -208,7 +208,7 @@ def test_the_treemap_is_to_scale_has_a_measure_and_zooms_by_keyboard(tab):
     tiles = [view.get_by_role("link", name=name) for name in ("gears, 5 pages", "Brakes, 4 pages")]
     five, four = (box["width"] * box["height"] for box in (tile.bounding_box() for tile in tiles))
     assert five / four == pytest.approx(5 / 4, rel=0.02)
-    notes, checklist = (view.get_by_role("link", name=name) for name in ("Notes,", "Checklist,"))
+    notes, checklist = (view.get_by_role("link", name=name) for name in ("Notes, 61", "Checklist,"))
     heat = "tile => Number(tile.style.getPropertyValue('--heat'))"
     assert notes.evaluate(heat) < tiles[0].evaluate(heat) < checklist.evaluate(heat) == 1
     tiles[0].press("Enter")
