@@ -1,5 +1,5 @@
 // The columns and the filters that many tables share.
-import { pageLink, sectionLink, site, titleOf } from "./site.js";
+import { pageLink, pathLink, site, titleOf } from "./site.js";
 
 const DEEPEST_OFFERED = 2;
 
@@ -24,7 +24,7 @@ export function sectionColumn(urlOf) {
   return {
     title: "Section",
     value: (row) => sectionOf(row)?.pathText,
-    cell: (row) => (sectionOf(row)?.parent ? sectionLink(sectionOf(row)) : ""),
+    cell: (row) => (sectionOf(row)?.parent ? pathLink(sectionOf(row)) : ""),
     look: "words",
   };
 }

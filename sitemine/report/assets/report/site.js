@@ -46,6 +46,7 @@ export const pageAddress = (url) => address("page", { item: shortUrl(url) });
 export const sectionAddress = (section) => address("section", { item: section.number });
 export const urlLink = (url) => link(pageAddress(url), shortUrl(url));
 export const sectionLink = (section) => link(sectionAddress(section), section.title);
+export const pathLink = (section) => link(sectionAddress(section), section.pathText);
 
 // The title, and under it the address.
 export function pageLink(url, title = titleOf(url)) {

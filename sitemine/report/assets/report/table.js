@@ -5,6 +5,7 @@ import { choice, counted, element, note, number, searchBox, warning } from "./do
 import { remember, valueOf } from "./place.js";
 
 const ROWS_AT_ONCE = 50;
+const ROWS_BESIDE_OTHER_TABLES = 10;
 const byText = new Intl.Collator("en", { numeric: true }).compare;
 
 function sorted(rows, column, isDescending) {
@@ -35,7 +36,9 @@ export function table({ noun, rows, columns, facets = [], key = "", empty, leftO
     return element("div", {}, note(empty ?? `There are no ${noun}s.`), warning(leftOut));
   }
   const get = (name) => valueOf(key + name);
-  const visible = columns.filter((column) => !column.isOnlySaved);
+  const hasValues = (column) => rows.some((row) => (column.value(row) ?? "") !== "");
+  const visible = columns.filter((column) => !column.isOnlySaved && hasValues(column));
+  const atOnce = key ? ROWS_BESIDE_OTHER_TABLES : ROWS_AT_ONCE;
   const texts = new Map();
   let [ordered, orderedBy, shown] = [rows, "", rows];
 
@@ -71,12 +74,9 @@ export function table({ noun, rows, columns, facets = [], key = "", empty, leftO
   }
 
   function draw() {
-    const screens = Math.ceil(shown.length / ROWS_AT_ONCE);
+    const screens = Math.ceil(shown.length / atOnce);
     const screen = Math.max(1, Math.min(screens, parseInt(get("screen")) || 1));
-    const [start, end] = [
-      (screen - 1) * ROWS_AT_ONCE,
-      Math.min(shown.length, screen * ROWS_AT_ONCE),
-    ];
+    const [start, end] = [(screen - 1) * atOnce, Math.min(shown.length, screen * atOnce)];
     body.replaceChildren(
       ...shown.slice(start, end).map((row) =>
         element("tr", {}, visible.map((column) => cell(column, row)))
