@@ -24,3 +24,7 @@ class ReportedError(SitemineError):
 
 class DatabaseError(SitemineError):
     """The database cannot be opened, read or written."""
+
+
+class ConnectionLostError(DatabaseError):
+    """The database's server went away, as it does when it restarts."""

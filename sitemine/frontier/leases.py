@@ -8,8 +8,10 @@ from uuid import uuid4
 
 from sitemine.errors import SitemineError
 from sitemine.frontier.queue import Frontier
+from sitemine.page.urls import host_key
 from sitemine.store import Connection, crawls, leases, queue
 from sitemine.store.crawls import Crawl, SnapshotCounts, State
+from sitemine.store.database import Database
 from sitemine.terminal import say
 
 _LEASED_AT_ONCE = 32
@@ -75,9 +77,18 @@ class SharedFrontier(Frontier):
 
     def counts_if_ended(self) -> SnapshotCounts | None:
         with self._database.read() as connection:
-            known = crawls.of_site(connection, self.crawl.site)
-            is_open = any(c.id == self.crawl.id and c.state == State.UNFINISHED for c in known)
-            return None if is_open else crawls.count_snapshot(connection, self.crawl)
+            return self._counts_if_ended(connection)
+
+    def hand_back(self, database: Database) -> SnapshotCounts | None:
+        """As `counts_if_ended`, once the connection is lost. It frees this worker's URLs too."""
+        with database.write(host_key(self.crawl.site)) as connection:
+            leases.release(connection, self._worker)
+            return self._counts_if_ended(connection)
+
+    def _counts_if_ended(self, connection: Connection) -> SnapshotCounts | None:
+        known = crawls.of_site(connection, self.crawl.site)
+        has_ended = any(c.id == self.crawl.id and c.state != State.UNFINISHED for c in known)
+        return crawls.count_snapshot(connection, self.crawl) if has_ended else None
 
     def flush_if_due(self) -> None:
         super().flush_if_due()

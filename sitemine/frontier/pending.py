@@ -4,7 +4,7 @@ from typing import NoReturn
 
 from scrapy import Request
 
-from sitemine.errors import SitemineError
+from sitemine.errors import ConnectionLostError, SitemineError
 from sitemine.frontier.queue import UNLINKED, Frontier
 from sitemine.items import Fetched, ParsedResponse
 from sitemine.page.urls import normalise
@@ -84,7 +84,10 @@ class PendingUrl:
     def settle_unchanged(self, fetched: Fetched) -> None:
         assert self.copy
         self.is_settled = True
-        self.frontier.settle_unchanged(fetched, self.copy)
+        try:
+            self.frontier.settle_unchanged(fetched, self.copy)
+        except ConnectionLostError as error:
+            self.frontier.put_back(self.url, error)
 
 
 def queue_request(frontier: Frontier, request: Request, parent: PendingUrl | None) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from contextlib import suppress
 from typing import Self
 
 from scrapy import Request
@@ -9,7 +10,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from sitemine.downloads.failures import HaltError
 from sitemine.downloads.meta import LEAST_DELAY, RETRY_AFTER
+from sitemine.errors import ConnectionLostError, DatabaseError
 from sitemine.page.urls import host_key
 from sitemine.store import leases
 from sitemine.store.database import Database
@@ -47,17 +50,31 @@ class SharedPoliteness:
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("playwright"):
-            return
+            return None
         host = host_key(request.url)
         downloader = self._crawler.engine.downloader
         slot = downloader.slots.get(downloader.get_slot_key(request))
         delay = max(slot.delay if slot else self._delay, request.meta.get(LEAST_DELAY, 0))
         async with self._queues[host]:
-            while (number := self._take_slot(host)) is None:
-                await asyncio.sleep(_POLL_SECONDS)
-            request.meta[_SLOT_NUMBER] = number
-            while self._crawler.crawling and (wait := self._wait_for_turn(host, delay)):
-                await asyncio.sleep(min(wait, 1))
+            while True:
+                try:
+                    return await self._take_turn(request, host, delay)
+                except ConnectionLostError:
+                    self._release(request)
+                    await self._reconnect()
+
+    async def _take_turn(self, request: Request, host: str, delay: float) -> None:
+        while (number := self._take_slot(host)) is None:
+            await asyncio.sleep(_POLL_SECONDS)
+        request.meta[_SLOT_NUMBER] = number
+        while self._crawler.crawling and (wait := self._wait_for_turn(host, delay)):
+            await asyncio.sleep(min(wait, 1))
+
+    async def _reconnect(self) -> None:
+        try:
+            self._database = await self._database.successor(lambda: self._crawler.crawling)
+        except DatabaseError as error:
+            raise HaltError(str(error)) from None
 
     def process_response(self, request: Request, response: Response) -> Response:
         self._release(request)
@@ -82,7 +99,8 @@ class SharedPoliteness:
         if (number := request.meta.pop(_SLOT_NUMBER, None)) is not None:
             host = host_key(request.url)
             self._held[host].discard(number)
-            with self._database.unguarded() as connection:
+            # A lost connection has let go of its slots.
+            with suppress(ConnectionLostError), self._database.unguarded() as connection:
                 if seconds := request.meta.pop(RETRY_AFTER, 0):
                     leases.close_host(connection, host, seconds)
                 leases.release_slot(connection, host, number)

@@ -9,7 +9,7 @@ from scrapy.settings import Settings
 
 from sitemine import config, signals
 from sitemine.downloads.engine import is_debugging
-from sitemine.errors import SitemineError, UsageError
+from sitemine.errors import ConnectionLostError, SitemineError, UsageError
 from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import UrlRules
 from sitemine.snapshot.outcome import Outcome
@@ -89,6 +89,9 @@ class SnapshotSpider(Spider):
         self.crawler.signals.send_catch_log(signals.snapshot_closed, site=site)
         try:
             self._frontiers.pop(site).close()
+        except ConnectionLostError:
+            # Its unsaved URLs are still queued, and its locks have gone.
+            pass
         except SitemineError as error:
             self._report(error)
 

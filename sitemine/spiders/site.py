@@ -11,12 +11,12 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import arg_to_iter
 
 from sitemine import config
-from sitemine.downloads.engine import is_debugging
+from sitemine.downloads.engine import is_debugging, is_idle
 from sitemine.downloads.failures import HaltError, explain
 from sitemine.downloads.meta import PENDING
 from sitemine.downloads.open_files import room_for_sites
 from sitemine.downloads.requests import as_fetched
-from sitemine.errors import SitemineError, UsageError
+from sitemine.errors import ConnectionLostError, SitemineError, UsageError
 from sitemine.frontier.leases import SharedFrontier
 from sitemine.frontier.pending import PendingUrl
 from sitemine.frontier.queue import Frontier, Limits
@@ -41,6 +41,7 @@ from sitemine.user_files.url_list import read_url_list
 
 # Any other reason is a limit that the user set, or the user's own `CloseSpider`.
 _FAILING_REASONS = ("shutdown", "closespider_errorcount", "start_error", "memusage_exceeded")
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class SiteSpider(SnapshotSpider):
@@ -223,13 +224,37 @@ class SiteSpider(SnapshotSpider):
             return None
         scope = Scope(urls, self._rules)
         try:
-            frontier = self._new_frontier(scope)
+            frontier, counts = await self._crawl_through_restarts(scope, seeds)
         except SitemineError as error:
             self._report(error)
             return None
+        self._record_end(scope.site, counts)
+        typed_root = any(path_of(chain.first_url) == "/" for chain in seeds.reached)
+        if typed_root and path_of(scope.site) != "/":
+            self._note_other_folders(frontier)
+        return scope
+
+    async def _crawl_through_restarts(
+        self, scope: Scope, seeds: SiteSeeds
+    ) -> tuple[Frontier, SnapshotCounts]:
+        """A worker that loses its database drops what it has not saved, and resumes."""
+        frontier = None
+        while True:
+            database = self.crawl_database
+            try:
+                if isinstance(frontier, SharedFrontier):
+                    while frontier.in_flight and not await is_idle(self.crawler):
+                        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                    if counts := frontier.hand_back(database):
+                        return frontier, counts
+                frontier = self._new_frontier(scope)
+                return frontier, await self._run(frontier, seeds)
+            except ConnectionLostError:
+                self.crawl_database = await database.successor(lambda: self.crawler.crawling)
+
+    async def _run(self, frontier: Frontier, seeds: SiteSeeds) -> SnapshotCounts:
         self._open_snapshot(frontier)
         self._announce(frontier, seeds)
-        typed_root = any(path_of(chain.first_url) == "/" for chain in seeds.reached)
         crawl = SiteCrawl(
             self.crawler,
             frontier,
@@ -239,15 +264,11 @@ class SiteSpider(SnapshotSpider):
         )
         try:
             counts = await crawl.run()
-        except SitemineError as error:
-            self._report(error)
-            self._close_snapshot(scope.site)
-            return None
-        self._close_snapshot(scope.site)
-        self._record_end(scope.site, counts)
-        if typed_root and path_of(scope.site) != "/":
-            self._note_other_folders(frontier)
-        return scope
+        except SitemineError:
+            self._close_snapshot(frontier.scope.site)
+            raise
+        self._close_snapshot(frontier.scope.site)
+        return counts
 
     def _announce(self, frontier: Frontier, seeds: SiteSeeds) -> None:
         site, outcome = frontier.scope.site, self.crawl_outcome

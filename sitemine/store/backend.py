@@ -1,10 +1,22 @@
 """What `Database` asks of SQLite and of PostgreSQL."""
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from sqlalchemy import Connection, Engine
 
 from sitemine.errors import UsageError
+
+LOST = "dropped the connection. What was saved is safe; run the same command again to go on"
+
+
+class Access(NamedTuple):
+    """What a transaction does."""
+
+    writes: bool
+    host: str = ""
+    """That of the site whose snapshot it changes."""
+    only_host: bool = False
+    """True if it changes nothing of another host, and adds no URL."""
 
 
 class Backend(Protocol):
@@ -21,7 +33,7 @@ class Backend(Protocol):
 
     def close(self) -> None: ...
 
-    def begin(self, connection: Connection, *, writes: bool) -> None: ...
+    def begin(self, connection: Connection, access: Access) -> None: ...
 
     def problem(self, error: BaseException) -> str:
         """Words that follow the database's name."""

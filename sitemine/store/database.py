@@ -1,7 +1,9 @@
 """Open a database safely, and turn its failures into messages."""
 
+import asyncio
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,12 +12,15 @@ from typing import Any, Self
 from sqlalchemy import Connection, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from sitemine.errors import DatabaseError, UsageError
+from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
 from sitemine.store import migrate
-from sitemine.store.backend import Backend
+from sitemine.store.backend import LOST, Access, Backend
 from sitemine.store.sqlite import SqliteFile
+from sitemine.terminal import say
 
 Location = str | os.PathLike[str]
+
+_MINUTES_FOR_RESTART = 5
 
 
 class Database:
@@ -26,6 +31,8 @@ class Database:
         self.name = self._backend.name
         self.location = self._backend.location
         self.is_shared = self._backend.is_shared
+        self._successor: Database | None = None
+        self._gives_up_at: float | None = None
         try:
             self._prepare(create=create)
         except BaseException:
@@ -40,14 +47,34 @@ class Database:
 
     def close(self) -> None:
         self._backend.close()
+        if self._successor:
+            self._successor.close()
 
     def read(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one state of the database, even during a crawl."""
-        return self._transaction(writes=False)
+        return self._transaction(Access(writes=False))
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """A transaction during which nobody else writes."""
-        return self._transaction(writes=True)
+    def write(self, host: str = "") -> AbstractContextManager[Connection]:
+        """A transaction that takes its turn. It names the `host` whose snapshot it adds to."""
+        return self._transaction(Access(writes=True, host=host))
+
+    def rework(self, host: str) -> AbstractContextManager[Connection]:
+        """A long transaction on one host's stored pages. A server lets other hosts' go on."""
+        return self._transaction(Access(writes=True, host=host, only_host=True))
+
+    async def successor(self, is_wanted: Callable[[], bool]) -> "Database":
+        """A connection in place of this lost one, without its locks. All who ask get the same."""
+        if self._gives_up_at is None:
+            self._gives_up_at = time.monotonic() + 60 * _MINUTES_FOR_RESTART
+            say(f"{self.name} went away. Waiting up to {_MINUTES_FOR_RESTART} minutes for it.")
+        while self._successor is None:
+            try:
+                self._successor = Database(self.location)
+            except DatabaseError:
+                if time.monotonic() > self._gives_up_at or not is_wanted():
+                    raise DatabaseError(f"{self.name} {LOST}.") from None
+                await asyncio.sleep(0.5)
+        return self._successor
 
     @contextmanager
     def unguarded(self) -> Iterator[Connection]:
@@ -84,9 +111,9 @@ class Database:
             self._backend.shrink()
 
     @contextmanager
-    def _transaction(self, *, writes: bool) -> Iterator[Connection]:
+    def _transaction(self, access: Access) -> Iterator[Connection]:
         with self._explained(), self._backend.engine.begin() as connection:
-            self._backend.begin(connection, writes=writes)
+            self._backend.begin(connection, access)
             yield connection
 
     @contextmanager
@@ -94,11 +121,14 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            raise DatabaseError(
-                f"{self.name} {self._backend.problem(error.orig or error)}."
-            ) from error
+            raise self._error(error.orig or error) from error
         except self._backend.errors as error:
-            raise DatabaseError(f"{self.name} {self._backend.problem(error)}.") from error
+            raise self._error(error) from error
+
+    def _error(self, cause: BaseException) -> DatabaseError:
+        problem = self._backend.problem(cause)
+        kind = ConnectionLostError if problem == LOST else DatabaseError
+        return kind(f"{self.name} {problem}.")
 
     def _prepare(self, *, create: bool) -> None:
         with self.read() as connection:

@@ -7,8 +7,8 @@ import psycopg
 from sqlalchemy import URL, Connection, create_engine, event, func, select
 from sqlalchemy.pool import StaticPool
 
-from sitemine.errors import DatabaseError
-from sitemine.store.backend import query_failed, query_writes
+from sitemine.errors import ConnectionLostError, DatabaseError
+from sitemine.store.backend import LOST, Access, query_failed, query_writes
 
 _SECONDS_TO_CONNECT = 10
 # A machine that vanishes must not keep its locks, and so the other workers, for hours.
@@ -16,7 +16,6 @@ _SESSION = """
 SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
 SET synchronous_commit = off; SET jit = off
 """
-_LOST = "dropped the connection. What was saved is safe; run the same command again to go on"
 
 
 class PostgresServer:
@@ -39,24 +38,29 @@ class PostgresServer:
     def _connect_only_once(self, *_: object) -> None:
         """A new connection would go on without the locks that the old one held."""
         if self._has_connected:
-            raise DatabaseError(f"{self.name} {_LOST}.")
+            raise ConnectionLostError(f"{self.name} {LOST}.")
 
     def close(self) -> None:
         self.engine.dispose()
 
-    def begin(self, connection: Connection, *, writes: bool) -> None:
+    def begin(self, connection: Connection, access: Access) -> None:
         """Writers take turns, as in SQLite, so their batches can never deadlock."""
-        if writes:
-            connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock({lock_key('write')})")
-        else:
+        if not access.writes:
             connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            return
+        host, turn = lock_key(f"host {access.host}"), lock_key("write")
+        # The host's lock comes first, so that whoever waits for it holds up nobody else.
+        locks = f"pg_advisory_xact_lock_shared({host}); SELECT pg_advisory_xact_lock({turn})"
+        if access.only_host:
+            locks = f"pg_advisory_xact_lock({host})"
+        connection.exec_driver_sql(f"BEGIN; SELECT {locks}")
 
     def problem(self, error: BaseException) -> str:
         cause = str(error).strip().partition("\n")[0].rpartition("failed: ")[2].rstrip(".")
         if isinstance(error, psycopg.errors.DiskFull):
             return "cannot grow: the server's disk is full. Free some space and run this again"
         if self._has_connected and _ends_connection(error):
-            return _LOST
+            return LOST
         if isinstance(error, psycopg.OperationalError) and not self._has_connected:
             cure = "Check the server, the password and that the database exists"
             return f"cannot be reached: {cause}. {cure}"

@@ -14,7 +14,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.pool import StaticPool
 
 from sitemine.errors import DatabaseError
-from sitemine.store.backend import query_failed, query_writes
+from sitemine.store.backend import Access, query_failed, query_writes
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -56,13 +56,13 @@ class SqliteFile:
         for name in list(self._locks):
             self.unlock(name, shared=False)
 
-    def begin(self, connection: Connection, *, writes: bool) -> None:
+    def begin(self, connection: Connection, access: Access) -> None:
         # Begun by hand, because the driver would leave schema changes and reads outside it.
         deadline = time.monotonic() + self._patience
         # Many short waits, because Python cannot notice Ctrl-C while SQLite waits.
         while True:
             try:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if access.writes else "BEGIN")
                 return
             except OperationalError as error:
                 if _code(error.orig) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:

@@ -5,6 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from sitemine.page.urls import host_key
+from sitemine.store.database import Database
 from tests.support.daemons import until
 from tests.support.kills import tangled_site
 from tests.support.server import Gate, Reply, page
@@ -103,15 +105,47 @@ def test_a_worker_with_other_limits_is_refused_only_while_others_work(postgres_w
     assert len(postgres_work.pages) == 25
 
 
-def test_a_worker_that_loses_the_database_says_so_once_and_can_resume(postgres_work, serve, start):
-    server = serve(flat_site(60))
+@pytest.mark.parametrize("is_recrawl", [False, True])
+def test_workers_outlast_a_restart_of_the_database(
+    postgres_work, new_postgres, serve, start, is_recrawl
+):
+    server = serve(flat_site(80))
+    if is_recrawl:
+        postgres_work.scrapy(server.url)
+        server.seen.clear()
+    workers = start(server.url, 2, "-s", "DOWNLOAD_DELAY=0.04", "-s", "SITEMINE_LEASE_SECONDS=600")
+    until(lambda: len({request.headers["User-Agent"] for request in server.seen}) == 2)
+    until(lambda: len(server.seen) > 15)
+    with new_postgres.stopped():
+        for worker in workers:
+            assert any("went away" in line for line in worker.stderr)
+    succeed(workers)
+    assert (len(postgres_work.pages), postgres_work.skipped) == (81, {})
+    assert postgres_work.column("SELECT state FROM crawls") == ["finished"] * (1 + is_recrawl)
+
+
+def test_a_worker_that_waits_for_the_database_can_be_stopped(
+    postgres_work, new_postgres, serve, start
+):
+    server = serve(flat_site(40))
     (worker,) = start(server.url, 1, "-s", "DOWNLOAD_DELAY=0.1")
-    until(lambda: len(server.seen) > 10)
-    postgres_work.rows(
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
-        "WHERE datname = current_database() AND pid <> pg_backend_pid()"
-    )
-    (message,) = worker.communicate(timeout=60)[1].splitlines()
-    assert (worker.returncode, "dropped the connection" in message) == (1, True)
+    until(lambda: len(server.seen) > 5)
+    with new_postgres.stopped():
+        assert any("went away" in line for line in worker.stderr)
+        worker.terminate()
+        errors = worker.communicate(timeout=60)[1]
+    assert (worker.returncode, "Traceback" in errors) == (1, False), errors
     postgres_work.scrapy(server.url)
-    assert (len(postgres_work.pages), postgres_work.skipped) == (61, {})
+    assert (len(postgres_work.pages), postgres_work.skipped) == (41, {})
+
+
+def test_a_site_that_is_being_finished_holds_up_only_its_own_host(postgres_work, serve):
+    server = serve(flat_site(3))
+    with Database(postgres_work.db, create=True) as database:
+        with database.rework("large.example"):
+            postgres_work.scrapy(server.url)
+            assert len(postgres_work.pages) == 4
+        with database.rework(host_key(f"{server.url}/")):
+            worker = postgres_work.start("scrapy", "crawl", "site", "-a", f"url={server.url}")
+            until(lambda: postgres_work.rows("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        succeed([worker])

@@ -16,7 +16,10 @@ from tests.support.daemons import free_port
 
 @contextmanager
 def postgres_server():
-    """Gives a function that makes an empty database and returns its URL."""
+    """Gives a function that makes an empty database and returns its URL.
+
+    Inside its `stopped()`, the server is down.
+    """
     # Debian keeps the server's programs off PATH.
     control = needs.program("pg_ctl", *map(str, Path("/usr/lib/postgresql").glob("*/bin/pg_ctl")))
     owner = "postgres" if os.geteuid() == 0 else None
@@ -38,7 +41,18 @@ def postgres_server():
             return f"{address}/{name}"
 
         pg_ctl("init", "-o", "-U tester -A trust -E UTF8 --no-locale --no-sync")
-        pg_ctl("start", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+        start = ("start", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+        pg_ctl(*start)
+
+        @contextmanager
+        def stopped():
+            pg_ctl("stop", "-m", "fast")
+            try:
+                yield
+            finally:
+                pg_ctl(*start)
+
+        new_database.stopped = stopped
         try:
             yield new_database
         finally:
