@@ -96,7 +96,7 @@ def _example(name: str, variant: str, labelled: Labelled, chance: Random) -> Exa
     parents = {child: parent for child, parent in numbered if child not in survey.sequels}
     # A page that declares no parent is put under the home page, which need not be meant.
     undeclared = np.zeros(pairs.size, bool)
-    undeclared[[c for c, p in parents.items() if p == site.home and c not in site.targets[p]]] = (
+    undeclared[[c for c, p in parents.items() if p == site.home and c not in site.targets(p)]] = (
         True
     )
     importance = _importance(pairs, parents, chance) * np.where(undeclared, 0.3, 1)[pairs.child]

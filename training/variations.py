@@ -59,6 +59,7 @@ def without_menus(site: Labelled, chance: Random) -> Labelled:
         site,
         lambda page, link: (
             page.url == site.home
+            or link.block is None
             or link.block not in page.template
             or page.blocks[link.block].zone == Zone.BREADCRUMB
             or not page.blocks[link.block].level

@@ -8,6 +8,7 @@ _INDEX_NAME = re.compile(
 )
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|md)$", re.I)
 _NUMBER = re.compile(r"(\d{1,18})")
+_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:[-/](?:\d\d?|[A-Z][a-z]{2})){0,2}$|/\?")
 
 
 def index_folder(url: str) -> str | None:
@@ -37,3 +38,8 @@ def readable(step: str) -> str:
 def natural_key(text: str) -> tuple[str | int, ...]:
     """Sorts "page2" before "page10"."""
     return tuple(int(part) if odd % 2 else part for odd, part in enumerate(_NUMBER.split(text)))
+
+
+def is_archive(steps: tuple[str, ...]) -> bool:
+    """Whether a route ends in a date or in a query."""
+    return _ARCHIVE.search("/".join(("", *steps))) is not None

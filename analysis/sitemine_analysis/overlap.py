@@ -7,10 +7,10 @@ candidates through an index, and then each candidate is measured exactly.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 from itertools import chain
 
@@ -19,6 +19,7 @@ from networkx.utils import UnionFind
 
 from sitemine_analysis.pages import Page
 from sitemine_analysis.shards import for_each
+from sitemine_analysis.shelves import Packing, Shelf
 from sitemine_analysis.text.spelling import fold
 from sitemine_analysis.text.words import locate_words, split_words
 
@@ -31,6 +32,7 @@ _HOLDERS_PER_PROBE = 24
 _CANDIDATES = 8
 _PASSAGE_WORDS = 40
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_SHINGLE_SETS = Packing[np.ndarray](np.ndarray.tobytes, partial(np.frombuffer, dtype=np.uint64))
 
 
 class Relation(StrEnum):
@@ -85,30 +87,32 @@ def find_overlap(
 
 def _exact(
     pages: list[Page], copies: Iterable[tuple[str, str]]
-) -> tuple[dict[str, list[str]], list[Page], list[np.ndarray]]:
+) -> tuple[dict[str, list[str]], list[Page], Sequence[np.ndarray]]:
     """Each page's copies; and the pages left to compare, longest first, with their shingles."""
     first_with: dict[bytes, str] = {}
     original_of: dict[str, str] = {}
-    distinct = []
-    summaries = for_each(_summary, ((_texts(page),) for page in pages))
+    distinct, shelf = [], Shelf(_SHINGLE_SETS)
+    summaries = for_each(_summary, zip(pages))
     for page, summary in zip(pages, summaries, strict=True):
         if summary:
             digest, runs = summary
             first = first_with.setdefault(digest, page.url)
             if first == page.url:
-                distinct.append((page, runs))
+                distinct.append((page, len(shelf), len(runs)))
+                shelf.append(runs)
             else:
                 original_of[page.url] = first
     same: defaultdict[str, list[str]] = defaultdict(list)
     for copy, original in (*original_of.items(), *copies):
         same[original_of.get(original, original)].append(copy)
-    distinct.sort(key=lambda pair: -len(pair[1]))
-    return same, [page for page, _ in distinct], [runs for _, runs in distinct]
+    distinct.sort(key=lambda found: -found[2])
+    shingles = Shelf(_SHINGLE_SETS, (shelf[number] for _, number, _ in distinct))
+    return same, [page for page, _, _ in distinct], shingles
 
 
-def _summary(texts: list[str]) -> tuple[bytes, np.ndarray] | None:
+def _summary(page: Page) -> tuple[bytes, np.ndarray] | None:
     """A digest of the words, and the set of shingles. None for too few words."""
-    if len(words := _words(texts)) < _FEWEST_WORDS:
+    if len(words := _words(page)) < _FEWEST_WORDS:
         return None
     runs = _shingles(words)
     return blake2b(runs.tobytes()).digest(), _as_set(runs)
@@ -121,7 +125,7 @@ def _as_set(values: np.ndarray) -> np.ndarray:
 
 
 def _partial(
-    shingles: list[np.ndarray], threshold: float
+    shingles: Sequence[np.ndarray], threshold: float
 ) -> Iterator[tuple[Relation, int, list[int]]]:
     alike: UnionFind[int] = UnionFind()
     holder_of: dict[int, int] = {}
@@ -145,27 +149,45 @@ def _partial(
     yield from ((Relation.CONTAINED, holder, pages) for holder, pages in held.items())
 
 
-def _candidates(shingles: list[np.ndarray], threshold: float) -> Iterator[tuple[int, int]]:
+def _candidates(shingles: Sequence[np.ndarray], threshold: float) -> Iterator[tuple[int, int]]:
     """Pairs of a page and a longer one that holds many of the page's least hashes."""
     if not shingles:
         return
-    probes = _as_set(np.concatenate([runs[:_PROBES] for runs in shingles]))
-    indexed = [runs[_is_in(runs, probes)] for runs in shingles]
-    owners = np.repeat(np.arange(len(shingles)), [len(runs) for runs in indexed])
-    hashes = np.concatenate(indexed)
-    order = np.argsort(hashes, kind="stable")
-    hashes, owners = hashes[order], owners[order]
+    probes = _as_set(np.concatenate([runs[:_PROBES].copy() for runs in shingles]))
+    holders = _Holders(probes, shingles)
     for page, runs in enumerate(shingles):
         own = runs[:_PROBES]
-        starts = np.searchsorted(hashes, own)
-        ends = np.minimum(np.searchsorted(hashes, own, side="right"), starts + _HOLDERS_PER_PROBE)
-        holders = np.concatenate(
-            [owners[start:end] for start, end in zip(starts, ends, strict=True)]
-        )
-        others, hits = np.unique(holders[holders < page], return_counts=True)
+        found = holders.of(own)
+        others, hits = np.unique(found[found < page], return_counts=True)
         for at in np.argsort(-hits, kind="stable")[:_CANDIDATES]:
             if hits[at] >= 0.4 * threshold * len(own):
                 yield page, int(others[at])
+
+
+class _Holders:
+    """The first few pages that have each probe. One pass counts them, and another files them."""
+
+    def __init__(self, probes: np.ndarray, shingles: Sequence[np.ndarray]) -> None:
+        self._probes = probes
+        sizes = np.zeros(len(probes), np.uint8)
+        for runs in shingles:
+            sizes[self._with_room(runs, sizes)] += 1
+        self._starts = np.concatenate([[0], sizes.cumsum(dtype=np.int64)])
+        self._pages = np.empty(self._starts[-1], np.intc)
+        sizes[:] = 0
+        for page, runs in enumerate(shingles):
+            held = self._with_room(runs, sizes)
+            self._pages[self._starts[held] + sizes[held]] = page
+            sizes[held] += 1
+
+    def of(self, probes: np.ndarray) -> np.ndarray:
+        at = self._probes.searchsorted(probes)
+        places = self._starts[at, None] + np.arange(_HOLDERS_PER_PROBE)
+        return np.asarray(self._pages[places[places < self._starts[at + 1, None]]])
+
+    def _with_room(self, runs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        at = self._probes.searchsorted(runs).clip(max=len(sizes) - 1)
+        return np.asarray(at[(self._probes[at] == runs) & (sizes[at] < _HOLDERS_PER_PROBE)])
 
 
 def _group(kind: Relation, page: Page, members: list[Member], witness: Page) -> Group:
@@ -174,7 +196,7 @@ def _group(kind: Relation, page: Page, members: list[Member], witness: Page) -> 
         url=page.url,
         title=page.title,
         members=tuple(sorted(members, key=lambda member: (-member.share, member.url))),
-        passage=_passage(witness, _as_set(_shingles(_words(_texts(page))))),
+        passage=_passage(witness, _as_set(_shingles(_words(page)))),
     )
 
 
@@ -196,12 +218,8 @@ def _passage(page: Page, others: np.ndarray) -> str:
     return " ".join(text[run[0].start : run[-1].end].split()) if run else ""
 
 
-def _texts(page: Page) -> list[str]:
-    return [block.text for block in page.content]
-
-
-def _words(texts: list[str]) -> list[str]:
-    return list(chain.from_iterable(map(split_words, texts)))
+def _words(page: Page) -> list[str]:
+    return list(chain.from_iterable(split_words(block.text) for block in page.content))
 
 
 def _shingles(words: list[str]) -> np.ndarray:

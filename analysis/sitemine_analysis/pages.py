@@ -3,12 +3,14 @@
 Blocks and links are named tuples, because a large site has millions of them.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import marshal
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from sitemine_analysis.addresses import natural_key
+from sitemine_analysis.shelves import Packing, Shelf, rows_of
 
 _ITEM_TYPES = ("Article", "Posting", "Product", "Event", "Recipe", "product")
 
@@ -114,12 +116,12 @@ class Page:
     description: str = ""
     keywords: tuple[str, ...] = ()
     lang: str = ""
-    blocks: tuple[Block, ...] = ()
-    template: frozenset[int] = frozenset()
+    blocks: Sequence[Block] = ()
+    template: Collection[int] = frozenset()
     """Indexes of the blocks that the site repeats, or that their markup marks as furniture."""
     main: Sequence[int] | None = None
     """Indexes of the main text's blocks. If None, they are all but the template."""
-    links: tuple[Link, ...] = ()
+    links: Sequence[Link] = ()
     """In page order. Each target is the URL of a page of the same corpus."""
     trail: tuple[str, ...] = ()
     """The breadcrumb trail in the page's structured data."""
@@ -152,7 +154,7 @@ class Page:
     @property
     def content(self) -> list[Block]:
         """The blocks of the main text."""
-        return [self.blocks[index] for index in self.main_indexes]
+        return list(map(self.blocks[:].__getitem__, self.main_indexes))
 
 
 def declares_item(types: Iterable[str]) -> bool:
@@ -162,3 +164,18 @@ def declares_item(types: Iterable[str]) -> bool:
 def in_order(pages: Iterable[Page]) -> list[Page]:
     """By URL, so that no result depends on the order in which pages were given."""
     return sorted(pages, key=lambda page: (natural_key(page.url), page.url))
+
+
+def shelved(pages: Iterable[Page]) -> list[Page]:
+    """The same pages, with their bulk on disk if they are many."""
+    blocks, links = Shelf(rows_of(Block)), Shelf(rows_of(Link))
+    templates = Shelf(Packing(marshal.dumps, marshal.loads))
+    return [
+        replace(
+            page,
+            blocks=blocks.keep(page.blocks),
+            template=templates.keep(page.template),
+            links=page.links and links.keep(page.links),
+        )
+        for page in pages
+    ]

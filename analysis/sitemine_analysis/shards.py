@@ -40,7 +40,19 @@ def by_shard(function: Callable[[Iterable[_T]], _R], items: Iterable[_T]) -> Ite
 
 def for_each(function: Callable[..., _R], calls: Iterable[tuple[Any, ...]]) -> Iterator[_R]:
     """The result for each tuple of arguments, in order."""
+    if not is_spreading():
+        return starmap(function, calls)
     return chain.from_iterable(by_shard(partial(_call_each, function), calls))
+
+
+def one_by_one(function: Callable[..., _R], calls: Iterable[tuple[Any, ...]]) -> Iterable[_R]:
+    """As `for_each`, where one call is enough work for a shard."""
+    spread = _spread.get()
+    return spread(partial(_call, function), calls) if spread else starmap(function, calls)
+
+
+def _call(function: Callable[..., _R], call: tuple[Any, ...]) -> _R:
+    return function(*call)
 
 
 def _call_each(function: Callable[..., _R], calls: Iterable[tuple[Any, ...]]) -> list[_R]:

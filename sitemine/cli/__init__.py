@@ -22,6 +22,7 @@ from sitemine.cli import (
 from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
+from sitemine_analysis.shelves import NoRoomError
 
 # In the order of the help. None holds the place of a command that an analysis declares. An
 # analysis need not be named here: its command then comes last.
@@ -100,6 +101,8 @@ def _program(
 def main() -> None:
     # Imports and analyses make millions of objects and few cycles, so collect far less often.
     gc.set_threshold(100_000, 20, 20)
+    # On matrices as small as ours, NumPy's threads spend longer waiting than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     first = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
         app = _build_app(with_analyses=not (_COMMANDS.get(first) or first == "--version"))
@@ -108,6 +111,9 @@ def main() -> None:
         if not isinstance(error, ReportedError):
             say(f"Error: {error}")
         sys.exit(error.exit_status)
+    except NoRoomError as error:
+        say(f"Error: {error}")
+        sys.exit(SitemineError.exit_status)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

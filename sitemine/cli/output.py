@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from sitemine.errors import UsageError
-from sitemine.report.escaping import json_text
+from sitemine.report.escaping import json_pieces
 from sitemine.report.files import write_file
 from sitemine.report.formats.registry import write_table
 
@@ -52,7 +52,7 @@ def show(result: "Result", format: str, output: Path | None) -> None:
     if format == "text":
         emit(result.lines(text_width(output)), output)
     elif format == "json":
-        emit(json_text(result.to_dict()), output)
+        stream(json_pieces(getattr(result, "__json__", result.to_dict)()), output)
     elif own := getattr(result, f"to_{format}", None):
         emit(own(), output)
     else:

@@ -8,8 +8,8 @@ from sitemine.items import Note
 from sitemine.operations.change_signals import page_signals
 from sitemine.operations.change_texts import Texts, Version
 from sitemine.operations.each_site import choose_sites
+from sitemine.operations.places import places
 from sitemine.operations.roles import fill_roles
-from sitemine.operations.site_map import whole_map
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.report.by_site import BySite
 from sitemine.report.changes import SIGNALS, Change, ChangeReport, Signal
@@ -18,7 +18,6 @@ from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 from sitemine.store.snapshot import Visit
 from sitemine.version import __version__
-from sitemine_analysis.addresses import route
 from sitemine_analysis.changes import Echoes, find_moves, text_diff
 from sitemine_analysis.pages import Role
 
@@ -216,21 +215,9 @@ def _title(text: str) -> str:
 def _by_section(
     database: Database, crawl: Crawl, before: Sequence[Crawl], found: Sequence[Change]
 ) -> tuple[Change, ...]:
-    if not found:
-        return ()
-    root = whole_map(database, crawl).root
-    sections = {url: section.title for url, section in root.top_sections().items()}
-    if any(change.kind == "removed" for change in found):
-        was = whole_map(database, before[0]).root
-        sections = {url: section.title for url, section in was.top_sections().items()} | sections
-    by_folder = {route(url)[:-1]: title for url, title in sorted(sections.items(), reverse=True)}
-    order = {title: at for at, title in enumerate([root.title, *(c.title for c in root.children)])}
-    placed = [
-        change._replace(
-            section=sections.get(change.url) or by_folder.get(route(change.url)[:-1], root.title)
-        )
-        for change in found
-    ]
-    return tuple(
-        sorted(placed, key=lambda change: (order.get(change.section, len(order)), change.section))
-    )
+    removed = {change.url for change in found if change.kind == "removed"}
+    placed = places(database, before[0], removed) if removed else {}
+    placed |= places(database, crawl, {change.url for change in found} - removed)
+    ranks = {place.section: place.rank for place in placed.values()}
+    changes = (change._replace(section=placed[change.url].section) for change in found)
+    return tuple(sorted(changes, key=lambda change: (ranks[change.section], change.section)))

@@ -3,8 +3,8 @@
 import math
 
 from sitemine.errors import UsageError
+from sitemine.operations.places import places
 from sitemine.operations.shown_matches import shown_matches
-from sitemine.operations.site_map import whole_map
 from sitemine.operations.sites import choose_crawls
 from sitemine.operations.snippets import Snippets
 from sitemine.page.decoding import one_line
@@ -63,12 +63,9 @@ def _hits(
         matches = shown_matches(database, crawl, phrases, matches, most)
     if not matches:
         return []
-    root = whole_map(database, crawl).root
-    sections = root.top_sections()
-    led = {section.url: section.page_count for _, section in root.walk()}
-    titles = {entry.url: entry.title for _, section in root.walk() for entry in section.pages}
+    placed = places(database, crawl, [match.url for match in matches])
     scores = {
-        url: _boosted_score(score, titles.get(url, title), phrases, led.get(url, 1))
+        url: _boosted_score(score, placed[url].title or title, phrases, placed[url].pages_led)
         for _, url, title, score in matches
     }
     # A snippet costs far more than a score, so only the best get one.
@@ -78,9 +75,9 @@ def _hits(
         return [
             Hit(
                 url=match.url,
-                title=titles.get(match.url, match.title),
+                title=placed[match.url].title or match.title,
                 parts=snippets.parts(search.text_of(connection, match)),
-                section=sections.get(match.url, root).title,
+                section=placed[match.url].section,
                 score=scores[match.url],
             )
             for match in matches[:limit]

@@ -72,19 +72,15 @@ def pin_roles(database: Database, crawl: Crawl, options: MapOptions) -> None:
     apply_pins(database, crawl, read_pins(options.pins)["roles"] if options.pins else {})
 
 
-def whole_map(database: Database, crawl: Crawl) -> SiteMap:
-    """The saved map, or a new one if that is missing, stale or cut to limits."""
-    return _saved_map(database, crawl) or default_map(database, crawl, load_corpus(database, crawl))
-
-
 def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
-    """The sections of `whole_map`, perhaps without their descriptions."""
-    if saved := _saved_map(database, crawl):
+    """The sections of the saved map, or else of a new one without descriptions."""
+    if saved := saved_map(database, crawl):
         return saved.root
     return _build(corpus, corpus.shown.indexable, usual_options(database, crawl), None)
 
 
-def _saved_map(database: Database, crawl: Crawl) -> SiteMap | None:
+def saved_map(database: Database, crawl: Crawl) -> SiteMap | None:
+    """None if it is missing, stale or cut to limits."""
     with database.read() as connection:
         saved = results.latest(connection, crawl, "map")
         return load_map(saved, crawl) if saved else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import networkx as nx
@@ -12,6 +13,7 @@ from sitemine.report.formats.table import Table, Tabular
 from sitemine.report.lines import line, shortened
 from sitemine.terminal import counted
 from sitemine_analysis.dig.build import CountedEdge, Dig
+from sitemine_analysis.dig.graph import Edge
 
 _LISTED = 25
 
@@ -20,63 +22,60 @@ class DigReport(Tabular):
     def __init__(self, dig: Dig) -> None:
         self._dig = dig
         self.nodes = dig.nodes
-        self.edges = dig.edges
         self.phrases = tuple(text for text, _ in dig.phrases)
 
+    @cached_property
+    def edges(self) -> tuple[Edge, ...]:
+        return tuple(self._dig.edges)
+
     def to_dict(self) -> dict[str, Any]:
+        whole = self.__json__()
+        return whole | {"edges": [make() for make in whole["edges"]]}
+
+    def __json__(self) -> dict[str, Any]:
+        """For `json_pieces`. All the occurrences at once would be most of the memory used."""
+        as_dict = self._edge_as_dict
         return {
             "pages": list(self._dig.pages),
             "nodes": list(self.nodes),
-            "edges": [
-                {
-                    "source": source,
-                    "target": target,
-                    "count": len(found),
-                    "occurrences": [place._asdict() for place in found],
-                }
-                for source, target, found in self.edges
-            ],
+            "edges": [partial(as_dict, at) for at in range(len(self._dig.counted_edges))],
             "phrases": list(self.phrases),
         }
+
+    def _edge_as_dict(self, number: int) -> dict[str, Any]:
+        source, target, found = self._dig.edge(number)
+        places = [place._asdict() for place in found]
+        return {"source": source, "target": target, "count": len(found), "occurrences": places}
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from((word, {"label": word}) for word in self.nodes)
-        for source, target, found in self.edges:
-            graph.add_edge(
-                source, target, count=len(found), pages=len({place.url for place in found})
-            )
+        for source, target, count, pages in map(_row, self._dig.edges):
+            graph.add_edge(source, target, count=count, pages=pages)
         return graph
 
     def to_graphml(self) -> str:
         return "\n".join(nx.generate_graphml(self.to_networkx(), named_key_ids=True)) + "\n"
 
     def table(self) -> Table:
-        edges = self.to_networkx().edges
-        rows = (
-            (source, target, *edges[source, target].values()) for source, target, _ in self.edges
-        )
-        return Table(("source", "target", "count", "pages"), rows)
+        return Table(("source", "target", "count", "pages"), map(_row, self._dig.edges))
 
     def to_svg(self) -> str:
-        return draw_dig(self._dig.counted_edges(), self.nodes)
+        return draw_dig(self._dig.counted_edges, self.nodes)
 
     def lines(self, width: int) -> Iterator[Text]:
-        dig = self._dig
-        sizes = {"page": dig.pages, "phrase": dig.phrases, "node": dig.nodes, "edge": dig.edges}
+        dig, every = self._dig, self._dig.counted_edges
+        sizes = {"page": dig.pages, "phrase": dig.phrases, "node": dig.nodes, "edge": every}
         yield Text(", ".join(counted(len(part), noun) for noun, part in sizes.items()) + ".")
-        listed = {edge[:2] for edge in commonest_edges(dig.counted_edges(), _LISTED)}
-        edges = [edge for edge in dig.edges if edge[:2] in listed]
+        edges = commonest_edges(every, _LISTED)
         yield Text(
-            "\nEdges" if len(edges) == len(dig.edges) else "\nCommonest edges, less stop words",
-            "bold",
+            "\nEdges" if len(edges) == len(every) else "\nCommonest edges, less stop words", "bold"
         )
-        for source, target, found in edges:
-            pages = counted(len({place.url for place in found}), "page")
+        for source, target, count, pages in (_row(dig.edge(every.index(e))) for e in edges):
             yield line(
-                (f"{len(found):7,}  ", "cyan"),
+                (f"{count:7,}  ", "cyan"),
                 (f"{source} > {target}", ""),
-                (f"  in {pages}", "dim"),
+                (f"  in {counted(pages, 'page')}", "dim"),
             )
         phrases = dig.phrases
         if len(phrases) > _LISTED:
@@ -98,6 +97,11 @@ class DigSummary:
 
     def to_svg(self) -> str:
         return draw_dig(self.edges)
+
+
+def _row(edge: Edge) -> tuple[str, str, int, int]:
+    source, target, found = edge
+    return source, target, len(found), len({place.url for place in found})
 
 
 def _without_single_words(phrases: Sequence[tuple[str, int]]) -> tuple[tuple[str, int], ...]:

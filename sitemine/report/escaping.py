@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from urllib.parse import quote
 
 from sitemine.terminal import printable, printable_lines
@@ -39,12 +41,20 @@ def markdown_link(text: str, url: str | None) -> str:
     return f"[{markdown_text(text)}]({markdown_target(url)})"
 
 
-def json_text(value: object) -> str:
-    return json_line(value, indent=2) + "\n"
+def json_pieces(value: object) -> Iterator[str]:
+    """A whole file. A function in the value is called for its part when that is written."""
+    encoder = json.JSONEncoder(ensure_ascii=False, indent=2, default=operator.call)
+    pieces = encoder.iterencode(value)
+    while text := "".join(islice(pieces, 10_000)):
+        yield _safe_json(text)
+    yield "\n"
 
 
-def json_line(value: object, *, indent: int | None = None) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
+def json_line(value: object) -> str:
+    return _safe_json(json.dumps(value, ensure_ascii=False))
+
+
+def _safe_json(text: str) -> str:
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -4,6 +4,7 @@ import json
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from sitemine.page.directives import snippet_limit
@@ -38,27 +39,26 @@ class PageReader:
         left, main = selector.split(content)
         aliases, original_of = self.aliases, self._original_of
         robots, open_graph = json.loads(visit.robots), json.loads(content.open_graph or "{}")
+        links = [
+            # Calling `Link` would run Python code for each of millions.
+            tuple.__new__(
+                Link, (original_of[to], part, sys.intern(anchor), rel, block, bool(leads))
+            )
+            for to, part, anchor, rel, block, leads in (
+                read_links(self._connection, visit) if read_links else ()
+            )
+            if to in original_of
+        ]
         return Page(
             url=visit.url,
             title=content.title,
             description=content.description,
             keywords=tuple(content.keywords),
-            lang=content.lang,
-            blocks=tuple(content.blocks),
+            lang=sys.intern(content.lang),
+            blocks=content.blocks,
             template=frozenset(range(len(content.blocks))).difference(left),
             main=array("I", main),
-            links=tuple(
-                [
-                    # Calling `Link` would run Python code for each of millions.
-                    tuple.__new__(
-                        Link, (original_of[to], part, sys.intern(anchor), rel, block, bool(leads))
-                    )
-                    for to, part, anchor, rel, block, leads in (
-                        read_links(self._connection, visit) if read_links else ()
-                    )
-                    if to in original_of
-                ]
-            ),
+            links=tuple(links),
             trail=tuple(aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, visit.url)),
             snippet_limit=snippet_limit(robots),
             is_html=visit.is_html,
@@ -68,9 +68,14 @@ class PageReader:
             published_at=content.published_at or "",
             robots=tuple(robots),
             canonical=aliases.get(visit.canonical or "", ""),
-            types=declared_types(content.json_ld, open_graph),
-            site_name=declared_site_name(content.json_ld, open_graph),
+            types=_shared(declared_types(content.json_ld, open_graph)),
+            site_name=sys.intern(declared_site_name(content.json_ld, open_graph)),
         )
+
+
+@lru_cache(maxsize=256)
+def _shared(types: frozenset[str]) -> frozenset[str]:
+    return types
 
 
 def _original_pages(

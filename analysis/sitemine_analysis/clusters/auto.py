@@ -48,11 +48,11 @@ def auto_topics(terms: csr_array, points: np.ndarray, k: int | None) -> Topics:
     return Topics(broad, _within(points, broad, _spread(points, fine)), are_real)
 
 
-def is_divisible(terms: csr_array, parts: int) -> bool:
+def is_divisible(terms: csr_array, pages: np.ndarray, parts: int) -> bool:
     """Whether a topic's pages bear out about that many finer ones."""
-    if terms.shape[0] < _FEWEST_TO_DIVIDE:
+    if len(pages) < _FEWEST_TO_DIVIDE:
         return False
-    terms, counts = terms[:_MOST_TO_TRY], np.unique([2, parts])
+    terms, counts = terms[pages[:_MOST_TO_TRY]], np.unique([2, parts])
     terms = terms[:, np.flatnonzero(pages_per_term(terms))]
     return has_topics(terms, counts, try_halves(terms, counts))
 
@@ -64,7 +64,7 @@ def _rejoined(terms: csr_array, points: np.ndarray, groups: np.ndarray) -> np.nd
         cosines = np.triu(centres @ centres.T, 1)
         one, other = np.unravel_index(cosines.argmax(), cosines.shape)
         pages = np.flatnonzero((groups == one) | (groups == other))
-        if cosines[one, other] < _SUSPICIOUSLY_ALIKE or is_divisible(terms[pages], 2):
+        if cosines[one, other] < _SUSPICIOUSLY_ALIKE or is_divisible(terms, pages, 2):
             break
         groups = renumbered(np.where(groups == other, one, groups))
     return groups

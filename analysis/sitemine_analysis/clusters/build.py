@@ -1,9 +1,10 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import ThreadpoolController
 
 from sitemine_analysis.clusters import hierarchical
 from sitemine_analysis.clusters.auto import SAMPLE, auto_topics, is_divisible
@@ -23,6 +24,7 @@ from sitemine_analysis.clusters.space import blended_points, latent_points
 from sitemine_analysis.clusters.threshold import threshold_groups
 from sitemine_analysis.dig.paths import SharedPaths
 from sitemine_analysis.pages import Page, Role
+from sitemine_analysis.shards import one_by_one
 from sitemine_analysis.sitemap.model import Section
 from sitemine_analysis.text.vectors import PageVectors, pages_per_term, unit_rows
 
@@ -30,6 +32,7 @@ _SMALL_CORPUS = 50
 _SMALLEST_CHILD = 3
 _FEWEST_TO_SPLIT = 4
 _FEWEST_TERMS_OF_LISTING = 25
+_THREADS = ThreadpoolController()
 
 _Topic = tuple[np.ndarray, list[np.ndarray]]
 """The pages of a topic, and those of each of its finer topics."""
@@ -69,7 +72,8 @@ def find_clusters(
     paths = SharedPaths(vectors) if options.similarity == Similarity.PHRASES else None
     tree, has_topics = None, True
     if options.method == Method.AUTO:
-        topics, has_topics = _auto(vectors, _with_text(vectors, options), options.k, paths)
+        rows = _in_sample_order(vectors, _with_text(vectors, options))
+        topics, has_topics = _auto(vectors.matrix[rows], rows, options.k, paths)
     else:
         topics, tree = _by_pairs(vectors, options, paths, labeller)
     # Unless a number of clusters was asked for, one page is no cluster.
@@ -95,16 +99,28 @@ def informative_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
     shared = used_by >= 2
     informative = shared & (used_by <= count * (0.5 if count >= _SMALL_CORPUS else 1))
     # Pages that differ in none of their words still belong together.
-    has_informative = np.diff(matrix[:, np.flatnonzero(informative)].indptr) > 0
+    has_informative = matrix @ informative.astype(np.float32) > 0
     kept = matrix[:, np.flatnonzero(informative if has_informative.mean() > 0.9 else shared)]
     rows = np.flatnonzero(np.diff(kept.indptr))
-    return rows, unit_rows(kept[rows]).astype(np.float32)
+    return rows, unit_rows(_rows_of(kept, rows)).astype(np.float32, copy=False)
 
 
-def fine_topics(vectors: PageVectors, pages: np.ndarray) -> list[np.ndarray]:
-    """The pages of each of the narrowest topics among these."""
-    topics, _ = _auto(vectors, pages, None, None)
-    return [part for rows, parts in topics for part in parts or [rows]]
+def _rows_of(matrix: csr_array, rows: np.ndarray) -> csr_array:
+    """No copy if they are all of them, as they usually are."""
+    return matrix if len(rows) == matrix.shape[0] else matrix[rows]
+
+
+def fine_topics(vectors: PageVectors, runs: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
+    """For each run of pages, the pages of each of the narrowest topics in it."""
+    shuffled = (_in_sample_order(vectors, pages) for pages in runs)
+    for topics, _ in one_by_one(_auto, ((vectors.matrix[pages], pages) for pages in shuffled)):
+        yield [part for rows, parts in topics for part in parts or [rows]]
+
+
+def _in_sample_order(vectors: PageVectors, pages: np.ndarray) -> np.ndarray:
+    """In this order, a sample keeps nearly the same pages as the site grows."""
+    hashes = [crc32(vectors.pages[page].url.encode()) for page in pages]
+    return pages[np.argsort(hashes, kind="stable")]
 
 
 def _with_text(vectors: PageVectors, options: Options) -> np.ndarray:
@@ -116,14 +132,9 @@ def _with_text(vectors: PageVectors, options: Options) -> np.ndarray:
 
 
 def _auto(
-    vectors: PageVectors, pages: np.ndarray, k: int | None, paths: SharedPaths | None
+    matrix: csr_array, pages: np.ndarray, k: int | None = None, paths: SharedPaths | None = None
 ) -> tuple[list[_Topic], bool]:
-    """The topics, and whether they are real."""
-    # In this order, a sample keeps nearly the same pages as the site grows.
-    pages = pages[
-        np.argsort([crc32(vectors.pages[page].url.encode()) for page in pages], kind="stable")
-    ]
-    matrix = vectors.matrix[pages]
+    """The topics, and whether they are real. `matrix` has a row for each of the pages."""
     rows, terms = informative_terms(matrix)
     if k is not None and (len(pages) < _SMALL_CORPUS or len(rows) < k):
         rows = np.flatnonzero(np.diff(matrix.indptr))
@@ -131,18 +142,20 @@ def _auto(
     pages = pages[rows]
     if len(pages) < (2 if k else _FEWEST_TO_SPLIT):
         return [(np.sort(pages), [])] if len(pages) else [], True
-    points = blended_points(terms, paths.of(pages), SAMPLE) if paths else latent_points(terms)
-    broad, fine, are_real = auto_topics(terms, points, k)
+    # More threads would mostly wait for each other.
+    with _THREADS.limit(limits=1):
+        points = blended_points(terms, paths.of(pages), SAMPLE) if paths else latent_points(terms)
+        broad, fine, are_real = auto_topics(terms, points, k)
     if not (are_real or k):
         return [], False
-    fits = np.ones(len(pages), bool) if k else fitting(matrix[rows], broad)
+    fits = np.ones(len(pages), bool) if k else fitting(_rows_of(matrix, rows), broad)
     found = []
     for topic in (topic[fits[topic]] for topic in members(broad) if fits[topic].any()):
         parts = (np.sort(pages[topic[part]]) for part in members(fine[topic]))
         large = sorted(
             (part for part in parts if len(part) >= _SMALLEST_CHILD), key=len, reverse=True
         )
-        is_divided = len(large) > 1 and is_divisible(terms[topic], len(large))
+        is_divided = len(large) > 1 and is_divisible(terms, topic, len(large))
         found.append((np.sort(pages[topic]), large if is_divided else []))
     return found, are_real
 

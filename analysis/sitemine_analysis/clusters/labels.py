@@ -1,11 +1,12 @@
 """Describe a group of pages by a label, by keywords and by its most typical pages."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 from babel import Locale
+from scipy.sparse import csr_array
 
 from sitemine_analysis.clusters.model import Cluster
 from sitemine_analysis.clusters.phrases import Ending, Key, Path, PhraseReader
@@ -15,9 +16,10 @@ from sitemine_analysis.sitemap.model import Section
 from sitemine_analysis.text.keywords import top_keywords
 from sitemine_analysis.text.locales import known_locale
 from sitemine_analysis.text.names import name_key
-from sitemine_analysis.text.vectors import PageVectors, pages_per_term, sublinear_weights
+from sitemine_analysis.text.vectors import PageVectors
 from sitemine_analysis.text.words import split_words
 
+_AT_ONCE = 2000
 _PAGES_READ = 30
 _TERMS_CONSIDERED = 30
 _SIBLINGS_COUNT = 0.7
@@ -33,10 +35,12 @@ _FEWEST_FOR_FORMULA = 20
 class Labeller:
     def __init__(self, vectors: PageVectors, maps: Iterable[Section] = ()) -> None:
         self._vectors = vectors
-        self._matrix = sublinear_weights(vectors.terms.counts)
+        self._matrix = vectors.sublinear
         self._reader = PhraseReader(vectors)
         self._site_names = SiteNames(vectors.pages, maps) if maps else None
-        self._totals = self._matrix.sum(axis=0), pages_per_term(self._matrix)
+        self._site_name = name_key(vectors.short_titles.site_name)
+        self._all = np.arange(len(vectors.pages))
+        self._totals = self._totals_of(self._all)
 
     def entry(self, page: int) -> Entry:
         return Entry(self._vectors.pages[page].url, self._vectors.titles[page])
@@ -45,16 +49,16 @@ class Labeller:
         self, pages: np.ndarray, *, within: np.ndarray | None = None, taken: Collection[str] = ()
     ) -> Cluster:
         """Say what sets the pages apart from the rest of `within`, with a label not yet taken."""
-        rows, among = self._matrix[pages], np.arange(len(self._vectors.pages))
-        sums, uses = self._totals
+        among, (sums, uses) = self._all, self._totals
         if within is not None:
-            among, wider = within, self._matrix[within]
-            sums, uses = wider.sum(axis=0), pages_per_term(wider)
-        terms, own_uses = np.unique(rows.indices, return_counts=True)
-        own, rest = rows.sum(axis=0), max(1, len(among) - len(pages))
+            among, (sums, uses) = within, self._totals_of(within)
+        own, own_uses = self._totals_of(pages)
+        terms, rest = np.flatnonzero(own_uses), max(1, len(among) - len(pages))
+        own_uses = own_uses[terms]
         weights = own[terms] / len(pages) - _SIBLINGS_COUNT * (sums - own)[terms] / rest
         elsewhere = (uses[terms] - own_uses) / rest
-        typical = pages[np.argsort(-(rows @ own / len(pages)).round(6), kind="stable")]
+        likeness = np.concatenate([rows @ own for rows in self._rows(pages)]) / len(pages)
+        typical = pages[np.argsort(-likeness.round(6), kind="stable")]
         used = {label.lower() for label in taken}
         label = self._site_names and self._site_names.label(pages, among, used)
         if not label:
@@ -71,22 +75,30 @@ class Labeller:
             pages=tuple(map(self.entry, typical.tolist())),
         )
 
+    def _rows(self, pages: np.ndarray) -> Iterator[csr_array]:
+        return (self._matrix[pages[at : at + _AT_ONCE]] for at in range(0, len(pages), _AT_ONCE))
+
+    def _totals_of(self, pages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each term's weight in these pages, and how many of them have it."""
+        size = self._matrix.shape[1]
+        sums, uses = np.zeros(size, np.float32), np.zeros(size, np.int64)
+        for rows in self._rows(pages):
+            np.add.at(sums, rows.indices, rows.data)
+            np.add.at(uses, rows.indices, 1)
+        return sums, uses
+
     def _phrase(self, typical: np.ndarray, merits: dict[int, float], taken: Collection[str]) -> str:
         """The best phrase. If most pages lack it, a second one speaks for the others."""
         # From all over the group: its most typical pages are often all of one kind.
         most = min(_PAGES_READ, 6 + len(typical) // 3, len(typical))
         read = typical[np.linspace(0, 0.9 * (len(typical) - 1) + 0.5, most).astype(int)].tolist()
         read = list(dict.fromkeys(read))
-        uses: defaultdict[Key, list[tuple[int, Path]]] = defaultdict(list)
-        for page in read:
-            for path in self._reader.paths(page):
-                if not merits.keys().isdisjoint(path.key):
-                    uses[path.key].append((page, path))
+        uses = self._reader.shared_paths(read, set(merits))
         holders = {key: {page for page, _ in found} for key, found in uses.items()}
         scores = {
             key: self._score(key, found, merits)
             for key, found in uses.items()
-            if len(holders[key]) > (len(read) > 1) and self._may_label(found[0][1])
+            if self._may_label(found[0][1])
         }
 
         def written(key: Key) -> str:
@@ -130,7 +142,7 @@ class Labeller:
 
     def _may_label(self, path: Path) -> bool:
         name = name_key("".join(path.words))
-        is_site = name_key(self._vectors.short_titles.site_name).startswith(name)
+        is_site = self._site_name.startswith(name)
         return not is_site and name not in self._no_subjects and self._formula.isdisjoint(path.key)
 
     @cached_property

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
-from sitemine_analysis.text.vectors import sketched
+from sitemine_analysis.text.vectors import Sketcher
 
 MOST_TOPICS = 60
 _SEPARATING_STEPS = 300
+_PAGES_FOR_AXES = 300
 
 
 def lay_out(matrix: csr_array, topics: Sequence[np.ndarray]) -> dict[int, tuple[float, float]]:
@@ -17,16 +18,20 @@ def lay_out(matrix: csr_array, topics: Sequence[np.ndarray]) -> dict[int, tuple[
     topics = topics[:MOST_TOPICS]
     if not topics:
         return {}
-    sketches = sketched(matrix)
+    sketcher = Sketcher(matrix)
     radii = np.sqrt([len(rows) + 2 for rows in topics])
-    centroids = np.array([sketches[rows].mean(axis=0) for rows in topics])
-    centres = _on_plane(centroids / np.linalg.norm(centroids, axis=1, keepdims=True).clip(min=1e-9))
+    centroids = np.array(
+        [sum(some.sum(axis=0) for some in sketcher.rows(rows)) / len(rows) for rows in topics]
+    )
+    directions = centroids / np.linalg.norm(centroids, axis=1, keepdims=True).clip(min=1e-9)
+    directions -= directions.mean(axis=0)
+    centres = _on_plane(directions, _main_axes(directions))
     centres = _apart(
         centres / abs(centres).max().clip(min=1e-9) * np.linalg.norm(radii), radii * 1.15
     )
     discs = (
-        centre + radius * _in_disc(_on_plane(sketches[rows]))
-        for rows, centre, radius in zip(topics, centres, radii, strict=True)
+        centre + radius * _in_disc(_pages_on_plane(sketcher, rows, mean))
+        for rows, mean, centre, radius in zip(topics, centroids, centres, radii, strict=True)
     )
     points = np.vstack(list(discs))
     points -= points.min(axis=0)
@@ -37,11 +42,19 @@ def lay_out(matrix: csr_array, topics: Sequence[np.ndarray]) -> dict[int, tuple[
     }
 
 
-def _on_plane(points: np.ndarray) -> np.ndarray:
+def _pages_on_plane(sketcher: Sketcher, rows: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    [sample] = sketcher.rows(rows[:: len(rows) // _PAGES_FOR_AXES + 1])
+    axes = _main_axes(sample - mean)
+    return np.vstack([_on_plane(some - mean, axes) for some in sketcher.rows(rows)])
+
+
+def _main_axes(centred: np.ndarray) -> np.ndarray:
     """The first two principal components."""
-    centred = (points - points.mean(axis=0)).astype(np.float64)
-    axes = np.linalg.svd(centred[:: len(points) // 300 + 1], full_matrices=False)[2][:2]
-    axes *= np.sign(axes.sum(axis=1, keepdims=True) + 1e-12)
+    axes = np.linalg.svd(centred.astype(np.float64), full_matrices=False)[2][:2]
+    return np.asarray(axes * np.sign(axes.sum(axis=1, keepdims=True) + 1e-12))
+
+
+def _on_plane(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
     flat: np.ndarray = np.pad(centred @ axes.T, ((0, 0), (0, 2 - len(axes))))
     return flat.round(6)
 

@@ -39,7 +39,10 @@ def k_means(points: np.ndarray, k: int, chance: np.random.Generator) -> np.ndarr
     part = points[chance.permutation(len(points))[: max(k, round(_PART * len(points)))]]
     centres = part[:k]
     for _ in range(_ROUGH_STEPS):
-        centres = centroids(part, (part @ centres.T).argmax(axis=1))
+        groups = (part @ centres.T).argmax(axis=1)
+        # As `centroids`. For so few pages, a sparse matrix takes longer to make than to use.
+        sums = (groups == np.arange(groups.max() + 1)[:, None]).astype(part.dtype) @ part
+        centres = sums / np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(min=1e-12)[:, None]
     return renumbered((points @ centres.T).argmax(axis=1))
 
 

@@ -1,10 +1,11 @@
 """The phrases that could name a group of pages. Each is a path in their Document Index Graph."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from sitemine_analysis.text.phrases import join_words, page_phrases
 from sitemine_analysis.text.vectors import PageVectors
 
 LONGEST_PHRASE = 4
+_PAGES_KEPT = 256
 _PHRASES_READ = 90
 _WORDS_READ = 60
 _CHARACTERS_READ = 4000
@@ -42,17 +44,40 @@ class Path(NamedTuple):
     ending: Ending
 
 
+class _Phrase(NamedTuple):
+    words: tuple[str, ...]
+    terms: list[int | None]
+    """One for each word that is read, and then None."""
+    in_title: bool
+
+
 class PhraseReader:
+    """Reads the title and the opening of each page."""
+
     def __init__(self, vectors: PageVectors) -> None:
         self._vectors = vectors
         self._vocabulary = vectors.terms.vocabulary
-        self._paths: dict[int, list[Path]] = {}
+        self._phrases = lru_cache(_PAGES_KEPT)(self._read_phrases)
+        self._texts = lru_cache(_PAGES_KEPT)(lambda page: list(self._read_texts(page)))
 
-    def paths(self, page: int) -> list[Path]:
-        """Those in the title and the opening of a page."""
-        if page not in self._paths:
-            self._paths[page] = list(dict.fromkeys(self._read(page)))
-        return self._paths[page]
+    def shared_paths(
+        self, pages: Sequence[int], wanted: set[int]
+    ) -> dict[Key, list[tuple[int, Path]]]:
+        """The uses of each path that has a wanted term, and that several of the pages have."""
+        places: defaultdict[Key, list[tuple[int, _Phrase, int, int]]] = defaultdict(list)
+        for page in pages:
+            for phrase in self._phrases(page):
+                if not wanted.isdisjoint(phrase.terms):
+                    for key, start, end in _runs(phrase, wanted):
+                        places[key].append((page, phrase, start, end))
+        shared = {}
+        for key, found in places.items():
+            if found[0][0] != found[-1][0] or len(pages) == 1:
+                paths = dict.fromkeys((at[0], _path(key, *at[1:])) for at in found)
+                uses = [(page, path) for page, path in paths if _names_topic(path)]
+                if uses and (uses[0][0] != uses[-1][0] or len(pages) == 1):
+                    shared[key] = uses
+        return shared
 
     def as_written(self, words: Sequence[str], pages: Sequence[int]) -> str:
         """With the capitals and hyphens that these pages give it, in mid-sentence if they can."""
@@ -68,7 +93,7 @@ class PhraseReader:
         forms = in_prose or elsewhere
         return min(forms, key=lambda form: (-forms[form], form), default=join_words(words))
 
-    def _texts(self, page: int) -> Iterator[tuple[Field, str]]:
+    def _read_texts(self, page: int) -> Iterator[tuple[Field, str]]:
         vectors, left = self._vectors, _CHARACTERS_READ
         for field, text in field_texts(
             _prose(vectors.pages[page]), vectors.own_titles[page], vectors.fields
@@ -77,19 +102,18 @@ class PhraseReader:
             if (left := left - len(text)) <= 0:
                 return
 
-    def _read(self, page: int) -> Iterator[Path]:
+    def _read_phrases(self, page: int) -> list[_Phrase]:
         vectors, language = self._vectors, self._vectors.terms.languages[page]
         prose, title = _prose(vectors.pages[page]), vectors.own_titles[page]
         phrases = page_phrases(prose, title, vectors.fields, vectors.terms.stock)
-        for words, field in islice(phrases, _PHRASES_READ):
-            in_title = field in (Field.TITLE, Field.KEYWORDS)
-            terms = [self._vocabulary.term_of(word, language) for word in words[:_WORDS_READ]]
-            for path in _paths(words, terms, in_title=in_title):
-                # "Notes" names no topic, and "release notes" does.
-                if ABOUT_DOCUMENTS.isdisjoint(
-                    path.words[: -1 if in_title and path.words[1:] else None]
-                ):
-                    yield path
+        return [
+            _Phrase(
+                words,
+                [*self._vocabulary.terms_of(words[:_WORDS_READ], language), None],
+                field in (Field.TITLE, Field.KEYWORDS),
+            )
+            for words, field in islice(phrases, _PHRASES_READ)
+        ]
 
 
 def _prose(page: Page) -> Page:
@@ -97,22 +121,35 @@ def _prose(page: Page) -> Page:
     return replace(page, blocks=tuple(prose or page.content), template=frozenset(), main=None)
 
 
-def _paths(words: tuple[str, ...], terms: list[int | None], *, in_title: bool) -> Iterator[Path]:
-    """Runs that start and end with a term, and have no stop word but one such as "of"."""
-    padded = [*terms, None]
-    for start in (at for at, term in enumerate(terms) if term is not None):
-        key: Key = ()
-        for end in range(start, min(start + LONGEST_PHRASE, len(terms))):
-            if (term := terms[end]) is not None and term not in key:
-                key += (term,)
-                after, is_last = padded[end + 1], end + 1 == len(words)
-                ending = (
-                    Ending.TERM
-                    if after is not None
-                    else Ending.PUNCTUATION
-                    if is_last
-                    else Ending.STOP_WORD
-                )
-                yield Path(key, words[start : end + 1], in_title, padded[start - 1], after, ending)
-            elif words[end] not in _JOINERS:
-                break
+def _runs(phrase: _Phrase, wanted: set[int]) -> Iterator[tuple[Key, int, int]]:
+    """Those that start and end with a term, and have no stop word but one such as "of"."""
+    words, terms, _ = phrase
+    earliest = 0
+    for at in [at for at, term in enumerate(terms) if term in wanted]:
+        for start in range(max(earliest, at - LONGEST_PHRASE + 1), at + 1):
+            if terms[start] is None:
+                continue
+            key: Key = ()
+            for end in range(start, min(start + LONGEST_PHRASE, len(terms) - 1)):
+                if (term := terms[end]) is not None and term not in key:
+                    key += (term,)
+                    if end >= at:
+                        yield key, start, end
+                elif words[end] not in _JOINERS:
+                    break
+        earliest = at + 1
+
+
+def _path(key: Key, phrase: _Phrase, start: int, end: int) -> Path:
+    words, terms, in_title = phrase
+    after, is_last = terms[end + 1], end + 1 == len(words)
+    ending = (
+        Ending.TERM if after is not None else Ending.PUNCTUATION if is_last else Ending.STOP_WORD
+    )
+    return Path(key, words[start : end + 1], in_title, terms[start - 1], after, ending)
+
+
+def _names_topic(path: Path) -> bool:
+    """False of "notes", and true of a title's "release notes"."""
+    words = path.words
+    return ABOUT_DOCUMENTS.isdisjoint(words[:-1] if path.in_title and words[1:] else words)

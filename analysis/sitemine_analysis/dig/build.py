@@ -1,19 +1,23 @@
 """The graph of one page, of what a base page reaches, or of a whole site."""
 
-from collections.abc import Collection, Iterable
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, pairwise
 from typing import NamedTuple
 
-import networkx as nx
+import numpy as np
 
-from sitemine_analysis.dig.graph import DocumentIndexGraph, Edge
+from sitemine_analysis.dig.graph import Edge, Occurrence
 from sitemine_analysis.pages import Page
+from sitemine_analysis.shards import for_each
 from sitemine_analysis.text.fields import DIG_FIELDS, Field
-from sitemine_analysis.text.languages import language_of
+from sitemine_analysis.text.languages import Language, language_of
 from sitemine_analysis.text.phrases import join_words, page_phrases
 from sitemine_analysis.text.titles import short_titles
 
-_WORDS_FOR_LANGUAGE = 300
+_PHRASES_FOR_LANGUAGE = 300
 
 
 class CountedEdge(NamedTuple):
@@ -28,20 +32,23 @@ class CountedEdge(NamedTuple):
 class Dig:
     pages: tuple[str, ...]
     nodes: tuple[str, ...]
-    edges: tuple[Edge, ...]
+    counted_edges: list[CountedEdge]
     """The commonest first."""
     phrases: tuple[tuple[str, int], ...]
     """Each distinct phrase and how often it occurs, the commonest first."""
-    stop_words: frozenset[str]
-    """The nodes that are stop words or numbers."""
+    places: np.ndarray
+    """A row of page, phrase and word for each occurrence, edge after edge."""
+    starts: np.ndarray
+    """The first row of each edge."""
 
-    def counted_edges(self) -> list[CountedEdge]:
-        return [
-            CountedEdge(
-                source, target, len(found), not self.stop_words.isdisjoint((source, target))
-            )
-            for source, target, found in self.edges
-        ]
+    def edge(self, number: int) -> Edge:
+        source, target, times, _ = self.counted_edges[number]
+        rows = self.places[self.starts[number] :][:times].tolist()
+        return Edge(source, target, tuple(Occurrence(self.pages[p], at, w) for p, at, w in rows))
+
+    @property
+    def edges(self) -> Iterator[Edge]:
+        return map(self.edge, range(len(self.counted_edges)))
 
 
 def build_dig(
@@ -52,34 +59,58 @@ def build_dig(
 ) -> Dig:
     """`only` names the pages to add. The others still show which part of a title is the site's."""
     ordered = sorted(pages, key=lambda page: page.url)
-    index = DocumentIndexGraph()
-    languages = set()
-    for page, title in zip(ordered, short_titles(ordered).pages, strict=True):
-        if only is None or page.url in only:
-            index.add(page.url, page_phrases(page, title if page.title else "", fields))
-            opening = index.phrases[page.url][:_WORDS_FOR_LANGUAGE]
-            languages.add(
-                language_of(page.lang, [word for phrase in opening for word in phrase.words])
-            )
-    counts = ((join_words(words), count) for words, count in index.phrase_counts().items())
+    calls = [
+        (page, title, fields)
+        for page, title in zip(ordered, short_titles(ordered).pages, strict=True)
+        if only is None or page.url in only
+    ]
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    rows, languages, counts = array("i"), set(), Counter[str]()
+    for page, (phrases, language) in enumerate(for_each(_read, calls)):
+        languages.add(language)
+        counts.update(map(join_words, phrases))
+        for phrase, words in enumerate(phrases):
+            for at, ends in enumerate(pairwise([numbers[word] for word in words])):
+                rows.extend((*ends, page, phrase, at))
+    nodes = sorted(numbers)
+    ranks = np.argsort([numbers[word] for word in nodes])
+    occurrences = np.frombuffer(rows, np.intc).reshape(-1, 5)
+    keys = ranks[occurrences[:, 0]] * len(nodes) + ranks[occurrences[:, 1]]
+    distinct, times = np.unique(keys, return_counts=True)
+    commonest = np.argsort(-times, kind="stable")
+    is_stop = [any(language.term(word) is None for language in languages) for word in nodes]
     return Dig(
-        pages=tuple(index.phrases),
-        nodes=tuple(sorted(index.graph)),
-        edges=tuple(sorted(index.edges(), key=lambda edge: (-len(edge.occurrences), edge[:2]))),
-        phrases=tuple(sorted(counts, key=lambda pair: (-pair[1], pair[0]))),
-        stop_words=frozenset(
-            word
-            for word in index.graph
-            if any(language.term(word) is None for language in languages)
-        ),
+        pages=tuple(page.url for page, _, _ in calls),
+        nodes=tuple(nodes),
+        counted_edges=list(_counted(nodes, is_stop, distinct[commonest], times[commonest])),
+        phrases=tuple(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))),
+        places=occurrences[np.argsort(keys, kind="stable"), 2:],
+        starts=(times.cumsum() - times)[commonest],
     )
+
+
+def _read(
+    page: Page, title: str, fields: Collection[Field]
+) -> tuple[list[tuple[str, ...]], Language]:
+    phrases = [words for words, _ in page_phrases(page, title if page.title else "", fields)]
+    opening = [word for words in phrases[:_PHRASES_FOR_LANGUAGE] for word in words]
+    return phrases, language_of(page.lang, opening)
+
+
+def _counted(
+    nodes: Sequence[str], is_stop: Sequence[bool], keys: np.ndarray, times: np.ndarray
+) -> Iterator[CountedEdge]:
+    for key, found in zip(map(int, keys), times.tolist(), strict=True):
+        source, target = divmod(key, len(nodes))
+        yield CountedEdge(nodes[source], nodes[target], found, is_stop[source] or is_stop[target])
 
 
 def reachable(pages: Iterable[Page], base: str) -> set[str]:
     """The base page, the pages that it links to, and theirs in turn."""
-    links: nx.DiGraph[str] = nx.DiGraph()
-    links.add_node(base)
-    links.add_edges_from(
-        (page.url, target) for page in pages for target in {a.target for a in page.links}
-    )
-    return {base, *nx.descendants(links, base)}
+    links = {page.url: page.links for page in pages}
+    found, waiting = {base}, [base]
+    while waiting:
+        new = {link.target for link in links.get(waiting.pop(), ())} - found
+        found |= new
+        waiting += new
+    return found

@@ -4,7 +4,6 @@ Nodes are words. A directed edge joins two words that are adjacent in a phrase, 
 each place where they are, so that the phrases which two pages share can be read off the graph.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -59,15 +58,6 @@ class DocumentIndexGraph:
                 self.graph.add_edge(source, target, places={url: found})
             else:
                 edge["places"][url] = found
-
-    def edges(self) -> Iterator[Edge]:
-        for source, target, edge in self.graph.edges(data=True):
-            places = edge["places"]
-            found = (Occurrence(url, *place) for url in sorted(places) for place in places[url])
-            yield Edge(source, target, tuple(found))
-
-    def phrase_counts(self) -> Counter[tuple[str, ...]]:
-        return Counter(phrase.words for phrases in self.phrases.values() for phrase in phrases)
 
     def matches(self, first: str, second: str) -> Iterator[Match]:
         """Every shared run of two or more words. A phrase that a page repeats is matched once."""

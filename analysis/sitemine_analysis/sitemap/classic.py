@@ -23,7 +23,7 @@ def arrange(site: Site, sections: list[list[int]]) -> Node:
     section_of = {page: number for number, pages in enumerate(sections) for page in pages}
     inlinks = Counter(
         target
-        for page, targets in enumerate(site.targets)
+        for page, targets in enumerate(map(site.targets, range(len(site))))
         for target in targets
         if section_of[target] != section_of[page]
     )
@@ -64,7 +64,7 @@ def _section_graph(site: Site, section_of: dict[int, int], leaders: set[int]) ->
     graph.add_nodes_from(sorted(set(section_of.values())))
     graph.add_edges_from(
         (section_of[page], section_of[target])
-        for page, targets in enumerate(site.targets)
+        for page, targets in enumerate(map(site.targets, range(len(site))))
         for target in sorted(targets & leaders)
         if depths[target] >= depths[page] and section_of[target] != section_of[page]
     )

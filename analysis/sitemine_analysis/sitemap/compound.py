@@ -17,6 +17,7 @@ from sitemine_analysis.sitemap.parents.scoring import Features, weighted
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import values_at
 from sitemine_analysis.sitemap.profile import Weights
+from sitemine_analysis.text.vectors import Sketcher
 
 _LINKS_PER_PAGE = 12
 
@@ -82,6 +83,7 @@ def _describe(survey: Survey, pairs: Candidates) -> Features:
     inlinks = np.log1p(survey.linked.sum(axis=1))
     depths = np.array([len(folders(page.url)) for page in site.pages])
     same_folder = survey.folder[first] == survey.folder[second]
+    sketches = Sketcher(site.vectors.matrix).columns()
     ways = {
         "link.any": survey.linked,
         "link.in_text": survey.cited,
@@ -105,5 +107,5 @@ def _describe(survey: Survey, pairs: Candidates) -> Features:
         "url.same_small_folder": same_folder
         * (1 - np.bincount(survey.folder) / survey.size)[survey.folder[first]],
         "url.other_depth": depths[first] != depths[second],
-        "text.likeness": pairs.products(site.sketches, site.sketches),
+        "text.likeness": np.sum([pairs.products(part, part) for part in sketches], axis=0),
     }

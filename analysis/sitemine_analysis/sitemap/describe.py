@@ -1,6 +1,8 @@
 """Give each section its title, keywords and summary."""
 
+from array import array
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +20,7 @@ from sitemine_analysis.text.words import split_words
 
 _RANKING_KEYWORDS = 10
 _ENOUGH_ON_LISTING = 400
+_AT_ONCE = 1000
 
 
 def describe(site: Site, root: Node, ranking: Ranking) -> Section:
@@ -62,18 +65,18 @@ class _Describer(_Outliner):
         self._inventory = Inventory(site, self._names.pages)
         self._summariser = Summariser(site, self._languages, self._vocabulary)
 
-        counts = counted.counts.copy()
+        rarities = vectors.inverse_frequencies(counted.counts)
         # Gentler than a logarithm: a page's keywords are the words that it keeps using.
-        counts.data = counts.data**0.75 * vectors.inverse_frequencies(counts)[counts.indices]
+        weights = vectors.unit_rows(counted.counts, lambda n, terms: n**0.75 * rarities[terms])
         self._rows = {id(node): row for row, node in enumerate(root.walk())}
-        self._centroids = self._membership() @ vectors.unit_rows(counts)
-        self._target = np.zeros(len(self._vocabulary) + 1, np.float32)
+        membership = self._membership()
+        # Sections are described in the order of their rows.
+        self._centroids = lru_cache(1)(lambda at: membership[at : at + _AT_ONCE] @ weights)
 
     def section(self, node: Node) -> Section:
         site = self._site
         title = self._title(node)
-        start, end = self._centroids.indptr[self._rows[id(node)] :][:2]
-        used, weights = self._centroids.indices[start:end], self._centroids.data[start:end]
+        used, weights = self._centroid(self._rows[id(node)])
         summary = self._summary(node, title, used, weights)
         is_listing = node.leader is not None and site.pages[node.leader].role == Role.LISTING
         if not summary or (is_listing and len(summary) < _ENOUGH_ON_LISTING):
@@ -87,24 +90,28 @@ class _Describer(_Outliner):
             topic="" if node.leader is None else self._topics.get(node.leader, ""),
         )
 
+    def _centroid(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """Its terms and their weights, as copies that do not keep the other rows alive."""
+        centroids = self._centroids(row - row % _AT_ONCE)
+        start, end = centroids.indptr[row % _AT_ONCE :][:2]
+        return centroids.indices[start:end].copy(), centroids.data[start:end].copy()
+
     def _summary(self, node: Node, title: str, used: np.ndarray, weights: np.ndarray) -> str:
         if self._ranking == Ranking.KEYWORDS:
             used = used[np.lexsort((used, -weights))[:_RANKING_KEYWORDS]]
             weights = np.ones(len(used))
-        self._target[used] = weights
+        target = dict(zip(used.tolist(), weights.tolist(), strict=True))
         page = next(page for part in node.walk() for page in part.pages)
-        title_terms = set(self._vocabulary.count(split_words(title), self._languages[page], {}))
-        summary = self._summariser.summary(node, self._target, title_terms)
-        self._target[used] = 0
-        return summary
+        title_terms = self._vocabulary.terms_in(split_words(title), self._languages[page])
+        return self._summariser.summary(node, target, title_terms)
 
     def _membership(self) -> csr_array:
         """How much each page counts in each section. A leader speaks for many of its pages."""
-        rows, pages, weights = [], [], []
+        rows, pages, weights = array("i"), array("i"), array("f")
         for row, node in enumerate(self._root.walk()):
             members = [page for part in node.walk() for page in part.pages]
-            rows += [row] * len(members)
-            pages += members
-            weights += [len(members) ** 0.5 if page == node.leader else 1.0 for page in members]
+            rows.extend([row] * len(members))
+            pages.extend(members)
+            weights.extend(len(members) ** 0.5 if page == node.leader else 1.0 for page in members)
         shape = (len(self._rows), len(self._site))
         return csr_array((weights, (rows, pages)), shape=shape, dtype=np.float32)

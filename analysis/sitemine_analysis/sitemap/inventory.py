@@ -5,8 +5,6 @@ words, so that it serves a site in any language.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +12,6 @@ from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.text.names import name_key
 from sitemine_analysis.text.titles import shortened
-
-if TYPE_CHECKING:
-    from sitemine_analysis.clusters.labels import Labeller
 
 _NAMED_IN_FULL = 6
 _LONGEST_LIST = 220
@@ -41,7 +36,7 @@ class Inventory:
         names = [self._titles[page] for page in pages]
         if len(names) <= _NAMED_IN_FULL or sum(map(len, names)) <= _LONGEST_LIST:
             return f"[{facts}: {self._listed(names)}.]"
-        found = self._labeller.describe(np.array(pages))
+        found = self._site.labeller.describe(np.array(pages))
         typical = (self._titles[self._site.numbers[entry.url]] for entry in found.pages)
         chosen = list(dict.fromkeys(typical))[:_EXAMPLES]
         examples = [f"“{shortened(name, _LONGEST_TITLE)}”" for name in chosen]
@@ -49,12 +44,6 @@ class Inventory:
         subjects += [word for word in found.keywords if word.lower() not in found.label.lower()]
         about = f", on {', '.join(subjects[:_SUBJECTS])}" if subjects else ""
         return f"[{facts}{about}, such as {' and '.join(examples)}.]"
-
-    @cached_property
-    def _labeller(self) -> "Labeller":
-        from sitemine_analysis.clusters.labels import Labeller  # Slow to import.
-
-        return Labeller(self._site.vectors)
 
     def _name(self, node: Node) -> str:
         return node.name or self._titles[node.pages[0]]

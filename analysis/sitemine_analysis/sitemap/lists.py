@@ -1,12 +1,13 @@
 """Read contents lists and menus: which pages they name, and under which other entry."""
 
-from collections.abc import Iterator
+import marshal
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sitemine_analysis.pages import Block, Kind, Link, Zone
-from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.shelves import Packing, Shelf
+from sitemine_analysis.sitemap.site import STEPS, Site
 
-STEPS = frozenset({"next", "prev", "up"})
 _LISTED_KINDS = frozenset({Kind.ITEM, Kind.TERM, Kind.ROW}) | Kind.HEADINGS
 _INTRODUCTIONS = ("overview", "index", "intro", "view all", "see all")
 _LONGEST_LABEL = 60
@@ -36,9 +37,26 @@ class _Open(NamedTuple):
     """True of a heading that goes by the page of its first entry."""
 
 
-def listings(site: Site, source: int) -> Iterator[Listing]:
-    """The entries on one page that name other pages, in order."""
+def listings(site: Site) -> Sequence[list[Listing]]:
+    """The entries on each page that name other pages, in order."""
+    found = (list(_entries(site, page)) for page in range(len(site)))
+    return Shelf(Packing(_pack, _unpack), found)
+
+
+def _pack(entries: list[Listing]) -> bytes:
+    return marshal.dumps([(entry[0], tuple(entry[1]), entry[2:]) for entry in entries])
+
+
+def _unpack(data: bytes) -> list[Listing]:
+    make = tuple.__new__
+    return [
+        make(Listing, (page, make(Link, link), *rest)) for page, link, rest in marshal.loads(data)
+    ]
+
+
+def _entries(site: Site, source: int) -> Iterator[Listing]:
     page = site.pages[source]
+    template = frozenset(page.template)
     leading: dict[int, list[Link]] = {}
     for link in page.links:
         if link.leads and link.block is not None and link.target in site.numbers:
@@ -50,7 +68,7 @@ def listings(site: Site, source: int) -> Iterator[Listing]:
         links = [link for link in leading.get(index, ()) if _is_entry(link, block)]
         while above and not _holds(above[-1].block, block, is_entry=bool(links)):
             above.pop()
-        in_template = index in page.template
+        in_template = index in template
         if links:
             context = _context(above, block)
             for link in links:

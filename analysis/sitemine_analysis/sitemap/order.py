@@ -7,7 +7,7 @@ from sitemine_analysis.sitemap.site import Site
 
 
 class AuthorsOrder:
-    def __init__(self, site: Site, listed: list[list[Listing]]) -> None:
+    def __init__(self, site: Site, listed: Sequence[Sequence[Listing]]) -> None:
         self._site = site
         self._listed = listed
         self._reading = _ranks(_reading_order(site))

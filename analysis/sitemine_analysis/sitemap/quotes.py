@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -65,7 +65,7 @@ class Quote(NamedTuple):
     """True of "This chapter ...", which would mislead in another page's summary."""
 
 
-def quotes(page: Page, title: str) -> list[Quote]:
+def quotes(page: Page, title: str) -> Sequence[Quote]:
     """The first whole sentences of the page's description and main text.
 
     Only a word of `title` may open one in lower case, as the name of a program does.

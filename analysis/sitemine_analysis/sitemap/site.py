@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from sitemine_analysis.addresses import index_folder, route
 from sitemine_analysis.pages import Page, in_order
 from sitemine_analysis.sitemap.paging import with_later_pages
-from sitemine_analysis.text.vectors import PageVectors, sketched
+from sitemine_analysis.text.vectors import PageVectors
+
+if TYPE_CHECKING:
+    from sitemine_analysis.clusters.labels import Labeller
+
+STEPS = frozenset({"next", "prev", "up"})
 
 
 class Site:
@@ -24,14 +28,11 @@ class Site:
     def __len__(self) -> int:
         return len(self.pages)
 
-    @cached_property
-    def targets(self) -> list[set[int]]:
-        """The other pages that each page links to."""
+    def targets(self, page: int) -> set[int]:
+        """The other pages that it links to."""
         numbers = self.numbers
-        return [
-            {numbers[link.target] for link in page.links if link.target in numbers} - {number}
-            for number, page in enumerate(self.pages)
-        ]
+        links = self.pages[page].links
+        return {numbers[link.target] for link in links if link.target in numbers} - {page}
 
     @cached_property
     def names(self) -> list[set[str]]:
@@ -43,7 +44,7 @@ class Site:
             for link in page.links:
                 if not link.fragment and link.target != page.url and link.target in names:
                     names[link.target].add(link.anchor)
-        return [{name.lower() for name in names[page.url]} for page in self.pages]
+        return [{name.lower() for name in names.pop(page.url)} for page in self.pages]
 
     @cached_property
     def routes(self) -> list[tuple[str, ...]]:
@@ -56,14 +57,21 @@ class Site:
         return {self.routes[page]: page for page in reversed(ranked)}
 
     @cached_property
-    def sketches(self) -> np.ndarray:
-        return sketched(self.vectors.matrix)
+    def labeller(self) -> "Labeller":
+        from sitemine_analysis.clusters.labels import Labeller  # Slow to import.
+
+        return Labeller(self.vectors)
 
     def related(self, page: int, relation: str) -> int | None:
-        """The first other page that this one links to with a relation such as "up"."""
-        for link in self.pages[page].links:
-            if relation in link.rel and relation in link.rel.split():
-                target = self.numbers.get(link.target, page)
-                if target != page:
-                    return target
-        return None
+        """The first other page that this one links to as "up", "next" or "prev"."""
+        return self._relations[relation].get(page)
+
+    @cached_property
+    def _relations(self) -> dict[str, dict[int, int]]:
+        found: dict[str, dict[int, int]] = {relation: {} for relation in STEPS}
+        for number, page in enumerate(self.pages):
+            for link in page.links:
+                if link.rel and (target := self.numbers.get(link.target, number)) != number:
+                    for relation in STEPS.intersection(link.rel.split()):
+                        found[relation].setdefault(number, target)
+        return found

@@ -1,18 +1,19 @@
 """Choose two or three sentences for a section."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
-import numpy as np
-
 from sitemine_analysis.pages import Role
+from sitemine_analysis.shards import for_each
+from sitemine_analysis.shelves import Shelf, rows_of
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.quotes import Quote, quotes
 from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.text.common import Frequencies
 from sitemine_analysis.text.languages import Language
-from sitemine_analysis.text.terms import CountMatrix, Vocabulary
+from sitemine_analysis.text.terms import Vocabulary
 from sitemine_analysis.text.words import is_unspaced, split_words
 
 _LONGEST_SUMMARY = 800
@@ -33,50 +34,31 @@ class _Candidate(NamedTuple):
     page_rank: int
     page: int
     quote: Quote
-    row: int
 
 
 class Summariser:
     def __init__(self, site: Site, languages: Sequence[Language], vocabulary: Vocabulary) -> None:
-        self._site = site
-        found = [
-            quotes(page, f"{title} {site.titles.of_site(site.home)}")
-            for page, title in zip(site.pages, site.titles.pages, strict=True)
-        ]
-        pages_with = Counter(quote.text for of_page in found for quote in of_page)
-        stock = min(_STOCK_PAGES, max(2, len(site)))
-        self._quotes: list[list[tuple[Quote, int]]] = []
-        counts = CountMatrix()
-        rows = 0
-        for page, (of_page, language) in enumerate(zip(found, languages, strict=True)):
-            # Other pages may well repeat the words with which the home page opens.
-            opening = of_page[:1] if page == site.home and len(site) > 2 * stock else []
-            own = [
-                quote
-                for quote in of_page
-                if pages_with[quote.text] < stock
-                or (quote in opening and 2 * pages_with[quote.text] < len(site))
-            ]
-            self._quotes.append([(quote, rows + offset) for offset, quote in enumerate(own)])
-            rows += len(own)
-            for quote in own:
-                counts.add(vocabulary.count(split_words(quote.text), language, {}))
-        self._counts = counts.build(len(vocabulary))
+        self._site, self._languages, self._vocabulary = site, languages, vocabulary
+        name = site.titles.of_site(site.home)
+        titles = (f"{title} {name}" for title in site.titles.pages)
+        self._quotes = Shelf(rows_of(Quote), for_each(quotes, zip(site.pages, titles, strict=True)))
+        self._stock = min(_STOCK_PAGES, max(2, len(site)))
+        texts = ((quote.text for quote in of_page) for of_page in self._quotes)
+        self._pages_with = Frequencies(texts, least=self._stock)
 
-    def summary(self, node: Node, target: np.ndarray, title_terms: set[int]) -> str:
+    def summary(self, node: Node, target: Mapping[int, float], title_terms: set[int]) -> str:
         """`target` weighs each term: it is the section's centroid, or its keywords."""
         candidates = list(self._candidates(node))
         if not any(self._speaks_for(candidate, node) for candidate in candidates):
             return ""
-        terms = [self._terms(candidate.row) for candidate in candidates]
-        likeness = np.array([target[own].sum() / np.sqrt(max(len(own), 6)) for own in terms])
-        likeness = 0.35 + likeness / max(likeness.max(), 1e-9)
-        sets = [set(own.tolist()) for own in terms]
+        terms = list(map(self._terms, candidates))
+        likeness = [sum(map(target.get, own, repeat(0))) / max(len(own), 6) ** 0.5 for own in terms]
+        most = max(*likeness, 1e-9)
         scores = [
-            like * candidate.quote.merit * self._standing(candidate, node, title_terms & own)
-            for candidate, like, own in zip(candidates, likeness.tolist(), sets, strict=True)
+            (0.35 + like / most) * one.quote.merit * self._standing(one, node, title_terms & own)
+            for one, like, own in zip(candidates, likeness, terms, strict=True)
         ]
-        chosen = self._choose(candidates, scores, sets)
+        chosen = self._choose(candidates, scores, terms)
         texts = [candidate.quote.text for candidate in sorted(chosen, key=_reading_order)]
         return "".join(text if is_unspaced(text[-2]) else f"{text} " for text in texts).strip()
 
@@ -104,10 +86,20 @@ class Summariser:
             return standing * _WEIGHT_OF_OVERVIEW
         return standing * (0.05 if candidate.quote.about_itself else 1.0)
 
-    def _terms(self, row: int) -> np.ndarray:
-        starts = self._counts.indptr
-        terms: np.ndarray = self._counts.indices[starts[row] : starts[row + 1]]
-        return terms
+    def _terms(self, candidate: _Candidate) -> set[int]:
+        language = self._languages[candidate.page]
+        return self._vocabulary.terms_in(split_words(candidate.quote.text), language)
+
+    def _own_quotes(self, page: int) -> list[Quote]:
+        found, size = self._quotes[page], len(self._site)
+        # Other pages may well repeat the words with which the home page opens.
+        opening = found[:1] if page == self._site.home and size > 2 * self._stock else ()
+        return [
+            quote
+            for quote in found
+            if not (pages := self._pages_with[quote.text])
+            or (quote in opening and 2 * pages < size)
+        ]
 
     def _candidates(self, node: Node) -> Iterator[_Candidate]:
         """The leader's sentences, and the opening ones of the nearest pages below it."""
@@ -115,9 +107,9 @@ class Summariser:
         while level and rank < _MOST_PAGES:
             for page in (page for part in level for page in part.pages):
                 is_story = page != node.leader and self._is_story(page, node)
-                of_page = [] if is_story else self._quotes[page]
-                for quote, row in of_page if rank == 0 else of_page[:_LEADS_PER_PAGE]:
-                    yield _Candidate(rank, page, quote, row)
+                of_page = [] if is_story else self._own_quotes(page)
+                for quote in of_page if rank == 0 else of_page[:_LEADS_PER_PAGE]:
+                    yield _Candidate(rank, page, quote)
                 rank += bool(of_page)
                 if rank == _MOST_PAGES:
                     return
@@ -136,21 +128,24 @@ class Summariser:
         best = 0.0
         while len(chosen) < 3:
             taken = [candidates[at] for at in chosen]
-            options = (
-                (scores[at] * _flow(candidate, taken), -at)
-                for at, candidate in enumerate(candidates)
+            merits = [
+                score * _flow(one, taken) for score, one in zip(scores, candidates, strict=True)
+            ]
+            fitting = (
+                at
+                for at in sorted(range(len(merits)), key=merits.__getitem__, reverse=True)
                 if at not in chosen
-                and self._fits(candidate, taken)
-                and _flow(candidate, taken)
+                and _flow(candidates[at], taken)
+                and self._fits(candidates[at], taken)
                 and not any(_overlap(terms[at], terms[other]) > _TOO_SIMILAR for other in chosen)
             )
-            score, minus_at = max(options, default=(0.0, 1))
-            if minus_at > 0:
+            if (at := next(fitting, None)) is None:
                 break
-            length = sum(len(c.quote.text) for c in (*taken, candidates[-minus_at]))
+            score = merits[at]
+            length = sum(len(c.quote.text) for c in (*taken, candidates[at]))
             if len(chosen) == 2 and (length > _COMFORTABLE or score < 0.35 * best):
                 break
-            chosen.append(-minus_at)
+            chosen.append(at)
             best = max(best, score)
         return [candidates[at] for at in chosen]
 
@@ -165,9 +160,9 @@ class Summariser:
 
 def _flow(candidate: _Candidate, taken: list[_Candidate]) -> float:
     """A sentence reads best after the one that it followed, and "However, ..." only there."""
-    previous = (candidate.page, candidate.quote.place - 1)
-    if any((other.page, other.quote.place) == previous for other in taken):
-        return 1.3
+    for other in taken:
+        if other.page == candidate.page and other.quote.place == candidate.quote.place - 1:
+            return 1.3
     return 0.0 if candidate.quote.needs_previous else 1.0
 
 

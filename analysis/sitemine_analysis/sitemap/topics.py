@@ -21,17 +21,13 @@ def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
         return {}
     # Slow to import, and many sites have no such run.
     from sitemine_analysis.clusters.build import fine_topics
-    from sitemine_analysis.clusters.labels import Labeller
 
-    labeller = Labeller(site.vectors)
     labels: dict[int, str] = {}
-    for run in runs:
-        groups = [
-            group for group in fine_topics(site.vectors, run) if len(group) >= _SMALLEST_TOPIC
-        ]
+    for run, topics in zip(runs, fine_topics(site.vectors, runs), strict=True):
+        groups = [group for group in topics if len(group) >= _SMALLEST_TOPIC]
         taken: list[str] = []
         for group in groups if len(groups) > 1 else ():
-            taken.append(labeller.describe(group, within=run, taken=taken).label)
+            taken.append(site.labeller.describe(group, within=run, taken=taken).label)
             labels |= dict.fromkeys(group.tolist(), taken[-1])
     return labels
 

@@ -2,9 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sitemine_analysis.pages import Block, Kind, Link, Page, Zone
-from sitemine_analysis.sitemap.site import Site
+
+if TYPE_CHECKING:
+    from sitemine_analysis.sitemap.site import Site
 
 _SEPARATOR = re.compile(r"\s[>/]\s|\s?[»›→]")
 _SEPARATOR_AT_END = re.compile(r"(?:\s>|[»›→])$")
@@ -15,26 +19,29 @@ _SOUND_SHARE = 0.7
 _SIDEWAYS = frozenset({"next", "prev"})
 
 
-def trails(site: Site) -> list[list[int]]:
+def trails(site: "Site") -> list[list[int]]:
     """The pages above each page, from the top down."""
     chained = _chained_trails(site)
     return [_declared(site, page) or list(chained.get(page, ())) for page in range(len(site))]
 
 
-def _chained_trails(site: Site) -> dict[int, tuple[int, ...]]:
+def _chained_trails(site: "Site") -> dict[int, tuple[int, ...]]:
     """A place holds trails, whatever its look, if each step shows the steps before it there."""
-    runs: defaultdict[str, dict[int, dict[int, None]]] = defaultdict(dict)
+    runs: defaultdict[str, dict[int, tuple[int, ...]]] = defaultdict(dict)
     for number, page in enumerate(site.pages):
-        opening = first_paragraph(page)
+        blocks, template, opening = page.blocks[:], set(page.template), first_paragraph(page)
+        own: defaultdict[str, dict[int, None]] = defaultdict(dict)
         for url, _, _, rel, at, _ in page.links:
             target = site.numbers.get(url, number)
             if at is None or rel or target in (number, site.home):
                 continue
-            if at < opening or at in page.template:
-                runs[page.blocks[at].place].setdefault(number, {})[target] = None
+            if at < opening or at in template:
+                own[blocks[at].place][target] = None
+        for place, targets in own.items():
+            runs[place][number] = tuple(targets)
     found: dict[int, tuple[int, ...]] = {}
     for place in sorted(runs, key=lambda place: (len(runs[place]), place)):
-        steps = {page: tuple(run) for page, run in runs[place].items()}
+        steps = runs[place]
         long = {run for run in steps.values() if len(run) > 1}
         sound = {
             run for run in long if all(steps.get(s, ()) == run[:at] for at, s in enumerate(run))
@@ -44,14 +51,15 @@ def _chained_trails(site: Site) -> dict[int, tuple[int, ...]]:
     return found
 
 
-def _declared(site: Site, number: int) -> list[int]:
-    page = site.pages[number]
-    urls = page.trail or _linked_trail(page)
+def _declared(site: "Site", number: int) -> list[int]:
+    urls = declared_trail(site.pages[number])
     steps = dict.fromkeys(site.numbers.get(url, number) for url in urls)
     return [step for step in steps if step != number]
 
 
-def _linked_trail(page: Page) -> list[str]:
+def declared_trail(page: Page) -> Sequence[str]:
+    if page.trail:
+        return page.trail
     marked: list[str] = []
     shaped: defaultdict[int | str, list[str]] = defaultdict(list)
     opening = first_paragraph(page)

@@ -1,7 +1,6 @@
 """The parts of a page that an analysis can be asked to read."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 from types import MappingProxyType
 
@@ -38,6 +37,8 @@ def field_texts(
         yield Field.DESCRIPTION, page.description
     if Field.TITLE in fields and title:
         yield Field.TITLE, title
+    if Field.HEADINGS not in fields and Field.BODY not in fields:
+        return
     content = page.content
     # A page that is mostly stock has nothing else to go by.
     own = [block for block in content if block.text not in stock]
@@ -50,10 +51,3 @@ def field_texts(
         field = Field.HEADINGS if block.kind in Kind.HEADINGS else Field.BODY
         if field in fields and (reads_code or block.kind != Kind.CODE):
             yield field, block.text
-
-
-def stock_texts(pages: Sequence[Page]) -> frozenset[str]:
-    """Labels such as "Returns:" and stock notes, which many pages of a larger site share."""
-    pages_with = Counter(text for page in pages for text in {block.text for block in page.blocks})
-    least = max(8, len(pages) / 50)
-    return frozenset(text for text, count in pages_with.items() if count >= least)

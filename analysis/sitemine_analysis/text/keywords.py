@@ -23,8 +23,9 @@ def top_keywords(
 ) -> tuple[str, ...]:
     """The heaviest terms as they are written, with no two forms of one word."""
     chosen: list[str] = []
+    seen = set(map(str.lower, seen_in))
     for place in np.lexsort((terms, -weights))[:_CONSIDERED]:
-        word = vocabulary.spelling(int(terms[place]), seen_in)
+        word = vocabulary.spelling(int(terms[place]), seen)
         if word.lower() not in ABOUT_DOCUMENTS and not any(
             _same_word(word, other) for other in chosen
         ):

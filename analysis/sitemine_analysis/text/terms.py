@@ -2,9 +2,10 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,11 +13,13 @@ from scipy.sparse import csr_array
 
 from sitemine_analysis.pages import Page
 from sitemine_analysis.shards import by_shard
-from sitemine_analysis.text.fields import PROSE, SIGNIFICANCE, Field, field_texts, stock_texts
+from sitemine_analysis.text.common import Frequencies
+from sitemine_analysis.text.fields import PROSE, SIGNIFICANCE, Field, field_texts
 from sitemine_analysis.text.languages import Language, language_of
 from sitemine_analysis.text.words import split_words
 
 _NO_TERM = -1
+_FIELDS = tuple(Field)
 
 
 class Vocabulary:
@@ -52,6 +55,13 @@ class Vocabulary:
             self._uses.update(words)
         return counts
 
+    def terms_in(self, words: Sequence[str], language: Language) -> set[int]:
+        known = self._of_word[language.code]
+        try:
+            return set(map(known.__getitem__, words)) - {_NO_TERM}
+        except KeyError:
+            return set(self.count(words, language, {}))
+
     def absorb(self, later: Self) -> list[int]:
         """Become what counting the later pages here would have made. Gives their terms' numbers."""
         for stem, term in later._numbers.items():
@@ -65,13 +75,12 @@ class Vocabulary:
         self._uses.update(later._uses)
         return numbers
 
-    def spelling(self, term: int, seen_in: Iterable[str] = ()) -> str:
-        """The term's commonest form; if `seen_in` has any of its forms, one of those."""
-        preferred = {word.lower() for word in seen_in}
-        totals: Counter[str] = Counter()
+    def spelling(self, term: int, seen: Container[str] = ()) -> str:
+        """The term's commonest form; if `seen` has any of its forms in lower case, one of those."""
+        totals: dict[str, int] = {}
         for form in self._spellings[term]:
-            totals[form.lower()] += self._uses[form]
-        best = min(totals, key=lambda word: (word not in preferred, -totals[word], word))
+            totals[form.lower()] = totals.get(form.lower(), 0) + self._uses[form]
+        best = min(totals, key=lambda word: (word not in seen, -totals[word], word))
         return self.cased(best, term).removesuffix("'s")
 
     def cased(self, word: str, term: int) -> str:
@@ -89,6 +98,16 @@ class Vocabulary:
         if term is None:
             term = self._numbers.get(language.term(word.lower()) or "")
         return None if term == _NO_TERM else term
+
+    def terms_of(self, words: Sequence[str], language: Language) -> list[int | None]:
+        """As `term_of` for each, and quicker."""
+        known = self._of_word[language.code]
+        return [
+            (None if term == _NO_TERM else term)
+            if (term := known.get(word)) is not None
+            else self.term_of(word, language)
+            for word in words
+        ]
 
     def _add(self, word: str, language: Language) -> int:
         stem = language.term(word.lower())
@@ -124,7 +143,9 @@ class CountMatrix:
         self._starts.extend(offset + start for start in other._starts[1:])
 
     def build(self, terms: int) -> csr_array:
-        parts = (np.array(self._counts), np.array(self._terms), np.array(self._starts, np.int32))
+        """It takes over the rows' memory, so none can be added afterwards."""
+        starts = np.array(self._starts, np.int32)
+        parts = (np.asarray(self._counts), np.asarray(self._terms), starts)
         matrix = csr_array(parts, shape=(len(self._starts) - 1, max(terms, 1)))
         matrix.sort_indices()
         return matrix
@@ -149,13 +170,10 @@ def count_terms(
     pages: Sequence[Page], titles: Sequence[str], weights: Mapping[Field, int] = SIGNIFICANCE
 ) -> TermCounts:
     """Count the fields that `weights` names, each word as often as its field's weight."""
-    stock = stock_texts(pages)
-    texts = (
-        (page.lang, list(field_texts(page, title, weights.keys(), stock)))
-        for page, title in zip(pages, titles, strict=True)
-    )
-    shards = iter(by_shard(partial(_count_shard, dict(weights)), texts))
-    vocabulary, rows, languages = next(shards, None) or _count_shard(weights, ())
+    stock = _stock_texts(pages)
+    count = partial(_count_shard, dict(weights), stock)
+    shards = iter(by_shard(count, zip(pages, titles, strict=True)))
+    vocabulary, rows, languages = next(shards, None) or count(())
     for shard in shards:
         rows.extend(shard.rows, vocabulary.absorb(shard.vocabulary))
         languages += shard.languages
@@ -164,15 +182,24 @@ def count_terms(
     )
 
 
+def _stock_texts(pages: Sequence[Page]) -> frozenset[str]:
+    """Labels such as "Returns:" and stock notes, which many pages of a larger site share."""
+    texts = (map(attrgetter("text"), page.blocks) for page in pages)
+    common = Frequencies(texts, least=max(8, len(pages) / 50))
+    return frozenset(
+        b.text for at in common.first_pages for b in pages[at].blocks if common[b.text]
+    )
+
+
 def _count_shard(
-    weights: Mapping[Field, int], pages: Iterable[tuple[str, list[tuple[Field, str]]]]
+    weights: Mapping[Field, int], stock: frozenset[str], pages: Iterable[tuple[Page, str]]
 ) -> _Shard:
     shard = _Shard(Vocabulary(), CountMatrix(), [])
-    for declared_language, texts in pages:
-        words: dict[Field, list[str]] = {field: [] for field in Field}
-        for field, text in texts:
+    for page, title in pages:
+        words: dict[Field, list[str]] = {field: [] for field in _FIELDS}
+        for field, text in field_texts(page, title, weights, stock):
             words[field] += split_words(text)
-        language = language_of(declared_language, max(words.values(), key=len))
+        language = language_of(page.lang, max(words.values(), key=len))
         row: dict[int, int] = {}
         for field, weight in weights.items():
             shard.vocabulary.count(words[field], language, row, weight, in_prose=field in PROSE)

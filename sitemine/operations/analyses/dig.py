@@ -67,12 +67,12 @@ def _compute(site: SiteResults) -> "DigSummary":
     graph = build_dig(site.corpus.shown.pages)
     parameters = {"url": None, "base": None, "fields": DIG_FIELDS}
     save_result(site.database, [site.crawl], "dig", parameters, _rows(graph))
-    return DigSummary(edges=graph.counted_edges(), phrases=graph.phrases)
+    return DigSummary(edges=graph.counted_edges, phrases=graph.phrases)
 
 
 def _rows(graph: "Dig") -> Rows:
     return {
-        "dig_edges": graph.counted_edges(),
+        "dig_edges": graph.counted_edges,
         "dig_occurrences": (
             (source, target, *place) for source, target, found in graph.edges for place in found
         ),

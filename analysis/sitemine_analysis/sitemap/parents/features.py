@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from sitemine_analysis.addresses import is_archive
 from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.parents import pointers
@@ -17,6 +18,7 @@ from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
 from sitemine_analysis.sitemap.parents.scoring import Features
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
+from sitemine_analysis.text.vectors import Sketcher
 
 # On a site of a few pages, any section is a large share of it.
 _SMALL_SITE = 40
@@ -29,8 +31,12 @@ _FINDING_AID = re.compile(
 
 def describe_pairs(survey: Survey, pairs: Candidates) -> Features:
     groups = (_pointers, _own_lists, _nesting, _links, _addresses, _order, _text)
-    features = {name: values for group in groups for name, values in group(survey, pairs).items()}
-    return {name: np.asarray(values, np.float32) for name, values in features.items()}
+    # Many are flags, which stay at one byte a pair.
+    return {
+        name: values if values.dtype == bool else values.astype(np.float32, copy=False)
+        for group in groups
+        for name, values in group(survey, pairs).items()
+    }
 
 
 def _pointers(survey: Survey, pairs: Candidates) -> Features:
@@ -181,7 +187,7 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
     specificity = (1 - in_folder / survey.size) * (parent != survey.home)
     from_folder = values_at(survey.listed_of_folder, folder[child], parent)
     same = folder[child] == folder[parent]
-    is_archive = np.array([pointers.is_archive(steps) for steps in routes])
+    archives = np.array([is_archive(steps) for steps in routes])
     above = np.array(
         [
             routes[c][: len(routes[p])] == routes[p]
@@ -203,7 +209,7 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
         * from_folder
         / (1 + survey.listed_whole.sum(axis=0))[parent],
         "folder.usual_name": same * specificity * survey.namesakes()[parent],
-        "folder.archive": is_archive[parent],
+        "folder.archive": archives[parent],
     }
 
 
@@ -225,11 +231,14 @@ def _order(survey: Survey, pairs: Candidates) -> Features:
 
 def _text(survey: Survey, pairs: Candidates) -> Features:
     site = survey.site
-    sketches = np.vstack([site.sketches, np.zeros(site.sketches.shape[1], np.float32)])
-    of_lists = survey.listed_whole.T @ sketches
+    likeness, like_list = np.zeros((2, len(pairs.child)), np.float32)
+    for part in Sketcher(site.vectors.matrix).columns():
+        sketches = np.pad(part, ((0, 1), (0, 0)))
+        likeness += pairs.products(sketches, sketches)
+        like_list += pairs.products(sketches, survey.listed_whole.T @ sketches)
     listed = pairs.at(survey.listed_whole)
     others = np.maximum(1, survey.listed_whole.sum(axis=0)[pairs.parent] - 1)
-    like_others = listed * np.maximum(0, pairs.products(sketches, of_lists) - 1) / others
+    like_others = listed * np.maximum(0, like_list - 1) / others
     is_listing = survey.padded(page.role == Role.LISTING for page in site.pages)
     is_item = survey.padded(page.is_item for page in site.pages)
     is_aid = survey.padded(bool(_FINDING_AID.search(title)) for title in site.titles.pages)
@@ -239,6 +248,6 @@ def _text(survey: Survey, pairs: Candidates) -> Features:
         * is_item[pairs.child]
         * (pairs.parent != survey.home),
         "aid.named": is_aid[pairs.parent] * (pairs.parent != survey.home),
-        "text.likeness": pairs.products(sketches, sketches) * (pairs.parent != survey.home),
+        "text.likeness": likeness * (pairs.parent != survey.home),
         "text.like_rest_of_list": like_others / np.maximum(pairs.most(like_others), 0.05),
     }

@@ -3,22 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
+from sitemine_analysis.addresses import is_archive
 from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.parents.tables import NONE
 from sitemine_analysis.sitemap.site import Site
 
 _SECTION_NUMBER = re.compile(r"(?:[^\W\d]+\s)?((?:\d{1,3}|[A-Z](?=\.))(?:\.\d+)*)[.:]?\s")
 _WORD_END = re.compile(r"(?<=[^\W_])(?=[\W_])")
-_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:[-/](?:\d\d?|[A-Z][a-z]{2})){0,2}$|/\?")
 _SHORTEST_STEM = 3
-
-
-def is_archive(steps: tuple[str, ...]) -> bool:
-    """Whether a route ends in a date or in a query."""
-    return _ARCHIVE.search("/".join(("", *steps))) is not None
+_MOST_NAMESAKES = 100
 
 
 def as_array(pages: Iterable[int | None]) -> np.ndarray:
@@ -63,10 +60,12 @@ def by_number(site: Site, numbers: Sequence[str]) -> np.ndarray:
         # "A Glossary" is an appendix only if there is an A.1.
         numbered[number or title.partition(" ")[0]].append(page)
 
+    targets = lru_cache(_MOST_NAMESAKES)(site.targets)
+
     def above(page: int) -> int | None:
         found = numbered.get(numbers[page].rpartition(".")[0], []) if "." in numbers[page] else []
         if len(found) > 1:
-            found = [other for other in found[:100] if page in site.targets[other]]
+            found = [other for other in found[:_MOST_NAMESAKES] if page in targets(other)]
         return found[0] if len(found) == 1 else None
 
     return as_array(map(above, range(len(site))))

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from sitemine_analysis.addresses import folders, index_folder
+from sitemine_analysis.addresses import folders, index_folder, is_archive
 from sitemine_analysis.roles.paging import first_pages
 from sitemine_analysis.sitemap.lists import listings
 from sitemine_analysis.sitemap.parents import pointers
@@ -41,7 +41,7 @@ class Survey:
         self.size = len(site)
         self.home = self.size if site.home is None else site.home
         """With no home page, a number past the last page stands for the root."""
-        self.listed = [list(listings(site, page)) for page in range(len(site))]
+        self.listed = listings(site)
         self.sequels = _sequels(site)
         # What the later pages of a listing hold counts for its first.
         first = np.array([self.sequels.get(page, page) for page in range(self.size)], np.intc)
@@ -73,9 +73,7 @@ class Survey:
             "filed": by_filing(site, self.listed),
             "folder": pointers.by_folder(site),
             "number": pointers.by_number(site, self.numbers),
-            "name": pointers.by_stem(
-                ["" if pointers.is_archive(r) else "/".join(r) for r in site.routes]
-            ),
+            "name": pointers.by_stem(["" if is_archive(r) else "/".join(r) for r in site.routes]),
             "title": pointers.by_stem([title.lower() for title in site.titles.pages]),
         }
 
@@ -152,7 +150,7 @@ def _sequels(site: Site) -> dict[int, int]:
     found = first_pages(
         [page.url for page in site.pages],
         [page.title for page in site.pages],
-        lambda first, later: first != site.home and first in site.targets[later],
+        lambda first, later: first != site.home and first in site.targets(later),
     )
     return {later: first for later, first in found.items() if later != site.home}
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.pages import Kind, Zone
-from sitemine_analysis.sitemap.lists import STEPS, Listing
-from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.sitemap.lists import Listing
+from sitemine_analysis.sitemap.site import STEPS, Site
 from sitemine_analysis.sitemap.trails import first_paragraph
 from sitemine_analysis.text.titles import headline
 
@@ -60,7 +60,7 @@ def link_table(site: Site) -> Links:
     roles = _role_names(site)
     values, numbers = array("i"), site.numbers
     for source, page in enumerate(site.pages):
-        blocks, template, opening = page.blocks, page.template, first_paragraph(page)
+        blocks, template, opening = page.blocks[:], set(page.template), first_paragraph(page)
         for url, fragment, anchor, rel, at, leads in page.links:
             target = numbers.get(url, source)
             if target != source and at is not None:
@@ -75,16 +75,16 @@ def link_table(site: Site) -> Links:
     return Links(*_columns(values, len(Links._fields)))
 
 
-def entry_table(site: Site, listed: list[list[Listing]]) -> Entries:
+def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
     slots: defaultdict[Hashable, int] = defaultdict(count().__next__)
     stock = _stock(Counter(h for page in listed for h in {e.heading for e in page}), site)
     titles = [title.lower() for title in site.titles.pages]
     headlines = [headline(page).lower() for page in site.pages]
     # Some generators end every link to a page with the fragment of its top.
-    tops = {(k.target, k.fragment) for page in site.pages for k in page.links if k.rel in STEPS}
+    tops = {k[:2] for page in site.pages for k in page.links if k.fragment and k.rel in STEPS}
     values = array("i")
     for source, entries in enumerate(listed):
-        blocks = site.pages[source].blocks
+        blocks = site.pages[source].blocks[:] if entries else ()
         firsts: dict[Hashable, int] = {}
         for page, link, in_template, under, loosely, labels, heading in entries:
             block = blocks[link.block or 0]

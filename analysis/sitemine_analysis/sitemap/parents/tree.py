@@ -11,23 +11,20 @@ def best_parents(pairs: Candidates, scores: np.ndarray, root: int) -> dict[int, 
     This is the first round of Chu, Liu and Edmonds's algorithm. Loops are too rare and too
     short for its further rounds to matter.
     """
-    options: dict[int, list[tuple[float, int]]] = {}
-    order = np.lexsort((pairs.parent, -scores))
-    for child, parent, score in zip(
-        pairs.child[order].tolist(),
-        pairs.parent[order].tolist(),
-        scores[order].tolist(),
-        strict=True,
-    ):
-        options.setdefault(child, []).append((score, parent))
-    parents = {child: ranked[0][1] for child, ranked in options.items()}
+    order = np.lexsort((pairs.parent, -scores, pairs.child))
+    children, starts = np.unique(pairs.child, return_index=True)
+    parents = dict(zip(children.tolist(), pairs.parent[order[starts]].tolist(), strict=True))
+
+    def options(page: int) -> list[tuple[float, int]]:
+        own = order[slice(*np.searchsorted(pairs.child, [page, page + 1]))]
+        return list(zip(scores[own].tolist(), pairs.parent[own].tolist(), strict=True))
 
     rooted = {root}
     for start in sorted(parents):
         while (path := _path_up(parents, start, rooted)) and parents[path[-1]] not in rooted:
             loop = path[path.index(parents[path[-1]]) :]
             _, child, parent = min(
-                _way_out(parents, page, options[page], loop, rooted) for page in loop
+                _way_out(parents, page, options(page), loop, rooted) for page in loop
             )
             parents[child] = parent
         rooted.update(path)
