@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,6 +16,30 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# They run only in CI, or when they are named. The longest come first, so that no core ends idle.
+SLOW = """
+    quality/test_other_sites.py quality/ live/ cluster/ extending/ providers/test_top.py
+    spiders/test_traps.py spiders/test_workers.py spiders/test_render.py spiders/test_survival.py
+    spiders/test_servers.py test_contributing.py test_packaging.py cli/test_all_sites.py
+    cli/test_stopping.py
+    """.split()
+
+
+def pytest_collection_modifyitems(config, items):
+    def rank(item):
+        path = item.nodeid.removeprefix("tests/")
+        return next((at for at, slow in enumerate(SLOW) if path.startswith(slow)), len(SLOW))
+
+    items.sort(key=rank)
+    if not os.environ.get("CI") and config.args == ["tests"]:
+        for item in (item for item in items if rank(item) < len(SLOW)):
+            item.add_marker(pytest.mark.skip(reason="slow: run `make test CI=true`, or name it"))
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a server, so one more than the cores keeps them busy."""
+    return min(8, os.cpu_count() + 1)
 
 
 @pytest.fixture

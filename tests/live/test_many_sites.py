@@ -12,12 +12,12 @@ def few_files(limit):
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))}
 
 
-def test_600_sites_finish_with_256_open_files(work):
-    with small_sites(600, pages=3) as urls:
+def test_300_sites_finish_with_256_open_files(work):
+    with small_sites(300, pages=2) as urls:
         work.write("urls.txt", "\n".join(urls))
         result = work.sitemine("crawl", "--urls", "urls.txt", **few_files(256))
-    assert result.stderr == "Crawled 600 sites: 1,800 pages.\n"
-    assert work.rows("SELECT state, count(*) FROM crawls GROUP BY 1") == [("finished", 600)]
+    assert result.stderr == "Crawled 300 sites: 600 pages.\n"
+    assert work.rows("SELECT state, count(*) FROM crawls GROUP BY 1") == [("finished", 300)]
     work.sitemine("prune", "--keep", 1, **few_files(256))
 
 

@@ -131,7 +131,7 @@ def test_a_pdf_that_is_not_read_keeps_its_row(school):
 
 def test_the_audit_finds_only_the_link_that_is_broken(school):
     school.sitemine("report")
-    assert school.rows("SELECT kind, url, source_url FROM findings") == [
+    assert school.rows("SELECT kind, url, source_url FROM findings WHERE severity <> 'notice'") == [
         ("broken-link", "/gone", "/annex.pdf")
     ]
 

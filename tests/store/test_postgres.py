@@ -66,6 +66,8 @@ def test_the_results_are_the_same(both, command):
     first, second = (
         json.loads(timeless(work.sitemine(*command, "--format", "json").stdout)) for work in both
     )
+    for row in (*first["pages"], *second["pages"]) if command[0] == "inventory" else ():
+        del row["response_ms"]
     if command[0] == "top":
         first, second = first["items"], second["items"]
     assert first == second

@@ -54,11 +54,16 @@ def restyled_wordpress(folder):
     require("wordpress")
     if not Path("/usr/share/wordpress/wp-content/themes", _OTHER_THEME).exists():
         needs.missing(f"needs Debian's package wordpress-theme-{_OTHER_THEME}")
-    options = {"theme": _OTHER_THEME, "language": "", "category_base": "", "tag_base": "thema"}
+    options = {"theme": _OTHER_THEME, "language": "", "tag_base": "thema"}
     (folder / "restyle.php").write_text(f"""<?php
 $options = json_decode('{json.dumps(options | {"has_widgets": False})}');
-$options->permalinks = getenv('VARIANT') === 'new' ? '/%postname%/' : '/archives/%post_id%/';
+$is_new = getenv('VARIANT') === 'new';
+$options->permalinks = $is_new ? '/%postname%/' : '/%post_id%-%postname%/';
+$options->category_base = $is_new ? 'topics' : '';
 require '{ROOT}/training/cms/restyle.php';
+// The theme's menu lists every page, which would leave no orphan.
+file_put_contents(WPMU_PLUGIN_DIR . '/menu.php', '<?php add_filter("get_pages",
+    fn($pages) => array_filter($pages, fn($page) => $page->post_name !== "orphan"));');
 """)
     script = folder / "restyled.sh"
     script.write_text(f"""#!/bin/bash
