@@ -33,6 +33,8 @@ def sitemine(*arguments: object, source: Path | None = None) -> Cost:
     return cost_of([sys.executable, "-P", "-m", "sitemine", *arguments], os.environ | paths)
 
 
-def crawl(url: str, db: object, *options: object, source: Path | None = None) -> Cost:
+def crawl(
+    url: str, db: object, *options: object, source: Path | None = None, command: str = "crawl"
+) -> Cost:
     usual = ("--db", db, "--delay", 0, "--concurrency", 16)
-    return sitemine("crawl", url, *usual, *options, source=source)
+    return sitemine(command, url, *usual, *options, source=source)

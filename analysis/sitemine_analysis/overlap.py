@@ -18,6 +18,7 @@ import numpy as np
 from networkx.utils import UnionFind
 
 from sitemine_analysis.pages import Page
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import for_each
 from sitemine_analysis.shelves import Packing, Shelf
 from sitemine_analysis.text.spelling import fold
@@ -92,7 +93,7 @@ def _exact(
     first_with: dict[bytes, str] = {}
     original_of: dict[str, str] = {}
     distinct, shelf = [], Shelf(_SHINGLE_SETS)
-    summaries = for_each(_summary, zip(pages))
+    summaries = tracked("reading words", for_each(_summary, zip(pages)), len(pages))
     for page, summary in zip(pages, summaries, strict=True):
         if summary:
             digest, runs = summary
@@ -155,7 +156,7 @@ def _candidates(shingles: Sequence[np.ndarray], threshold: float) -> Iterator[tu
         return
     probes = _as_set(np.concatenate([runs[:_PROBES].copy() for runs in shingles]))
     holders = _Holders(probes, shingles)
-    for page, runs in enumerate(shingles):
+    for page, runs in enumerate(tracked("comparing pages", shingles, len(shingles))):
         own = runs[:_PROBES]
         found = holders.of(own)
         others, hits = np.unique(found[found < page], return_counts=True)

@@ -13,6 +13,7 @@ from sitemine.errors import UsageError
 from sitemine.report.escaping import json_pieces
 from sitemine.report.files import write_file
 from sitemine.report.formats.registry import write_table
+from sitemine_analysis.progress import watched
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -110,4 +111,15 @@ def working(activity: str) -> Iterator[Callable[[str], None]]:
     from rich.console import Console
 
     with Console(stderr=True).status(activity) as status:
-        yield status.update
+
+        def begin(name: str) -> None:
+            nonlocal activity
+            status.update(activity := name)
+
+        def count(step: str, done: int, total: int) -> None:
+            status.update(
+                f"{activity}: {step}, {done:,} of {total:,}" if done < total else activity
+            )
+
+        with watched(count):
+            yield begin

@@ -19,6 +19,7 @@ from sitemine.store.snapshot import Details, Visit
 from sitemine_analysis.audit.model import USUAL, Thresholds
 from sitemine_analysis.audit.registry import kinds, run_checks
 from sitemine_analysis.audit.site import Declarations, Link, Resource, Response, Site
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import for_each
 
 _BROKEN = (Reason.MALFORMED, Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.NOT_IMPORTED)
@@ -134,7 +135,8 @@ class _SiteReader:
             (page.url, self._html_of(page.url), of_page.get("link", []))
             for page, of_page in zip(pages, headers, strict=True)
         )
-        return dict(zip((p.url for p in pages), for_each(read_declarations, calls), strict=True))
+        found = tracked("reading markup", for_each(read_declarations, calls), len(pages))
+        return dict(zip((page.url for page in pages), found, strict=True))
 
     def _resources(self) -> Iterator[Resource]:
         unknown = links.Answer()

@@ -18,6 +18,7 @@ from sitemine.store.database import Database
 from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, shelved
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.roles.teasers import without_teasers
 
 if TYPE_CHECKING:
@@ -121,9 +122,10 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
         reader = PageReader(connection, crawl, visits)
         originals, aliases = reader.originals, reader.aliases
         selector = site_selector(connection, originals)
+        contents = snapshot.contents(connection, originals)
         pages = shelved(
             reader.page(visit, content, selector, snapshot.links_of if links else None)
-            for visit, content in snapshot.contents(connection, originals)
+            for visit, content in tracked("reading pages", contents, len(originals))
         )
     return Corpus(
         pages=pages,

@@ -24,8 +24,8 @@ def test_the_worked_example_from_html_to_graph():
     first = build_dig(pages, only={f"{SITE}/1"}, fields=KEYWORDS)
     assert edges(first) == {"river>rafting": 3, "mild>river": 1, "rafting>trips": 1}
     whole = build_dig(pages, fields=KEYWORDS)
-    assert (len(whole.nodes), len(whole.edges)) == (10, 11)
-    assert whole.edges[0].occurrences == (
+    assert (len(whole.nodes), len(whole.counted_edges)) == (10, 11)
+    assert whole.edge(0).occurrences == (
         (f"{SITE}/1", 0, 0),
         (f"{SITE}/1", 1, 1),
         (f"{SITE}/1", 2, 0),

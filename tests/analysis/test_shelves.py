@@ -8,6 +8,7 @@ from sitemine_analysis.clusters.build import find_clusters
 from sitemine_analysis.dig.build import build_dig
 from sitemine_analysis.overlap import find_overlap
 from sitemine_analysis.pages import Block, shelved
+from sitemine_analysis.progress import watched
 from sitemine_analysis.shelves import NoRoomError, Shelf, rows_of
 from sitemine_analysis.sitemap.build import build_site_map
 from sitemine_analysis.text.common import Frequencies
@@ -76,3 +77,10 @@ def test_a_temporary_folder_that_cannot_be_written_is_named(small_shelves, monke
 def test_a_text_counts_once_for_each_page_that_has_it():
     found = Frequencies([["a", "a", "b"], [], ["c", "b"], ["c"], ["c"]], least=2)
     assert ([found[text] for text in "abc"], found.first_pages) == ([0, 2, 3], {0, 2})
+
+
+def test_long_steps_say_how_far_they_have_come():
+    told = []
+    with watched(lambda *step: told.append(step)):
+        find_overlap(site())
+    assert [done for step, done, _ in told if step == "reading words"] == list(range(15))

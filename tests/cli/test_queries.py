@@ -127,3 +127,32 @@ def test_datasette_has_a_search_box_links_and_canned_queries(site):
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate()[1]
+
+
+def test_search_names_sections_without_building_a_map(work):
+    def story(title, head="", trail=""):
+        return page(f"{title} | Mill", body=f"{trail}<p>The quince is in {title}.</p>", head=head)
+
+    crumbs = '<nav aria-label="breadcrumb"><a href="/">Home</a> <a href="/shop">Shop</a></nav>'
+    work.store(
+        {
+            "/": page("Mill", "/guide/", "/shop", "/manual", "/loose"),
+            "/guide/": page("Guide | Mill", "/guide/trees/pruning"),
+            "/guide/trees/pruning": story("Pruning"),
+            "/shop": page("Shop | Mill"),
+            "/jam": story("Jam", trail=crumbs),
+            "/manual": page("Manual | Mill"),
+            "/grafts": story("Grafts", head='<link rel="up" href="/manual">'),
+            "/old-notes/a": story("Note A"),
+            "/old-notes/b": page("Note B | Mill"),
+            "/loose": story("Loose"),
+        }
+    )
+    assert {hit["title"]: hit["section"] for hit in work.json("search", "quince")["results"]} == {
+        "Pruning": "Guide",
+        "Jam": "Shop",
+        "Grafts": "Manual",
+        "Note A": "Old notes",
+        "Loose": "Mill",
+    }
+    assert work.rows("SELECT kind FROM analyses") == []

@@ -49,7 +49,9 @@ class Consensus:
 def _linkage(runs: list[np.ndarray], points: np.ndarray) -> np.ndarray:
     """k-means splits a large topic before it parts two small ones, so cosines count too."""
     groups = vstack([membership(run) for run in runs]).toarray()
-    alike = _SHARE_OF_RUNS * (groups.T @ groups) / len(runs)
-    alike += (1 - _SHARE_OF_RUNS) * (points @ points.T)
-    merges: np.ndarray = linkage((1 - squareform(alike, checks=False)).clip(min=0), "average")
+    # One square matrix at a time, since each is as large as all else that is held here.
+    alike = _SHARE_OF_RUNS * squareform(groups.T @ groups, checks=False) / len(runs)
+    del groups
+    alike += (1 - _SHARE_OF_RUNS) * squareform(points @ points.T, checks=False)
+    merges: np.ndarray = linkage((1 - alike).clip(min=0), "average")
     return merges

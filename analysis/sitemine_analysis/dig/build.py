@@ -11,6 +11,7 @@ import numpy as np
 
 from sitemine_analysis.dig.graph import Edge, Occurrence
 from sitemine_analysis.pages import Page
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import for_each
 from sitemine_analysis.text.fields import DIG_FIELDS, Field
 from sitemine_analysis.text.languages import Language, language_of
@@ -66,7 +67,8 @@ def build_dig(
     ]
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     rows, languages, counts = array("i"), set(), Counter[str]()
-    for page, (phrases, language) in enumerate(for_each(_read, calls)):
+    found = tracked("reading pages", for_each(_read, calls), len(calls))
+    for page, (phrases, language) in enumerate(found):
         languages.add(language)
         counts.update(map(join_words, phrases))
         for phrase, words in enumerate(phrases):

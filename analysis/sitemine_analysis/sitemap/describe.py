@@ -1,13 +1,15 @@
 """Give each section its title, keywords and summary."""
 
 from array import array
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.pages import Entry, Role
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.sitemap.inventory import Inventory
 from sitemine_analysis.sitemap.model import Node, Ranking, Section
 from sitemine_analysis.sitemap.names import Names
@@ -68,15 +70,15 @@ class _Describer(_Outliner):
         rarities = vectors.inverse_frequencies(counted.counts)
         # Gentler than a logarithm: a page's keywords are the words that it keeps using.
         weights = vectors.unit_rows(counted.counts, lambda n, terms: n**0.75 * rarities[terms])
-        self._rows = {id(node): row for row, node in enumerate(root.walk())}
         membership = self._membership()
-        # Sections are described in the order of their rows.
-        self._centroids = lru_cache(1)(lambda at: membership[at : at + _AT_ONCE] @ weights)
+        sections = membership.shape[0]
+        self._centroids = tracked("describing sections", _products(membership, weights), sections)
+        """In the order in which the sections are described."""
 
     def section(self, node: Node) -> Section:
         site = self._site
         title = self._title(node)
-        used, weights = self._centroid(self._rows[id(node)])
+        used, weights = next(self._centroids)
         summary = self._summary(node, title, used, weights)
         is_listing = node.leader is not None and site.pages[node.leader].role == Role.LISTING
         if not summary or (is_listing and len(summary) < _ENOUGH_ON_LISTING):
@@ -89,12 +91,6 @@ class _Describer(_Outliner):
             summary=summary,
             topic="" if node.leader is None else self._topics.get(node.leader, ""),
         )
-
-    def _centroid(self, row: int) -> tuple[np.ndarray, np.ndarray]:
-        """Its terms and their weights, as copies that do not keep the other rows alive."""
-        centroids = self._centroids(row - row % _AT_ONCE)
-        start, end = centroids.indptr[row % _AT_ONCE :][:2]
-        return centroids.indices[start:end].copy(), centroids.data[start:end].copy()
 
     def _summary(self, node: Node, title: str, used: np.ndarray, weights: np.ndarray) -> str:
         if self._ranking == Ranking.KEYWORDS:
@@ -113,5 +109,13 @@ class _Describer(_Outliner):
             rows.extend([row] * len(members))
             pages.extend(members)
             weights.extend(len(members) ** 0.5 if page == node.leader else 1.0 for page in members)
-        shape = (len(self._rows), len(self._site))
+        shape = (row + 1, len(self._site))
         return csr_array((weights, (rows, pages)), shape=shape, dtype=np.float32)
+
+
+def _products(membership: csr_array, weights: csr_array) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The columns and the values of each row, as copies that keep no other row alive."""
+    for first in range(0, membership.shape[0], _AT_ONCE):
+        rows = membership[first : first + _AT_ONCE] @ weights
+        for start, end in pairwise(rows.indptr.tolist()):
+            yield rows.indices[start:end].copy(), rows.data[start:end].copy()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sitemine_analysis.pages import Block, Kind, Link, Zone
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.shelves import Packing, Shelf
 from sitemine_analysis.sitemap.site import STEPS, Site
 
@@ -40,7 +41,7 @@ class _Open(NamedTuple):
 def listings(site: Site) -> Sequence[list[Listing]]:
     """The entries on each page that name other pages, in order."""
     found = (list(_entries(site, page)) for page in range(len(site)))
-    return Shelf(Packing(_pack, _unpack), found)
+    return Shelf(Packing(_pack, _unpack), tracked("reading lists", found, len(site)))
 
 
 def _pack(entries: list[Listing]) -> bytes:

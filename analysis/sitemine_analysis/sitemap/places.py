@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from sitemine_analysis.addresses import index_folder, is_archive, natural_key, readable, route
@@ -12,6 +13,7 @@ from sitemine_analysis.sitemap.trails import declared_trail
 from sitemine_analysis.text.titles import short_titles
 
 _PAGES_FOR_TITLES = 100
+_PAGES_FOR_CONTENTS = 200
 
 
 class Place(NamedTuple):
@@ -40,7 +42,7 @@ def places_in_map(root: Section, urls: Collection[str]) -> dict[str, Place]:
 
 
 class Guide:
-    """Places pages without a map, by reading only them and those above them."""
+    """Places pages without a map, by reading only them, those above them and the top few."""
 
     def __init__(
         self, shown: Sequence[str], home: str | None, read: Callable[[str], Page | None]
@@ -56,6 +58,8 @@ class Guide:
         self._routes = routes
         self._pages: dict[str, Page] = {}
         self._parents: dict[str, str | None] = {}
+        self._listers = self._read_contents()
+        self._listed = Counter(self._listers.values())
 
     def places(self, urls: Collection[str]) -> dict[str, Place]:
         leaders = {url: self._leader(url) for url in urls}
@@ -68,9 +72,27 @@ class Guide:
         names = dict.fromkeys([site_name, *map(sections.__getitem__, in_order)])
         ranks = {name: rank for rank, name in enumerate(names)}
         return {
-            url: Place(titles.get(url, ""), name, ranks[name], self._sizes[route(url)] or 1)
+            url: Place(titles.get(url, ""), name, ranks[name], self._pages_led(url))
             for url, name in sections.items()
         }
+
+    def _read_contents(self) -> dict[str, str]:
+        """The page that first lists each, among the pages nearest the home page."""
+        listers: dict[str, str] = {}
+        queue = [self._home] if self._home else []
+        for url in islice(queue, _PAGES_FOR_CONTENTS):
+            if (page := self._read(url)) and (url == self._home or not page.is_item):
+                main = set(page.main_indexes)
+                for link in page.links:
+                    is_entry = url == self._home or (link.leads and link.block in main)
+                    is_new = link.target not in listers and link.target != self._home
+                    if is_entry and is_new and link.target in self._routes:
+                        listers[link.target] = url
+                        queue.append(link.target)
+        return listers
+
+    def _pages_led(self, url: str) -> int:
+        return max(self._sizes[route(url)], 1 + self._listed[url])
 
     def _leader(self, url: str) -> str | None:
         """The highest page above it but the home page, or itself if pages lie below it."""
@@ -79,7 +101,7 @@ class Guide:
             chain.append(parent or "")
             if len(chain) == DEEPEST:
                 break
-        leads = url != self._home and url in self._routes and self._sizes[route(url)] > 1
+        leads = url != self._home and url in self._routes and self._pages_led(url) > 1
         return chain[-1] if chain[1:] or leads else None
 
     def _parent(self, url: str) -> str | None:
@@ -100,6 +122,8 @@ class Guide:
         steps = route(url)
         above = (steps[:end] for end in range(len(steps) - 1, len(self._top), -1))
         yield from (self._at_route[r] for r in above if r in self._at_route and not is_archive(r))
+        if url in self._listers:
+            yield self._listers[url]
 
     def _bare_folder(self, url: str) -> str:
         """The name of its top folder, which has no page of its own."""

@@ -78,10 +78,12 @@ def quotes(page: Page, title: str) -> Sequence[Quote]:
             place += 1
             if text not in found and _is_quotable(text, title, opens=number == 0):
                 is_lead = number == 0 and weight >= 1 and all(q.merit < 0.5 for q in found.values())
-                merit = weight * _merit(text, is_lead=is_lead) / (1 + 0.25 * len(found))
+                says_what = bool(_SAYS_WHAT_IT_IS.search(text))
+                merit = weight * _merit(text, is_lead=is_lead, says_what=says_what)
+                merit /= 1 + 0.25 * len(found)
                 leans = bool(_LEANS_ON_CONTEXT.match(text))
                 leans |= number > 0 and text[0].islower()
-                itself = bool(_SAYS_WHAT_IT_IS.search(text)) or (leans and not found and not number)
+                itself = says_what or (leans and not found and not number)
                 found[text] = Quote(text, place, merit, leans and not itself, itself)
             if len(found) == _PER_PAGE:
                 return list(found.values())
@@ -146,9 +148,9 @@ def _calls_to_action() -> re.Pattern[str]:
     )
 
 
-def _merit(text: str, *, is_lead: bool) -> float:
+def _merit(text: str, *, is_lead: bool, says_what: bool) -> float:
     merit = 1.0
-    if _SAYS_WHAT_IT_IS.search(text):
+    if says_what:
         merit = 1.8
     elif _DEFINES.match(text):
         merit = 1.3

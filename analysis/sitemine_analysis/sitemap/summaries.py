@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from sitemine_analysis.pages import Role
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import for_each
 from sitemine_analysis.shelves import Shelf, rows_of
 from sitemine_analysis.sitemap.model import Node
@@ -41,7 +42,8 @@ class Summariser:
         self._site, self._languages, self._vocabulary = site, languages, vocabulary
         name = site.titles.of_site(site.home)
         titles = (f"{title} {name}" for title in site.titles.pages)
-        self._quotes = Shelf(rows_of(Quote), for_each(quotes, zip(site.pages, titles, strict=True)))
+        found = for_each(quotes, zip(site.pages, titles, strict=True))
+        self._quotes = Shelf(rows_of(Quote), tracked("reading sentences", found, len(site)))
         self._stock = min(_STOCK_PAGES, max(2, len(site)))
         texts = ((quote.text for quote in of_page) for of_page in self._quotes)
         self._pages_with = Frequencies(texts, least=self._stock)

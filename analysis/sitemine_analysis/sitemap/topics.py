@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.parents.pointers import section_number
 from sitemine_analysis.sitemap.site import Site
@@ -23,7 +24,8 @@ def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
     from sitemine_analysis.clusters.build import fine_topics
 
     labels: dict[int, str] = {}
-    for run, topics in zip(runs, fine_topics(site.vectors, runs), strict=True):
+    found = zip(runs, fine_topics(site.vectors, runs), strict=True)
+    for run, topics in tracked("dividing long sections", found, len(runs)):
         groups = [group for group in topics if len(group) >= _SMALLEST_TOPIC]
         taken: list[str] = []
         for group in groups if len(groups) > 1 else ():

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.pages import Page
+from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import by_shard
 from sitemine_analysis.text.common import Frequencies
 from sitemine_analysis.text.fields import PROSE, SIGNIFICANCE, Field, field_texts
@@ -172,7 +173,8 @@ def count_terms(
     """Count the fields that `weights` names, each word as often as its field's weight."""
     stock = _stock_texts(pages)
     count = partial(_count_shard, dict(weights), stock)
-    shards = iter(by_shard(count, zip(pages, titles, strict=True)))
+    titled = tracked("counting words", zip(pages, titles, strict=True), len(pages))
+    shards = iter(by_shard(count, titled))
     vocabulary, rows, languages = next(shards, None) or count(())
     for shard in shards:
         rows.extend(shard.rows, vocabulary.absorb(shard.vocabulary))
