@@ -21,6 +21,14 @@ MANIFEST = SHARED / "data" / "sites.json"
 WEBSITE_DATA = SHARED / "data" / "websites"
 WEBSITES = sorted(path.stem for path in WEBSITE_DATA.glob("*.json"))
 CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
+_SERVE_WEBSITE = """
+import signal, sys
+sys.path.insert(0, sys.argv[1])
+from websites import served
+with served(sys.argv[2]) as url:
+    print(url, flush=True)
+    signal.pause()
+"""
 
 
 def sites_tool(manifest: Path, *arguments: str) -> list[str]:
@@ -36,8 +44,12 @@ def sites_tool(manifest: Path, *arguments: str) -> list[str]:
 @contextmanager
 def served(name: str, manifest: Path = MANIFEST) -> Iterator[str]:
     """Serve a site on loopback, without its declared hints if the name ends in `.bare`."""
-    options = ["--port", "0", *(["--bare"] if name.endswith(".bare") else [])]
-    command = sites_tool(manifest, "serve", name.removesuffix(".bare"), *options)
+    if name in WEBSITES:
+        tool = str(SHARED / "tools")
+        command = [sys.executable, "-c", _SERVE_WEBSITE, tool, f"{WEBSITE_DATA / name}.tar.xz"]
+    else:
+        options = ["--port", "0", *(["--bare"] if name.endswith(".bare") else [])]
+        command = sites_tool(manifest, "serve", name.removesuffix(".bare"), *options)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

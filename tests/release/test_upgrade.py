@@ -29,7 +29,7 @@ def site(night):
     more = f'<p>Now <del>24</del><ins>18</ins>.</p></div><meta name="csrf" content="{night}">'
     posts = {f"/{name}": post(name).replace("</p></div>", f"</p>{more}", 1) for name in NAMES}
     byline = '<meta name="author" content="Ada Potter"><meta name="pubdate" content="2024-05-06">'
-    posts["/kiln"] = byline + posts["/kiln"]
+    posts["/kiln"] = byline + posts["/kiln"] + '<img src="/kiln.jpg" alt="The kiln">'
     return {"/": page("Home", *posts), **posts}
 
 
@@ -41,6 +41,9 @@ def test_only_real_edits_are_reported_after_an_upgrade(either, serve, first_rele
     either.sitemine("sql", "SELECT 1")
     assert ("All about kiln", "Ada Potter") in either.rows("SELECT h1, author FROM pages")
     assert "Ada Potter" in either.sitemine("export").stdout
+    assert ("/kiln", "/kiln.jpg", "The kiln") in either.rows(
+        "SELECT page_url, url, alt FROM resources"
+    )
 
     server.routes = site(night=2)
     server.routes["/clay"] = server.routes["/clay"].replace("clay 1a is fired", "clay 1a is dried")

@@ -123,6 +123,14 @@ def test_a_missing_sitemap_does_not_vouch_for_404s_and_a_page_about_404_is_none(
     assert work.column("SELECT url FROM pages WHERE note = 'soft-404'") == ["/gone"]
 
 
+def test_a_site_that_shows_its_home_page_for_any_address_has_soft_404s(work, serve):
+    home = page("Mühle", "/laden", "/weg", "/index.html", body="<p>Wir mahlen seit 1850 Korn.</p>")
+    server = serve({"/": home, "/laden": page("Laden", body="<p>Hier gibt es Mehl.</p>")})
+    server.fallback = home
+    work.sitemine("crawl", server.url)
+    assert work.column("SELECT url FROM pages WHERE note = 'soft-404'") == ["/weg"]
+
+
 def test_a_redirect_loop_is_noted(work, serve):
     server = serve(
         {
