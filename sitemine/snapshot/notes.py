@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sitemine.items import Note
-from sitemine.page.soft_404 import error_page_signature
+from sitemine.page.soft_404 import error_page_signature, unknown_address
 from sitemine.store import Connection, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
@@ -15,7 +15,7 @@ def add_notes(connection: Connection, crawl: Crawl, not_found: bytes | None) -> 
     visits = snapshot.visits(connection, crawl.id)
     pages = [visit for visit in visits if visit.is_page]
     noted = {
-        Note.SOFT_404: _soft_404s(connection, pages, not_found),
+        Note.SOFT_404: _soft_404s(connection, crawl, pages, not_found),
         Note.REDIRECT_LOOP: _in_loops({v.url_id: v.redirect_id for v in visits if v.redirect_id}),
     }
     for note, url_ids in noted.items():
@@ -24,13 +24,15 @@ def add_notes(connection: Connection, crawl: Crawl, not_found: bytes | None) -> 
 
 
 def _soft_404s(
-    connection: Connection, pages: Sequence[Visit], not_found: bytes | None
+    connection: Connection, crawl: Crawl, pages: Sequence[Visit], not_found: bytes | None
 ) -> list[int]:
     contents = snapshot.contents(connection, pages if not_found else [])
+    probed = unknown_address(crawl.site)
+    # A page that is the same for all addresses may have this one's words, as in a link to it.
     alike = [
         page
         for page, c in contents
-        if error_page_signature(page.url, c.title, c.blocks) == not_found
+        if any(error_page_signature(u, c.title, c.blocks) == not_found for u in (page.url, probed))
     ]
     # A site may answer everything with its home page, whose own addresses are no errors.
     homes = {_folder_or_page(page.url) for page in alike if page.is_seed}

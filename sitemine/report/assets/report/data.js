@@ -28,7 +28,10 @@ export const tablePart = (name) =>
     return { ...table, rows: rowsOf(table) };
   });
 
-export const simplified = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// No mark lies among the common signs, and looking for one in any script is slow.
+const withoutMarks = (text) =>
+  /[^\t\n -~\u2010-\u203a]/.test(text) ? text.normalize("NFD").replace(/\p{M}/gu, "") : text;
+export const simplified = (text) => withoutMarks(text).toLowerCase();
 
 export function matcher(query) {
   const words = simplified(query).split(/\s+/).filter(Boolean);

@@ -6,6 +6,7 @@ import { remember, valueOf } from "./place.js";
 
 const ROWS_AT_ONCE = 50;
 const ROWS_BESIDE_OTHER_TABLES = 10;
+const ROWS_PREPARED_AT_ONCE = 1000;
 const byText = new Intl.Collator("en", { numeric: true }).compare;
 
 function sorted(rows, column, isDescending) {
@@ -50,6 +51,13 @@ export function table({ noun, rows, columns, facets = [], key = "", empty, leftO
       );
     }
     return texts.get(row);
+  }
+
+  // So that the first filter is as quick as the next.
+  function prepareTexts(from = 0) {
+    if (!scroller.isConnected || from >= rows.length) return;
+    rows.slice(from, from + ROWS_PREPARED_AT_ONCE).forEach(textOf);
+    setTimeout(prepareTexts, 0, from + ROWS_PREPARED_AT_ONCE);
   }
 
   function choose() {
@@ -144,6 +152,7 @@ export function table({ noun, rows, columns, facets = [], key = "", empty, leftO
   const hasFilters = rows.length > 5 || ["q", ...facets.map(({ name }) => name)].some(get);
   choose();
   draw();
+  setTimeout(prepareTexts);
   return element(
     "div",
     { className: "table" },
