@@ -9,7 +9,6 @@ from itertools import pairwise
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import vstack
-from scipy.spatial.distance import squareform
 
 from sitemine_analysis.clusters.hierarchical import cut_into
 from sitemine_analysis.clusters.partitions import k_means, membership, refined, renumbered
@@ -20,6 +19,7 @@ _LEVELS = 26
 _RUNS_PER_LEVEL = 4
 _SMALLEST_MEAN_SIZE = 4
 _SHARE_OF_RUNS = 0.55
+_ROWS_AT_ONCE = 256
 
 
 class Consensus:
@@ -48,10 +48,19 @@ class Consensus:
 
 def _linkage(runs: list[np.ndarray], points: np.ndarray) -> np.ndarray:
     """k-means splits a large topic before it parts two small ones, so cosines count too."""
-    groups = vstack([membership(run) for run in runs]).toarray()
-    # One square matrix at a time, since each is as large as all else that is held here.
-    alike = _SHARE_OF_RUNS * squareform(groups.T @ groups, checks=False) / len(runs)
-    del groups
-    alike += (1 - _SHARE_OF_RUNS) * squareform(points @ points.T, checks=False)
-    merges: np.ndarray = linkage((1 - alike).clip(min=0), "average")
+    merges: np.ndarray = linkage(_distances(runs, points), "average")
     return merges
+
+
+def _distances(runs: list[np.ndarray], points: np.ndarray) -> np.ndarray:
+    """The upper half of the matrix, by rows. The whole would be the largest thing in memory."""
+    groups = vstack([membership(run) for run in runs]).T.toarray()
+    distances, end = np.empty(len(points) * (len(points) - 1) // 2), 0
+    for start in range(0, len(points), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        alike = _SHARE_OF_RUNS * (groups[rows] @ groups[start:].T) / len(runs)
+        alike += (1 - _SHARE_OF_RUNS) * (points[rows] @ points[start:].T)
+        half = alike[~np.tri(*alike.shape, dtype=np.bool_)]
+        distances[end : end + len(half)] = (1 - half).clip(min=0)
+        end += len(half)
+    return distances

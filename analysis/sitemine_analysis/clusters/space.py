@@ -11,7 +11,7 @@ DIMENSIONS = 100
 # Few dimensions show broad topics and many show narrow ones, so neighbours are judged at each.
 _SCALES = (15, 30, DIMENSIONS)
 _NEIGHBOURS = 20
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 128
 
 
 def latent_points(terms: csr_array, dimensions: int = DIMENSIONS) -> np.ndarray:

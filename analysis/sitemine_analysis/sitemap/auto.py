@@ -20,6 +20,7 @@ def auto_hierarchy(site: Site, profile: Profile) -> Node:
     survey = Survey(site)
     pairs, features = described_candidates(survey, profile)
     scores = score(features, profile)
+    del features
     parents = reunited(site, pairs, scores, best_parents(pairs, scores, survey.home))
     children = _children(parents, survey.home)
     order = AuthorsOrder(site, survey.listed)
@@ -27,13 +28,18 @@ def auto_hierarchy(site: Site, profile: Profile) -> Node:
     for later, first in survey.sequels.items():
         sequels[first].append(later)
 
-    def node(page: int) -> Node:
+    downward = [survey.home]
+    for page in downward:
+        downward += children.get(page, ())
+    nodes: dict[int, Node] = {}
+    for page in reversed(downward):
         leader = page if page < len(site) else None
-        below = [node(child) for child in order.sorted(children[page], parent=leader)]
-        pages = () if leader is None else (page, *sequels[page])
-        return Node(leader=leader, pages=pages, children=under_headings(survey, leader, below))
-
-    return node(survey.home)
+        below = [nodes.pop(child) for child in order.sorted(children.get(page, ()), parent=leader)]
+        pages = () if leader is None else (page, *sequels.get(page, ()))
+        nodes[page] = Node(
+            leader=leader, pages=pages, children=under_headings(survey, leader, below)
+        )
+    return nodes[survey.home]
 
 
 def described_candidates(survey: Survey, profile: Profile) -> tuple[Candidates, Features]:

@@ -188,13 +188,8 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
     from_folder = values_at(survey.listed_of_folder, folder[child], parent)
     same = folder[child] == folder[parent]
     archives = np.array([is_archive(steps) for steps in routes])
-    above = np.array(
-        [
-            routes[c][: len(routes[p])] == routes[p]
-            for c, p in zip(child.tolist(), parent.tolist(), strict=True)
-        ],
-        bool,
-    )
+    both = zip(map(routes.__getitem__, child), map(routes.__getitem__, parent), strict=True)
+    above = np.fromiter((low[: len(high)] == high for low, high in both), bool, len(child))
     clicks = survey.clicks
     is_outsider = ~above & (depths[parent] >= depths[child])
     return {
