@@ -10,9 +10,7 @@ from sitemine.page.decoding import decode_as
 from sitemine.store.blobs import unpack
 from sitemine.store.rows import as_json, chunks, insert_rows, placeholder
 from sitemine.store.schema import (
-    bodies,
     document_links,
-    documents,
     fetches,
     frontier,
     link_checks,
@@ -87,12 +85,12 @@ def fragments(connection: Connection, crawl_id: int) -> dict[int, set[str]]:
 
 
 def html_of(connection: Connection, document_id: int) -> str:
-    query = (
-        select(bodies.c.html, bodies.c.encoding)
-        .join(documents)
-        .where(documents.c.id == document_id)
-    )
-    blob, encoding = connection.execute(query).one()
+    # Asked for every page, and building the statement would take longer than running it.
+    blob, encoding = connection.exec_driver_sql(
+        "SELECT html, encoding FROM bodies JOIN documents ON body_id = bodies.id "
+        f"WHERE documents.id = {placeholder(connection)}",
+        (document_id,),
+    ).one()
     return decode_as(unpack(blob), encoding)
 
 

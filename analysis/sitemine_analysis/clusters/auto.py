@@ -9,6 +9,8 @@ from sitemine_analysis.clusters.consensus import Consensus
 from sitemine_analysis.clusters.halves import has_topics, try_halves
 from sitemine_analysis.clusters.levels import Levels
 from sitemine_analysis.clusters.partitions import centroids, refined, renumbered
+from sitemine_analysis.clusters.space import one_thread
+from sitemine_analysis.shards import one_by_one
 from sitemine_analysis.text.vectors import pages_per_term
 
 SAMPLE = 3000
@@ -32,20 +34,26 @@ class Topics(NamedTuple):
 def auto_topics(terms: csr_array, points: np.ndarray, k: int | None) -> Topics:
     """Of two or more pages. The sample is the first of them."""
     size = max(SAMPLE, k or 0)
-    consensus = Consensus(points[:size])
-    trial = try_halves(terms[:size], consensus.counts)
+    [(broad, fine, are_real)] = one_by_one(_topics_of_sample, [(terms[:size], points[:size], k)])
+    broad = _spread(points, broad)
+    return Topics(broad, _within(points, broad, _spread(points, fine)), are_real)
+
+
+@one_thread()
+def _topics_of_sample(terms: csr_array, points: np.ndarray, k: int | None) -> Topics:
+    consensus = Consensus(points)
+    trial = try_halves(terms, consensus.counts)
     levels = Levels(consensus, trial)
     merits = levels.merits()
     count = k or consensus.counts[merits.argmax()]
     broad = consensus.cut(count)
     if not k:
-        broad = _without_scraps(consensus.points, _rejoined(terms, consensus.points, broad))
+        broad = _without_scraps(points, _rejoined(terms, points, broad))
     is_finer = consensus.counts >= _TIMES_AS_MANY * (broad.max() + 1)
     fine = levels.partitions[(merits * is_finer).argmax()] if is_finer.any() else broad
-    broad = _spread(points, broad)
     # A few pages cannot show that they have no topics.
-    are_real = len(points) < _FEWEST_TO_DOUBT or has_topics(terms[:size], consensus.counts, trial)
-    return Topics(broad, _within(points, broad, _spread(points, fine)), are_real)
+    are_real = len(points) < _FEWEST_TO_DOUBT or has_topics(terms, consensus.counts, trial)
+    return Topics(broad, fine, are_real)
 
 
 def is_divisible(terms: csr_array, pages: np.ndarray, parts: int) -> bool:

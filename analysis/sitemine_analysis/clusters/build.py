@@ -4,7 +4,6 @@ from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
-from threadpoolctl import ThreadpoolController
 
 from sitemine_analysis.clusters import hierarchical
 from sitemine_analysis.clusters.auto import SAMPLE, auto_topics, is_divisible
@@ -20,7 +19,7 @@ from sitemine_analysis.clusters.model import (
 )
 from sitemine_analysis.clusters.partitions import fitting, members
 from sitemine_analysis.clusters.sections import Sections
-from sitemine_analysis.clusters.space import blended_points, latent_points
+from sitemine_analysis.clusters.space import blended_points, latent_points, one_thread
 from sitemine_analysis.clusters.threshold import threshold_groups
 from sitemine_analysis.dig.paths import SharedPaths
 from sitemine_analysis.pages import Page, Role
@@ -32,7 +31,6 @@ _SMALL_CORPUS = 50
 _SMALLEST_CHILD = 3
 _FEWEST_TO_SPLIT = 4
 _FEWEST_TERMS_OF_LISTING = 25
-_THREADS = ThreadpoolController()
 
 _Topic = tuple[np.ndarray, list[np.ndarray]]
 """The pages of a topic, and those of each of its finer topics."""
@@ -142,8 +140,7 @@ def _auto(
     pages = pages[rows]
     if len(pages) < (2 if k else _FEWEST_TO_SPLIT):
         return [(np.sort(pages), [])] if len(pages) else [], True
-    # More threads would mostly wait for each other.
-    with _THREADS.limit(limits=1):
+    with one_thread():
         points = blended_points(terms, paths.of(pages), SAMPLE) if paths else latent_points(terms)
         broad, fine, are_real = auto_topics(terms, points, k)
     if not (are_real or k):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from sitemine_analysis.text.vectors import PageVectors
 
 LONGEST_PHRASE = 4
 _PAGES_KEPT = 256
+_WORDS_KEPT = 1 << 16
 _PHRASES_READ = 90
 _WORDS_READ = 60
 _CHARACTERS_READ = 4000
@@ -56,7 +57,10 @@ class PhraseReader:
 
     def __init__(self, vectors: PageVectors) -> None:
         self._vectors = vectors
-        self._vocabulary = vectors.terms.vocabulary
+        term_of = vectors.terms.vocabulary.term_of
+        self._term_finder = cache(
+            lambda language: lru_cache(_WORDS_KEPT)(partial(term_of, language=language))
+        )
         self._phrases = lru_cache(_PAGES_KEPT)(self._read_phrases)
         self._texts = lru_cache(_PAGES_KEPT)(lambda page: list(self._read_texts(page)))
 
@@ -103,13 +107,13 @@ class PhraseReader:
                 return
 
     def _read_phrases(self, page: int) -> list[_Phrase]:
-        vectors, language = self._vectors, self._vectors.terms.languages[page]
+        vectors, term_of = self._vectors, self._term_finder(self._vectors.terms.languages[page])
         prose, title = _prose(vectors.pages[page]), vectors.own_titles[page]
         phrases = page_phrases(prose, title, vectors.fields, vectors.terms.stock)
         return [
             _Phrase(
                 words,
-                [*self._vocabulary.terms_of(words[:_WORDS_READ], language), None],
+                [*map(term_of, words[:_WORDS_READ]), None],
                 field in (Field.TITLE, Field.KEYWORDS),
             )
             for words, field in islice(phrases, _PHRASES_READ)

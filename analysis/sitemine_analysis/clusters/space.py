@@ -1,9 +1,13 @@
 """The space in which topics are looked for: latent semantic analysis, and nearest neighbours."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import ThreadpoolController
 
 from sitemine_analysis.dig.paths import SharedPaths
 
@@ -12,6 +16,14 @@ DIMENSIONS = 100
 _SCALES = (15, 30, DIMENSIONS)
 _NEIGHBOURS = 20
 _ROWS_AT_ONCE = 128
+_THREADS = ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """More would mostly wait for each other, and might round otherwise on another machine."""
+    with _THREADS.limit(limits=1):
+        yield
 
 
 def latent_points(terms: csr_array, dimensions: int = DIMENSIONS) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from sitemine_analysis.addresses import index_folder, is_archive, natural_key, readable, route
+from sitemine_analysis.addresses import index_folder, is_archive, readable, route
 from sitemine_analysis.pages import Kind, Page
 from sitemine_analysis.sitemap.model import DEEPEST, Section
 from sitemine_analysis.sitemap.trails import declared_trail
@@ -64,17 +64,14 @@ class Guide:
     def places(self, urls: Collection[str]) -> dict[str, Place]:
         leaders = {url: self._leader(url) for url in urls}
         titles, site_name = self._titles()
-        sections = {
-            url: titles[leader] if leader else self._bare_folder(url) or site_name
-            for url, leader in leaders.items()
-        }
-        in_order = sorted(urls, key=lambda url: natural_key(leaders[url] or url))
-        names = dict.fromkeys([site_name, *map(sections.__getitem__, in_order)])
-        ranks = {name: rank for rank, name in enumerate(names)}
-        return {
-            url: Place(titles.get(url, ""), name, ranks[name], self._pages_led(url))
-            for url, name in sections.items()
-        }
+        ranks = {url: rank for rank, url in enumerate(self._listers, 1)}
+
+        def place(url: str, leader: str | None) -> Place:
+            section = titles[leader] if leader else self._bare_folder(url)
+            rank = ranks.get(leader or "", len(ranks) + 1) if section else 0
+            return Place(titles.get(url, ""), section or site_name, rank, self._pages_led(url))
+
+        return {url: place(url, leader) for url, leader in leaders.items()}
 
     def _read_contents(self) -> dict[str, str]:
         """The page that first lists each, among the pages nearest the home page."""

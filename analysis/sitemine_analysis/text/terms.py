@@ -100,16 +100,6 @@ class Vocabulary:
             term = self._numbers.get(language.term(word.lower()) or "")
         return None if term == _NO_TERM else term
 
-    def terms_of(self, words: Sequence[str], language: Language) -> list[int | None]:
-        """As `term_of` for each, and quicker."""
-        known = self._of_word[language.code]
-        return [
-            (None if term == _NO_TERM else term)
-            if (term := known.get(word)) is not None
-            else self.term_of(word, language)
-            for word in words
-        ]
-
     def _add(self, word: str, language: Language) -> int:
         stem = language.term(word.lower())
         return _NO_TERM if stem is None else self._number(stem, word)
