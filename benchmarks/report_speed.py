@@ -1,6 +1,7 @@
 """The report's size, and how long Chromium takes to open, filter, sort and search it."""
 
 import argparse
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -31,7 +32,7 @@ def steps(tab: Page, report: Path) -> Iterator[tuple[str, Callable[[], object]]]
     def search() -> None:
         show("search", "input")
         view.get_by_role("searchbox").fill("bal")
-        view.locator("mark").first.wait_for()
+        view.get_by_text(re.compile(r"^[\d,]+ pages?$")).first.wait_for()
 
     yield "open at the table of pages", lambda: show("pages", "tbody tr")
     yield "first filter", lambda: view.get_by_role("searchbox").evaluate(_TYPE, "a")

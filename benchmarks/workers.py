@@ -16,6 +16,7 @@ import psycopg
 
 from benchmarks import made_up_site
 from benchmarks.costs import crawl
+from sitemine.page.urls import host_key
 from sitemine.store.database import Database
 from sitemine.store.postgres import lock_key
 from training import real_sites
@@ -23,7 +24,7 @@ from training import real_sites
 PAGES, LATENCY = 4000, 0.2
 _SAMPLE = """
 SELECT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND granted
-               AND (classid::bigint << 32 | objid::bigint) = %s),
+               AND mode = 'ExclusiveLock' AND (classid::bigint << 32 | objid::bigint) = ANY(%s)),
        EXISTS (SELECT FROM frontier WHERE state = 'queued')
 """
 _SAMPLE_SECONDS = 0.02
@@ -45,6 +46,7 @@ def scratch_database(server: str) -> Iterator[str]:
 def measure(server: str, url: str, workers: int, *, per_host: int, per_worker: int) -> str:
     limits = ("--concurrency", per_host, "-s", f"CONCURRENT_REQUESTS={per_worker}")
     locked = finishing = 0.0
+    keys = [lock_key("write"), lock_key(f"host {host_key(url)}")]
     with (
         scratch_database(server) as db,
         psycopg.connect(db, autocommit=True) as watcher,
@@ -54,7 +56,7 @@ def measure(server: str, url: str, workers: int, *, per_host: int, per_worker: i
         start = last = time.monotonic()
         runs = [threads.submit(crawl, url, db, *limits) for _ in range(workers)]
         while wait(runs, timeout=_SAMPLE_SECONDS).not_done:
-            is_locked, has_queue = watcher.execute(_SAMPLE, [lock_key("write")]).fetchall()[0]
+            is_locked, has_queue = watcher.execute(_SAMPLE, [keys]).fetchall()[0]
             step, last = time.monotonic() - last, time.monotonic()
             locked += step * (is_locked and has_queue)
             finishing += step * (is_locked and not has_queue)
