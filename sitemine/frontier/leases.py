@@ -8,7 +8,6 @@ from uuid import uuid4
 
 from sitemine.errors import SitemineError
 from sitemine.frontier.queue import Frontier
-from sitemine.page.urls import host_key
 from sitemine.store import Connection, crawls, leases, queue
 from sitemine.store.crawls import Crawl, SnapshotCounts, State
 from sitemine.store.database import Database
@@ -81,7 +80,7 @@ class SharedFrontier(Frontier):
 
     def hand_back(self, database: Database) -> SnapshotCounts | None:
         """As `counts_if_ended`, once the connection is lost. It frees this worker's URLs too."""
-        with database.write(host_key(self.crawl.site)) as connection:
+        with database.write(self.crawl.site) as connection:
             leases.release(connection, self._worker)
             return self._counts_if_ended(connection)
 

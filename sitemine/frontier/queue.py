@@ -16,7 +16,6 @@ from sitemine.frontier.scope import Scope
 from sitemine.frontier.traps import Traps
 from sitemine.items import Fetched, ParsedResponse
 from sitemine.page.actions import action_in, is_login_address
-from sitemine.page.urls import host_key
 from sitemine.reasons import BY_RULE, DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.finish import finish_snapshot
 from sitemine.store import Connection, crawls, earlier, queue
@@ -113,7 +112,7 @@ class Frontier:
         }
         if self._source in (Source.CRAWL, Source.IMPORT):
             lock_site(self._database, site, shared=self._source == Source.CRAWL)
-        with self._database.write(host_key(site)) as connection:
+        with self._database.write(site) as connection:
             found = crawls.unfinished(connection, site, self._source) if resume else None
             if found and json.loads(found.options).get("is_list", False) != rules.is_list:
                 found = None
@@ -394,7 +393,7 @@ class Frontier:
         self.writer.forget_ids()
         self.traps.forget_pages()
         leftover = _LEFTOVER_REASONS.get(self._source, Reason.MAX_PAGES)
-        with self._database.rework(host_key(self.scope.site)) as connection:
+        with self._database.rework(self.scope.site) as connection:
             if (limit := self._limits.depth_limit) is not None:
                 queue.skip_queued(
                     connection, self.crawl.id, Reason.DEPTH_LIMIT, from_depth=limit + 1

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,6 +14,7 @@ from sqlalchemy import Connection, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
+from sitemine.page.urls import host_key
 from sitemine.store import migrate
 from sitemine.store.backend import LOST, Access, Backend
 from sitemine.store.sqlite import SqliteFile
@@ -54,13 +56,13 @@ class Database:
         """A transaction that sees one state of the database, even during a crawl."""
         return self._transaction(Access(writes=False))
 
-    def write(self, host: str = "") -> AbstractContextManager[Connection]:
-        """A transaction that takes its turn. It names the `host` whose snapshot it adds to."""
-        return self._transaction(Access(writes=True, host=host))
+    def write(self, site: str = "") -> AbstractContextManager[Connection]:
+        """A transaction that takes its turn. It names the `site` whose snapshot it adds to."""
+        return self._transaction(Access(writes=True, host=_host_of(site)))
 
-    def rework(self, host: str) -> AbstractContextManager[Connection]:
-        """A long transaction on one host's stored pages. A server lets other hosts' go on."""
-        return self._transaction(Access(writes=True, host=host, only_host=True))
+    def rework(self, site: str) -> AbstractContextManager[Connection]:
+        """A long transaction on one site's stored pages. A server lets other hosts go on."""
+        return self._transaction(Access(writes=True, host=_host_of(site), only_host=True))
 
     async def successor(self, is_wanted: Callable[[], bool]) -> "Database":
         """A connection in place of this lost one, without its locks. All who ask get the same."""
@@ -150,6 +152,11 @@ class Database:
             with self.write() as connection:
                 migrate.upgrade(connection)
             self._backend.finish_migration()
+
+
+def _host_of(site: str) -> str:
+    """The snapshot of a search is named after its query, and stands for itself."""
+    return host_key(site) if re.match(r"https?://[^/]+/", site) else site
 
 
 def _backend_of(name: str, *, create: bool) -> Backend:

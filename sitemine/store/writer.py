@@ -13,7 +13,6 @@ from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document
 from sitemine.page.resources import Resource
 from sitemine.page.scoring import score_pages
-from sitemine.page.urls import host_key
 from sitemine.store import blobs, queue, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -148,7 +147,7 @@ class SnapshotWriter:
             scored = score_pages([page.for_scoring for page in pages])
             scores = {page.digest: found for page, found in zip(pages, scored, strict=True)}
             try:
-                with self._database.write(host_key(self._crawl.site)) as connection:
+                with self._database.write(self._crawl.site) as connection:
                     self._write(connection, pages, scores)
             except BaseException:
                 # Some of the ids may belong to rows that were rolled back.

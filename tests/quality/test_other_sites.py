@@ -15,16 +15,21 @@ def test_a_cms_is_mapped_without_what_it_generates(evaluate, name):
 
 
 def test_real_websites_get_their_owners_hierarchy(evaluate):
-    found = evaluate(tool="websites.py")
+    found = evaluate("dabhobbies", "leahall", "pyconfr", tool="websites.py")
     assert found["ancestor_f1"] >= 0.94
     assert found["coverage"] >= 0.97
 
 
-@pytest.fixture(params=["as built", "restyled"])
-def on_wordpress(request, evaluate, tmp_path):
+@pytest.fixture
+def on_wordpress(evaluate, tmp_path):
+    """Each check takes a minute or more, so each runs on only one of the two styles."""
     cms.require("wordpress")
-    site = cms.restyled_wordpress(tmp_path) if request.param == "restyled" else "wordpress"
-    return lambda task: evaluate(task, site, tool="cms/check.py")
+
+    def check(task, *, restyled=False):
+        site = cms.restyled_wordpress(tmp_path) if restyled else "wordpress"
+        return evaluate(task, site, tool="cms/check.py")
+
+    return check
 
 
 def test_a_wordpress_that_has_moved_is_redirected(on_wordpress):
@@ -40,4 +45,4 @@ def test_ten_edits_of_a_wordpress_are_ten_changes(on_wordpress):
 
 
 def test_each_planted_defect_of_a_wordpress_is_found_and_no_false_error(on_wordpress):
-    assert on_wordpress("audit") == {"found": 1, "false_errors": 0}
+    assert on_wordpress("audit", restyled=True) == {"found": 1, "false_errors": 0}

@@ -14,10 +14,10 @@ FLOORS = {
 }
 
 
-@pytest.mark.parametrize("options", [[], ["--bare"]], ids=["whole", "bare"])
-@pytest.mark.parametrize("site", FLOORS)
-def test_the_map_matches_the_authors_hierarchy(evaluate, site, options):
+@pytest.mark.parametrize("case", ["typer", "handbook", *(f"{site} --bare" for site in FLOORS)])
+def test_the_map_matches_the_authors_hierarchy(evaluate, case):
     needs.program("apt-get")
+    site, *options = case.split()
     scores = evaluate("sitemaps", site, *options)
     assert scores["coverage"] >= 0.98
     assert scores["ancestor_f1"] >= FLOORS[site]

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from sitemine.page.urls import host_key
 from sitemine.store.database import Database
 from tests.support.daemons import until
 from tests.support.kills import tangled_site
@@ -142,10 +141,10 @@ def test_a_worker_that_waits_for_the_database_can_be_stopped(
 def test_a_site_that_is_being_finished_holds_up_only_its_own_host(postgres_work, serve):
     server = serve(flat_site(3))
     with Database(postgres_work.db, create=True) as database:
-        with database.rework("large.example"):
+        with database.rework("https://large.example/"):
             postgres_work.scrapy(server.url)
             assert len(postgres_work.pages) == 4
-        with database.rework(host_key(f"{server.url}/")):
+        with database.rework(f"{server.url}/"):
             worker = postgres_work.start("scrapy", "crawl", "site", "-a", f"url={server.url}")
             until(lambda: postgres_work.rows("SELECT 1 FROM pg_locks WHERE NOT granted"))
         succeed([worker])
