@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, exists, select
 
 from sitemine.page.decoding import decode_as
-from sitemine.store.blobs import unpack
 from sitemine.store.rows import as_json, chunks, insert_rows, placeholder
 from sitemine.store.schema import (
     document_links,
@@ -17,7 +16,7 @@ from sitemine.store.schema import (
     sitemap_entries,
     urls,
 )
-from sitemine.store.snapshot import Visit
+from sitemine.store.snapshot import Visit, body_of_document
 
 
 class Inlink(NamedTuple):
@@ -85,13 +84,7 @@ def fragments(connection: Connection, crawl_id: int) -> dict[int, set[str]]:
 
 
 def html_of(connection: Connection, document_id: int) -> str:
-    # Asked for every page, and building the statement would take longer than running it.
-    blob, encoding = connection.exec_driver_sql(
-        "SELECT html, encoding FROM bodies JOIN documents ON body_id = bodies.id "
-        f"WHERE documents.id = {placeholder(connection)}",
-        (document_id,),
-    ).one()
-    return decode_as(unpack(blob), encoding)
+    return decode_as(*body_of_document(connection, document_id))
 
 
 def unfetched(

@@ -131,8 +131,16 @@ def texts(
 
 def body_of(connection: Connection, page: Visit) -> tuple[bytes, str]:
     """The bytes as they were served, and their encoding."""
-    query = select(*bodies.c["html", "encoding"]).join(documents)
-    blob, encoding = connection.execute(query.where(documents.c.id == page.document_id)).one()
+    return body_of_document(connection, page.document_id)
+
+
+def body_of_document(connection: Connection, document_id: int | None) -> tuple[bytes, str]:
+    # Asked for every page, and building the statement would take longer than running it.
+    blob, encoding = connection.exec_driver_sql(
+        "SELECT html, encoding FROM bodies JOIN documents ON body_id = bodies.id "
+        f"WHERE documents.id = {placeholder(connection)}",
+        (document_id,),
+    ).one()
     return unpack(blob), encoding
 
 

@@ -47,8 +47,6 @@ class DocumentIndexGraph:
         self.phrases[url] = tuple(phrases)
         places: dict[tuple[str, str], list[tuple[int, int]]] = {}
         for number, (words, _) in enumerate(self.phrases[url]):
-            if len(words) == 1:
-                self.graph.add_node(words[0])
             for position in range(len(words) - 1):
                 places.setdefault((words[position], words[position + 1]), []).append(
                     (number, position)
