@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import ssl
+from base64 import b64decode
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,7 +18,7 @@ from sitemine.page.dust import DustRules
 from sitemine.page.extraction import as_xpaths
 from sitemine.page.limits import PageLimits
 
-_PEM = re.compile(r"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----", re.A)
+_PEM = re.compile(r"-----BEGIN CERTIFICATE-----([^-]*)")
 _AT_LEAST_ONE = ("CONCURRENT_REQUESTS_PER_DOMAIN", "SITEMINE_LEASE_SECONDS")
 _FRACTIONAL = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "DNS_TIMEOUT", "METAREFRESH_MAXDELAY")
 
@@ -88,15 +89,19 @@ def _name_and_selector(pair: object) -> tuple[str, str]:
     return name.strip(), selector
 
 
-def read_certificates(name: str) -> str | bytes:
-    """The file of SITEMINE_CA_FILE, as PEM text or as DER, which Windows exports."""
+def read_certificates(name: str) -> bytes:
+    """The certificates of SITEMINE_CA_FILE as DER, from PEM text or from what Windows exports."""
     try:
         data = Path(name).expanduser().read_bytes()
         blocks = _PEM.findall(decode_text(data))
-        certificates = "\n".join(blocks) if blocks else data
+        # Only the Base64 is kept, since OpenSSL refuses the indents and line ends of some editors.
+        certificates = b"".join(map(b64decode, blocks)) if blocks else data
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=certificates)
     except (ssl.SSLError, ValueError):
-        raise UsageError(f"SITEMINE_CA_FILE, {name}, holds no PEM or DER certificate.") from None
+        raise UsageError(
+            f"SITEMINE_CA_FILE, {name}, holds no PEM or DER certificate, or a damaged one. "
+            "Export it again."
+        ) from None
     except OSError as error:
         raise UsageError(f"SITEMINE_CA_FILE, {name}, cannot be read: {error.strerror}.") from None
     return certificates

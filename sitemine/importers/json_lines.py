@@ -13,9 +13,10 @@ from sitemine.importers.importer import Importer, Sample
 from sitemine.items import Fetched
 from sitemine.page.decoding import file_encoding
 from sitemine.page.urls import is_web, normalise, resolve
-from sitemine.user_files.files import Warn, name_lines, opened
+from sitemine.user_files.files import Warn, name_lines, not_text, opened
 
 _LAST_COMMA = re.compile(r",\s*}$")
+_NEXT_RECORD = re.compile(r'\n(?={)|},\s*(?={\s*")')
 _SAMPLE_BYTES = 4 << 20
 
 
@@ -26,7 +27,7 @@ class _BadRecordError(Exception):
 def read_json_lines(path: Path, base: str | None, *, warn: Warn, largest: int) -> Iterator[Fetched]:
     problems: defaultdict[str, list[int]] = defaultdict(list)
     with opened(path) as file:
-        for number, record in _records(file):
+        for number, record in _records(_lines(path, file)):
             try:
                 fetched = _as_fetched(record, base)
             except _BadRecordError as problem:
@@ -41,9 +42,9 @@ def read_json_lines(path: Path, base: str | None, *, warn: Warn, largest: int) -
         warn(f"{path}: skipped {name_lines(numbers)}: {problem_text}.")
 
 
-def _records(file: io.BufferedIOBase) -> Iterator[tuple[int, Any]]:
+def _records(texts: Iterator[str]) -> Iterator[tuple[int, Any]]:
     """Each value with its line number; None for a line that is not JSON."""
-    lines = ((number, line) for number, line in enumerate(_lines(file), 1) if line)
+    lines = ((number, line) for number, line in enumerate(texts, 1) if line)
     for number, line in lines:
         if line.startswith("[") or line == "{":
             # An array, or objects spread over several lines: what "save as JSON" gives.
@@ -65,16 +66,20 @@ def _spread_records(lines: list[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
         try:
             record, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError):
-            record, position = None, text.find("\n{", position) + 1 or len(text)
+            following = _NEXT_RECORD.search(text, position)
+            record, position = None, following.end() if following else len(text)
         yield lines[line_index][0], record
 
 
-def _lines(file: io.BufferedIOBase) -> Iterator[str]:
+def _lines(path: Path, file: io.BufferedIOBase) -> Iterator[str]:
     # A whole number of lines, so that no character is cut in two.
     encoding = file_encoding(file.read(_SAMPLE_BYTES) + file.readline())
     file.seek(0)
-    with io.TextIOWrapper(cast(BinaryIO, file), encoding, "replace") as lines:
-        yield from (line.strip("\ufeff\x1a\x1e \t\r\n") for line in lines)
+    with io.TextIOWrapper(cast(BinaryIO, file), encoding) as lines:
+        try:
+            yield from (line.strip("\ufeff\x1a\x1e \t\r\n") for line in lines)
+        except UnicodeDecodeError:
+            raise not_text(path) from None
 
 
 def _parse(line: str) -> Any:

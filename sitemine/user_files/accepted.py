@@ -25,16 +25,21 @@ def as_rows(findings: Iterable[Finding]) -> list[tuple[str, str]]:
 
 def read_accepted(path: Path) -> Accepted:
     """Any table with the columns `kind` and `url` will do, such as an audit's own."""
+    sheets = []
     for table in read_tables(path):
         rows = [(number, cells) for number, cells in table if any(cells)]
         for at, (_, cells) in enumerate(rows):
             header = [cell.lower() for cell in cells]
             if set(COLUMNS) <= set(header):
                 named = {n: dict(zip(header, row, strict=False)) for n, row in rows[at + 1 :]}
-                return _read_rows(path, named)
-    raise SitemineError(
-        f"{path} lacks the columns kind and url. Make it with: sitemine audit --write-accepted FILE"
-    )
+                sheets.append(_read_rows(path, named))
+                break
+    if not sheets:
+        raise SitemineError(
+            f"{path} lacks the columns kind and url. "
+            "Make it with: sitemine audit --write-accepted FILE"
+        )
+    return {key for sheet in sheets for key in sheet}
 
 
 def _read_rows(path: Path, rows: dict[int, dict[str, str]]) -> Accepted:

@@ -2,16 +2,18 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sitemine.errors import SitemineError
-from sitemine.page.decoding import decode_text
+from sitemine.page.decoding import file_encoding
 
 Warn = Callable[[str], None]
 
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.M)
 _LISTED_LINES = 10
 _LARGEST_TEXT = 64 << 20
 
@@ -38,7 +40,24 @@ def read_text(path: Path) -> str:
         data = file.read(_LARGEST_TEXT + 1)
     if len(data) > _LARGEST_TEXT:
         raise SitemineError(f"{path} is over {_LARGEST_TEXT >> 20} MiB. Check the name.")
-    return decode_text(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    return as_text(path, data)
+
+
+def as_text(path: Path, data: bytes) -> str:
+    """The text in a file's bytes, without the fence that a copy from a manual keeps."""
+    try:
+        text = data.decode(file_encoding(data)).removeprefix("\ufeff").rstrip("\x1a\0")
+    except UnicodeDecodeError:
+        raise not_text(path) from None
+    if "\0" in text or text.startswith("{\\rtf"):
+        raise not_text(path)
+    return _FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def not_text(path: Path) -> SitemineError:
+    return SitemineError(
+        f"{path} is not plain text, or its encoding is mixed or unknown. Save it as UTF-8 text."
+    )
 
 
 def name_lines(numbers: list[int]) -> str:

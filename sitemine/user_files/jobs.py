@@ -29,6 +29,7 @@ _KINDS: dict[str, tuple[type, ...]] = {
     _PAIRS: (dict, list, str),
     _TEXTS_OR_TABLE: (dict, list, str),
 }
+_PATHS = ("db", "out", "urls", "profile", "pins")
 _OF_FILE = {"db": "text", "timezone": "text", "jobs": "a table"}
 _OF_ANY_JOB = {"cron": "text", "out": "text", "timeout_minutes": "a number", "settings": "a table"}
 # Each is the command's option of the same name.
@@ -169,6 +170,11 @@ def _check(table: dict[str, Any], kinds: Mapping[str, str], where: str) -> None:
             wanted = kinds[key] + " above that" * is_negative
             shown = "…" if key in _LOGIN_SETTINGS else repr(value)
             raise UsageError(f"{where} has {key} = {shown}, but it must be {wanted}.")
+        # In double quotes, TOML reads the \n of lists\new.txt as a line break.
+        if key in _PATHS and re.search(r"[\b\t\n\f\r]", value):
+            raise UsageError(
+                f"{where} has {key} = {value!r}. Put a Windows path in 'single quotes'."
+            )
 
 
 def _absolute(db: str, folder: Path) -> str:

@@ -9,13 +9,18 @@ from typing import Any
 from sitemine.errors import UsageError
 from sitemine.page.decoding import one_line
 from sitemine.user_files.files import read_text
+from sitemine.user_files.tables import WITH_SCHEME, as_cell
 from sitemine.user_files.toml import check_keys, read_toml
 from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.profile import Profile
 
 _PIN_TABLES = ("parents", "titles", "summaries", "roles")
-_LINE = re.compile(r"(?P<indent>\s*)(?P<hashes>#*)\s*(?P<bullet>[-*+•]\s+)?(?P<text>.*)")
-_MARKDOWN_LINK = re.compile(r"\[(?:\\.|[^\]\\])*\]\(([^)\s]+)\)")
+# A spreadsheet indents by empty cells.
+_LINE = re.compile(
+    r"(?P<indent>[\s,;]*)(?P<hashes>#*)\s*(?P<bullet>(?:[-*+•]|\d+[.)])\s+)?(?P<text>.*)"
+)
+_MARKDOWN_LINK = re.compile(r"\[(?:\\.|[^\]\\])*\]\(((?:[^()\s]|\([^()\s]*\))+)(?: [^)]*)?\)")
+_SECOND_URL = re.compile(r"[\s,;]https?://", re.I)
 
 Example = tuple[str, str | None]
 """The addresses of a page and of its leader, which is None for the root."""
@@ -47,10 +52,9 @@ def read_pins(path: Path) -> dict[str, dict[str, str]]:
 def read_examples(path: Path) -> list[Example]:
     """From a map as JSON or Markdown, or from an outline of addresses."""
     text = read_text(path)
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
-        found = list(
-            _of_map(json.loads(text)["root"]) if text.lstrip()[:1] == "{" else _of_outline(text)
-        )
+        found = list(_of_map(json.loads(text)["root"]) if is_json else _of_outline(path, text))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise UsageError(f"{path} is not a map as `sitemine map` prints it: {error}.") from None
     if not found:
@@ -70,22 +74,26 @@ def _of_map(node: Any, above: str | None = None, *, is_root: bool = True) -> Ite
         yield from _of_map(child, above, is_root=False)
 
 
-def _of_outline(text: str) -> Iterator[Example]:
+def _of_outline(path: Path, text: str) -> Iterator[Example]:
     """A line is under the nearest one that is indented less, or else under its group's first."""
     is_markdown = _MARKDOWN_LINK.search(text) is not None
     above: list[tuple[float, str | None]] = []
-    for line in text.expandtabs(4).split("\n"):
+    for number, line in enumerate(text.expandtabs(4).split("\n"), 1):
         parts = _LINE.match(line)
         assert parts
-        if not parts["text"].strip(" ,;"):
+        if not (entry := as_cell(parts["text"])):
             above = above if is_markdown else []
             continue
         if is_markdown and not (parts["hashes"] or parts["bullet"]):
             continue
-        link = _MARKDOWN_LINK.match(parts["text"])
-        url = (link[1] if link else None) if is_markdown else parts["text"].split()[0].strip('",;')
         if parts["hashes"] and not is_markdown:
             continue
+        if not is_markdown and _SECOND_URL.search(entry):
+            raise UsageError(f"{path}, line {number}, has several URLs. Put one on each line.")
+        link = _MARKDOWN_LINK.search(entry)
+        url: str | None = as_cell(link[1] if link else entry.split()[0].strip('",;'))
+        if is_markdown and not (link or WITH_SCHEME.match(entry)):
+            url = None
         rank = len(parts["hashes"]) - 10 if parts["hashes"] else len(parts["indent"])
         while above and above[-1][0] >= rank:
             above.pop()

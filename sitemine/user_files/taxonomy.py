@@ -1,17 +1,19 @@
 """Concept and instance pairs, from a table of them or from WordNet."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from sitemine.errors import SitemineError
+from sitemine.page.decoding import one_line
 from sitemine.user_files.files import Warn, name_lines, opened
-from sitemine.user_files.tables import read_tables
+from sitemine.user_files.tables import EXCEL_ERROR, is_remark, read_tables
 
 _CONCEPT_HEADERS = {"concept", "category", "class", "type", "hypernym"}
 _INSTANCE_HEADERS = {"instance", "item", "name", "entity", "hyponym"}
-_NOT_A_NAME = re.compile(r"[<>{}]|.{120}")
+_NOT_A_NAME = re.compile(rf"[<>{{}}]|.{{120}}|{EXCEL_ERROR.pattern}")
 # Further up, everything is an object or an entity.
 _WORDNET_LEVELS = 8
 _WORDNET_TOP = 3
@@ -26,7 +28,7 @@ def read_pairs(path: Path, *, warn: Warn) -> Iterator[tuple[str, str]]:
 def _listed_pairs(path: Path, warn: Warn) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
     unread = []
-    for rows in read_tables(path):
+    for rows in read_tables(path, links=False):
         columns = None
         for number, cells in rows:
             lower = [cell.lower() for cell in cells]
@@ -38,11 +40,13 @@ def _listed_pairs(path: Path, warn: Warn) -> list[tuple[str, str]]:
             if all(named):
                 columns = (named[0][0], named[1][0])
                 continue
-            pair = [cells[at] for at in columns or filled[:2] if at in filled]
+            if not filled or is_remark(cells[0]):
+                continue
+            pair = [_as_name(cells[at]) for at in columns or filled[:2] if at in filled]
             # Any text has commas in it.
             if len(pair) == 2 and not _NOT_A_NAME.search("\n".join(pair)):
                 pairs.append((pair[0], pair[1]))
-            elif filled and not cells[0].startswith("#"):
+            else:
                 unread.append(number)
     if len(pairs) < max(1, len(unread) / 3):
         raise SitemineError(
@@ -51,6 +55,11 @@ def _listed_pairs(path: Path, warn: Warn) -> list[tuple[str, str]]:
     if unread:
         warn(f"{path}: no pair of plain names on {name_lines(unread)}.")
     return pairs
+
+
+def _as_name(cell: str) -> str:
+    """macOS stores an accent apart from its letter, and pages do not."""
+    return unicodedata.normalize("NFC", one_line(cell))
 
 
 def _wordnet_pairs(path: Path) -> Iterator[tuple[str, str]]:

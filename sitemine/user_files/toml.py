@@ -1,6 +1,5 @@
 """Read a TOML file as people save it, and name its mistakes."""
 
-import re
 import tomllib
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
@@ -20,8 +19,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         problem = error
     try:
-        # Word processors curl quotes and harden spaces, and a copy from a manual keeps its fence.
-        return tomllib.loads(re.sub("(?m)^```.*", "", text.translate(_CURLY_QUOTES)))
+        # Word processors curl quotes and harden spaces.
+        return tomllib.loads(text.translate(_CURLY_QUOTES))
     except (tomllib.TOMLDecodeError, RecursionError):
         hint = " Put a Windows path in 'single quotes'." if "\\" in text else ""
         raise UsageError(f"{path} is not valid TOML: {problem}.{hint}") from None

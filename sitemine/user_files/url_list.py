@@ -8,24 +8,27 @@ from pathlib import Path
 from sitemine.errors import SitemineError, UsageError
 from sitemine.frontier.seeds import Seed, read_seed
 from sitemine.user_files.files import Warn, name_lines
-from sitemine.user_files.tables import WITH_SCHEME, Row, read_tables
+from sitemine.user_files.tables import URL_HEADERS, WITH_SCHEME, Row, is_remark, read_tables
 
 _WITHOUT_SCHEME = re.compile(
     r"(?:(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--\w+)|localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]\S*)?"
 )
-_URL_HEADERS = ("url", "urls", "address", "link", "links", "page", "website", "site", "seed", "loc")
+_BETWEEN_URLS = re.compile(r"[,;]?\s+(?=https?://)", re.I)
 
 
 def read_url_list(path: Path, *, warn: Warn) -> list[Seed]:
-    seeds, unread = [], []
+    seeds: list[Seed] = []
+    unread, crowded = [], []
     for rows in read_tables(path):
-        column = _url_column(rows)
+        column, is_named = _url_column(rows)
         for number, cells in rows:
             # The usual column first, in case another one holds a URL too.
             candidates = (*cells[column : column + 1], *filter(WITH_SCHEME.match, cells))
-            if seed := next(filter(None, map(_as_seed, candidates)), None):
-                seeds.append(seed)
-            elif any(cells) and not cells[0].startswith("#"):
+            if found := next(filter(None, map(_seeds_in, candidates)), None):
+                seeds += found
+                if not is_named and len(set(filter(WITH_SCHEME.match, cells))) > 1:
+                    crowded.append(number)
+            elif any(cells) and not is_remark(cells[0]):
                 unread.append(number)
     if not seeds:
         raise SitemineError(
@@ -33,7 +36,19 @@ def read_url_list(path: Path, *, warn: Warn) -> list[Seed]:
         )
     if unread:
         warn(f"{path}: no URL on {name_lines(unread)}.")
+    if crowded:
+        warn(
+            f"{path}: only one of the URLs on {name_lines(crowded)} is read. "
+            "Put one on each line, or head their column with URL."
+        )
     return seeds
+
+
+def _seeds_in(cell: str) -> list[Seed]:
+    """There are none unless every part is one, so that a cell is read whole or is named."""
+    parts = _BETWEEN_URLS.split(cell)
+    seeds = list(filter(None, map(_as_seed, parts)))
+    return seeds if len(seeds) == len(parts) else []
 
 
 def _as_seed(cell: str) -> Seed | None:
@@ -45,8 +60,8 @@ def _as_seed(cell: str) -> Seed | None:
         return None
 
 
-def _url_column(rows: Sequence[Row]) -> int:
-    """Of the columns that hold URLs, the one whose header says so, or else the fullest."""
+def _url_column(rows: Sequence[Row]) -> tuple[int, bool]:
+    """The column of URLs, and whether its header says so. If none does, it is the fullest."""
     counts: Counter[int] = Counter()
     named: set[int] = set()
     for _, cells in rows:
@@ -54,8 +69,9 @@ def _url_column(rows: Sequence[Row]) -> int:
             counts[column] += 2 * bool(WITH_SCHEME.match(cell)) + bool(
                 _WITHOUT_SCHEME.fullmatch(cell)
             )
-            if cell.lower() in _URL_HEADERS:
+            if cell.lower() in URL_HEADERS:
                 named.add(column)
-    return min(
+    best = min(
         +counts, key=lambda column: (column not in named, -counts[column], column), default=0
     )
+    return best, best in named

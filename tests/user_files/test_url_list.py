@@ -48,3 +48,46 @@ def test_a_missing_or_empty_file(work):
         read(work.folder / "none.txt")
     with pytest.raises(SitemineError, match="holds no URL"):
         read(work.write("empty.txt", ""))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "urls"),
+    [
+        ("list.txt", f"{B}\n", [B]),
+        ("list.csv", f"URL\n{B}\n{B}3\n", [B, f"{B}3"]),
+        ("list.txt", f"{A} {B}\n{A}/c\n", [A, B, f"{A}/c"]),
+        ("list.csv", f"# one\n# two\n{A},200\n", [A]),
+        ("list.csv", f'{A},"a\nlong\nnote"\n"{B}","Best" tea\n', [A, B]),
+        ("list.csv", f"```csv\n{A},Tea\n```\n", [A]),
+    ],
+)
+def test_each_url_is_read_whole_and_alone(work, name, content, urls):
+    assert read(work.write(name, content))[0] == urls
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (f'URL,Title\n{A},"Open\n{A}/b,Tea\n', "line 2: a quote is left open"),
+        (f'URL,Title\n{A},"Open\n{A}/b,"Tea"\n', "line 2: a quote is left open"),
+        (f"{A}\n".encode() + f"{B}\n".encode("utf-16-le"), "Save it as UTF-8"),
+        (f"{A}\n".encode("utf-8-sig") + f"{A}é\n".encode("cp1252"), "Save it as UTF-8"),
+        (f"{{\\rtf1\n{A}\\\n{B}}}", "not plain text"),
+    ],
+)
+def test_a_list_that_would_be_misread_is_refused(work, content, words):
+    with pytest.raises(SitemineError, match=words):
+        read(work.write("list.csv", content))
+
+
+def test_urls_beside_the_first_are_named_unless_a_header_chose_it(work):
+    assert "only one of the URLs on line 1" in read(work.write("a.txt", f"{A},{A}/b"))[1][0]
+    assert "only one" not in str(read(work.write("a.csv", f"URL,From\n{A},{A}/b")))
+
+
+def test_cells_that_a_workbook_could_not_compute_are_named(work):
+    book = Workbook()
+    for cell in (A, "#REF!", '=A1&"/b"'):
+        book.active.append([cell])
+    book.save(work.folder / "list.xlsx")
+    assert read(work.folder / "list.xlsx")[1][0].endswith("no URL on lines 2, 3.")
