@@ -57,13 +57,16 @@ _COMMANDS: dict[str, Callable[..., None] | None] = {
 def __getattr__(name: str) -> typer.Typer:
     # Lazy, so that importing this package does not import the analyses.
     if name == "app":
-        return _build_app(with_analyses=True)
+        return _build_app()
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-def _build_app(*, with_analyses: bool) -> typer.Typer:
+def _build_app(first_argument: str = "") -> typer.Typer:
+    """With only the command that is asked for, if it is known, since each takes time to build."""
     callbacks = dict(_COMMANDS)
-    if with_analyses:
+    if asked := callbacks.get(first_argument):
+        callbacks = {first_argument: asked}
+    elif first_argument != "--version":
         from sitemine.cli.analyses import as_callback
         from sitemine.operations.analyses import commands
 
@@ -103,10 +106,8 @@ def main() -> None:
     gc.set_threshold(100_000, 20, 20)
     # On matrices as small as ours, NumPy's threads spend longer waiting than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    first = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
-        app = _build_app(with_analyses=not (_COMMANDS.get(first) or first == "--version"))
-        app(prog_name="sitemine")
+        _build_app(*sys.argv[1:2])(prog_name="sitemine")
     except SitemineError as error:
         if not isinstance(error, ReportedError):
             say(f"Error: {error}")

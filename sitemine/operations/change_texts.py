@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from sitemine.page.decoding import decode_as
 from sitemine.snapshot import reading
+from sitemine.snapshot.main_text import site_selector
 from sitemine.store import Connection, snapshot
 from sitemine.store.snapshot import Content, Visit
-from sitemine_analysis.content.selection import Selector, learn_selector
-from sitemine_analysis.content.template import as_text, sample
+from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Kind
 from sitemine_analysis.text.times import without_relative_times
 
@@ -50,7 +51,7 @@ class Texts:
             [v for v in side.values() if v.is_page and not v.duplicate_of_id]
             for side in self._sides
         )
-        return [learn_selector(self._read(sample(pages))) for pages in originals]
+        return [site_selector(self._connection, pages, self._outdated) for pages in originals]
 
     def _read(self, pages: Sequence[Visit]) -> list[Content]:
         return [page for _, page in reading.contents(self._connection, pages, self._outdated)]

@@ -59,6 +59,8 @@ _DOCUMENT_ENDINGS = ("html", "htm", "xhtml", "md", "txt", "pdf")
 # A plain "method=post" is as likely to be a way of delivery.
 _CHANGING_METHODS = {"_method": ("post", "put", "patch", "delete"), "method": ("put", "delete")}
 _LONGEST_PHRASE = 4
+_KEY_FOLDERS = ("formkey", "nonce")
+_SEPARATOR = re.compile("[/:]")
 
 
 class _Name(NamedTuple):
@@ -80,6 +82,8 @@ def action_in(url: str, *, has_credentials: bool = False) -> str | None:
     With credentials more is at stake, and less proof is needed.
     """
     path, _, query = path_of(url).partition("?")
+    if not query and not any(map(_may_be_verb, _SEPARATOR.split(unquote(path)))):
+        return None
     parameters = parse_qsl(query.replace(";", "&"), keep_blank_values=True)
     pairs = [(_name(name), value) for name, value in parameters]
     is_signed = any(name.joined == "hash" and _GENERATED.fullmatch(value) for name, value in pairs)
@@ -161,11 +165,18 @@ def _parameter_acts(name: _Name, value: str, *, has_id: bool, has_credentials: b
     return name.joined not in ("q", "title", "tag") and _name(value).joined in verbs
 
 
+@lru_cache(maxsize=4096)
+def _may_be_verb(text: str) -> bool:
+    """False of nearly every segment of a path, which spares most URLs a closer look."""
+    segment = _name(text)
+    return segment.joined in _KEY_FOLDERS or segment.starts_with(_VERBS) or _ends_leaving(segment)
+
+
 def _verb_in(path: str, *, has_id: bool, has_credentials: bool) -> str | None:
     segments = _segments(path)
     for at, segment in enumerate(segments):
         before, after = segments[:at], segments[at + 1 :]
-        if after and segment.joined in ("formkey", "nonce") and _GENERATED.fullmatch(after[0].text):
+        if after and segment.joined in _KEY_FOLDERS and _GENERATED.fullmatch(after[0].text):
             return segment.text
         if segment.starts_with(_VERBS) or _ends_leaving(segment):
             use = _Use(before, segment, after, has_id)
@@ -258,7 +269,7 @@ def _ends_leaving(name: _Name) -> bool:
 
 
 def _segments(path: str) -> list[_Name]:
-    return [_name(part) for part in re.split("[/:]", unquote(path)) if part]
+    return [_name(part) for part in _SEPARATOR.split(unquote(path)) if part]
 
 
 @lru_cache(maxsize=4096)

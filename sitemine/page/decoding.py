@@ -35,5 +35,8 @@ def without_controls(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Collapse white space, as a browser does."""
+    # The space is the only white space that is printable.
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     line = " ".join(text.split())
     return line if line.isprintable() else _CONTROL.sub("", line)

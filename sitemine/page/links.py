@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from string import printable
 from urllib.parse import quote
 
 from sitemine.page.decoding import one_line
 from sitemine.page.tree import Node, attribute
-from sitemine.page.urls import folder, is_web, resolve
+from sitemine.page.urls import resolve
 
 Attributes = Mapping[str, str | None]
 """An attribute with no value has None."""
@@ -24,8 +23,8 @@ _ACTION_ATTRIBUTES = frozenset(
     """.split()
 )
 _MAY_MARK_ACTION = _ACTION_ATTRIBUTES | {*_METHOD_ATTRIBUTES, "onclick"}
+_MAY_RELATE = _MAY_MARK_ACTION | {"rel", "accesskey"}
 _LONGEST_ANCHOR = 300
-_PATH = re.compile(r"[\w.-]*/|[\w.-]+$|https?://")
 _NOT_ADDRESSES = ("javascript:", "data:", "about:", "blob:")
 _PAGE_RELATIONS = frozenset(
     """
@@ -60,7 +59,6 @@ class Resolver:
         # Python has no codec for x-user-defined.
         self._encoding = "utf-8" if encoding.startswith(("utf", "x-user")) else encoding
         self._base = base
-        self._folder = folder(base) if is_web(base) else base
         self._targets: dict[str, str] = {}
 
     def __call__(self, href: str) -> tuple[str, str]:
@@ -68,20 +66,10 @@ class Resolver:
         reference, _, fragment = href.partition("#")
         target = self._targets.get(reference)
         if target is None:
-            # A path means the same on every page of a folder, and their menus are the same.
-            is_path = _PATH.match(reference) is not None
-            find = _known_target if is_path and len(reference) < _LONGEST_ANCHOR else _target
-            target = find(self._folder if is_path else self._base, reference, self._encoding)
-            self._targets[reference] = target
+            escaped = reference if reference.isascii() else _escaped(reference, self._encoding)
+            target = resolve(self._base, escaped) or _malformed(reference)
+            target = self._targets[reference] = "" if target.startswith(_NOT_ADDRESSES) else target
         return target, fragment and one_line(fragment)
-
-
-def _target(base: str, reference: str, encoding: str) -> str:
-    target = resolve(base, _escaped(reference, encoding)) or _malformed(reference)
-    return "" if target.startswith(_NOT_ADDRESSES) else target
-
-
-_known_target = lru_cache(maxsize=8192)(_target)
 
 
 def _escaped(reference: str, encoding: str) -> str:
@@ -109,8 +97,7 @@ def anchor_text(element: Node, text: str) -> str:
 def relations(attributes: Attributes, anchor: str, text_before: str) -> str:
     """The `rel` attribute, with up, next, prev or action added where the markup says so."""
     declared = key = implied = None
-    # Most links have no attribute but `href`.
-    if len(attributes) > 1:
+    if not _MAY_RELATE.isdisjoint(attributes):
         declared, key = attributes.get("rel"), attributes.get("accesskey")
         if not _MAY_MARK_ACTION.isdisjoint(attributes) and _is_marked_as_action(attributes):
             declared = f"{declared or ''} {ACTION}"

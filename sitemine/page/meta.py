@@ -53,7 +53,9 @@ def read_keywords(tags: Iterable[tuple[str, str]]) -> list[str]:
 def json_ld_sources(scripts: Iterable[Node]) -> Iterator[str]:
     for script in scripts:
         if attribute(script, "type").strip().lower().startswith("application/ld+json"):
-            yield _JSON_WRAPPER.sub("", script.text().strip())
+            source = script.text().strip()
+            is_bare = source.startswith(("{", "[")) and source.endswith(("}", "]"))
+            yield source if is_bare else _JSON_WRAPPER.sub("", source)
 
 
 def read_json_ld(scripts: Iterable[Node]) -> list[Any]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sitemine.page.links import Attributes
 from sitemine.page.tree import Node
 from sitemine.page.urls import is_web, resolve
 
@@ -11,7 +12,7 @@ _LOADING = "img, script[src], link[href], source, video, audio, track"
 # An address may hold commas. One ends it only before a space, or after its descriptors.
 _CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?:\s[^,]*|$))")
 _RELATIONS = {"stylesheet": "stylesheet", "icon": "image", "apple-touch-icon": "image"}
-_LABELS = ("alt", "aria-label", "aria-labelledby")
+_LABELS = frozenset({"alt", "aria-label", "aria-labelledby"})
 _LONGEST_URL = 2000
 _MOST_RESOURCES = 5000
 
@@ -29,34 +30,35 @@ def read_resources(root: Node, base: str) -> list[Resource]:
     """Each address once, in page order."""
     found: dict[str, Resource] = {}
     for element in root.css(_LOADING)[:_MOST_RESOURCES]:
-        for address, *rest in _loaded_by(element):
-            url = resolve(base, address) if address.strip() else None
-            if url and url != base and is_web(url) and len(url) <= _LONGEST_URL:
-                resource = Resource._make((url, *rest))
-                if url not in found or resource.lacks_alt:
-                    found[url] = resource
+        for address, kind, alt, lacks_alt in _loaded_by(element.tag, element.attributes):
+            url = resolve(base, address) if address and not address.isspace() else None
+            is_wanted = url not in found or lacks_alt
+            if url and is_wanted and url != base and is_web(url) and len(url) <= _LONGEST_URL:
+                found[url] = Resource(url, kind, alt, lacks_alt)
     return list(found.values())
 
 
-def _loaded_by(element: Node) -> Iterator[Resource]:
-    """With their addresses as written."""
-    tag, values = element.tag, {name: value or "" for name, value in element.attributes.items()}
+def _loaded_by(
+    tag: str | None, attributes: Attributes
+) -> Iterator[tuple[str | None, str, str | None, bool]]:
+    """The fields of each `Resource`, with its address as written."""
+    get = attributes.get
     if tag == "script":
-        yield Resource(values["src"], "script")
+        yield get("src"), "script", None, False
     elif tag == "link":
-        for relation in _RELATIONS.keys() & values.get("rel", "").lower().split():
-            yield Resource(values["href"], _RELATIONS[relation])
+        for relation in _RELATIONS.keys() & (get("rel") or "").lower().split():
+            yield get("href"), _RELATIONS[relation], None, False
     else:
-        alt = " ".join(values["alt"].split()) if "alt" in values else None
-        # A script that loads lazily keeps the real address in data-src.
-        address = values.get("data-src") or values.get("src", "")
+        alt = " ".join((get("alt") or "").split()) if "alt" in attributes else None
         kind = "image" if tag == "img" else "media"
-        yield Resource(address, kind, alt, tag == "img" and _lacks_alt(values))
-        sizes = _CANDIDATE.findall(values.get("data-srcset") or values.get("srcset", ""))
-        yield from (Resource(other, "image", alt) for other in (*sizes, values.get("poster", "")))
+        # A script that loads lazily keeps the real address in data-src.
+        yield get("data-src") or get("src"), kind, alt, tag == "img" and _lacks_alt(attributes)
+        sizes = get("data-srcset") or get("srcset")
+        for other in (*(_CANDIDATE.findall(sizes) if sizes else ()), get("poster")):
+            yield other, "image", alt, False
 
 
-def _lacks_alt(values: dict[str, str]) -> bool:
+def _lacks_alt(values: Attributes) -> bool:
     is_unseen = values.get("aria-hidden") == "true" or values.get("width") in ("0", "1")
     is_decoration = is_unseen or values.get("role") in ("none", "presentation")
-    return not is_decoration and values.keys().isdisjoint(_LABELS)
+    return not is_decoration and _LABELS.isdisjoint(values)

@@ -11,6 +11,10 @@ from ada_url import join_url
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
+_PATH = re.compile(r"[\w.-]+(?:/|$)")
+_WEB = ("http://", "https://")
+_NO_BASE = "about:blank"
+_LONGEST_REMEMBERED = 300
 
 
 def resolve(base: str, reference: str) -> str | None:
@@ -19,6 +23,23 @@ def resolve(base: str, reference: str) -> str | None:
     Escapes are normalised as in RFC 3986, section 6.2.2. Slashes and the order of query
     parameters are left alone, because servers may tell them apart.
     """
+    if len(reference) > _LONGEST_REMEMBERED:
+        return _resolve(base, reference)
+    # Pages share their menus and pictures, so look each up by only as much of the base as it needs.
+    if reference.startswith(_WEB):
+        base = _NO_BASE
+    elif (needs_root := reference.startswith("/")) or _PATH.match(reference):
+        base = _shortened(base)[not needs_root]
+    return _remembered(base, reference)
+
+
+@lru_cache(maxsize=64)
+def _shortened(base: str) -> tuple[str, str]:
+    """Its site's root and its folder."""
+    return _resolve(base, "/") or base, _resolve(base, ".") or base
+
+
+def _resolve(base: str, reference: str) -> str | None:
     try:
         url: str = join_url(base, reference).partition("#")[0]
     except ValueError:
@@ -32,14 +53,17 @@ def resolve(base: str, reference: str) -> str | None:
     return url[:-1] if url.find("?") == len(url) - 1 else url
 
 
+_remembered = lru_cache(maxsize=16384)(_resolve)
+
+
 def normalise(url: str) -> str | None:
     """The one spelling of an absolute http or https URL; None for anything else."""
-    resolved = resolve("about:blank", url)
+    resolved = resolve(_NO_BASE, url)
     return resolved if resolved and is_web(resolved) else None
 
 
 def is_web(url: str) -> bool:
-    return url.startswith(("http://", "https://"))
+    return url.startswith(_WEB)
 
 
 def origin(url: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from sitemine.page.contexts import BLOCKS, SHOWN, Context, context_inside, layout_attributes
 from sitemine.page.decoding import one_line, without_controls
@@ -116,19 +117,22 @@ class Walk:
                 continue
             tag, outer = node.tag or "", None
             if tag in BLOCKS:
-                attributes = node.attributes
-                if attributes and is_line_numbers(node, attributes.get("class")):
-                    node = node.next
-                    continue
+                attributes, outer = node.attributes, self._context
+                if not attributes:
+                    inner, label = context_inside(outer, tag), tag
+                else:
+                    classes = attributes.get("class")
+                    if classes and is_line_numbers(node, classes):
+                        node = node.next
+                        continue
+                    if classes and len(attributes) == 1 and len(classes) < _LONGEST_LABEL:
+                        inner, label = _inside_class(outer, tag, classes)
+                    else:
+                        inner, label = _inside(outer, tag, attributes)
                 if pieces or lines or self._has_link:
                     self._end_block()
-                outer = self._context
-                if attributes:
-                    self._context = context_inside(outer, tag, *layout_attributes(attributes))
-                    labels.append(_label(tag, attributes))
-                else:
-                    self._context = context_inside(outer, tag)
-                    labels.append(tag)
+                self._context = inner
+                labels.append(label)
                 parents.append(self._container)
                 self._container = len(containers)
                 containers.append(node)
@@ -198,8 +202,11 @@ class Walk:
         attributes = element.attributes
         if tag in _NOTED:
             self.noted[tag].append(element)
-        if attributes and is_line_numbers(element, attributes.get("class")):
+        classes = attributes.get("class")
+        if classes and is_line_numbers(element, classes):
             return False
+        if tag == "span" and len(attributes) == (classes is not None):
+            return True
         if tag in ("td", "th"):
             self._end_line("\t")
         elif tag in _EMBEDS:
@@ -273,10 +280,16 @@ class Walk:
             self._has_link = self._has_step = False
 
 
-def _label(tag: str, attributes: Attributes) -> str:
+def _inside(outer: Context, tag: str, attributes: Attributes) -> tuple[Context, str]:
+    """The context in a block element, and its label in the outline."""
     get = attributes.get
     names = f"{tag} {get('class') or ''} {get('id') or ''} {get('role') or get('itemprop') or ''}"
-    return names[:_LONGEST_LABEL]
+    return context_inside(outer, tag, *layout_attributes(attributes)), names[:_LONGEST_LABEL]
+
+
+@lru_cache(maxsize=4096)
+def _inside_class(outer: Context, tag: str, classes: str) -> tuple[Context, str]:
+    return _inside(outer, tag, {"class": classes})
 
 
 def _is_unseen(attributes: Attributes) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from sitemine.snapshot.main_text import read_sample
 from sitemine.snapshot.pages import PageReader
 from sitemine.snapshot.roles import RoleFinder, last_pins, pin_roles
 from sitemine.store import Connection, indexing, roles, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.content.selection import learn_selector
-from sitemine_analysis.content.template import as_text, sample
+from sitemine_analysis.content.template import as_text
 
 
 def settle_contents(
@@ -27,7 +28,7 @@ def settle_contents(
 def _read_pages(
     connection: Connection, crawl: Crawl, reader: PageReader, pages: Sequence[Visit]
 ) -> None:
-    sampled = dict(snapshot.contents(connection, sample(reader.originals)))
+    sampled = read_sample(connection, reader.originals)
     finder = RoleFinder(connection, crawl, reader, learn_selector(list(sampled.values())))
 
     def main_texts() -> Iterator[tuple[Visit, str]]:

@@ -1,12 +1,35 @@
 """Learn from a sample of a site's pages how to choose the main text of each."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
-from sitemine.store import Connection, snapshot
-from sitemine.store.snapshot import Visit
+from sitemine.snapshot import reading
+from sitemine.store import Connection
+from sitemine.store.snapshot import Content, Visit
 from sitemine_analysis.content.selection import Selector, learn_selector
 from sitemine_analysis.content.template import sample
 
+# Each starts a quarter of the pages. The first two are evenly spaced too.
+_QUARTERS = (0, 2, 1, 3)
+_ENOUGH_PAGES = 200
+_ENOUGH_BLOCKS = 80_000
 
-def site_selector(connection: Connection, originals: Sequence[Visit]) -> Selector:
-    return learn_selector([page for _, page in snapshot.contents(connection, sample(originals))])
+
+def read_sample(
+    connection: Connection, originals: Sequence[Visit], outdated: Container[Visit] = ()
+) -> dict[Visit, Content]:
+    """Fewer pages if they are long, since the whole sample is in memory at once."""
+    pages, read = sample(originals), dict[Visit, Content]()
+    for start in _QUARTERS:
+        read.update(reading.contents(connection, pages[start :: len(_QUARTERS)], outdated))
+        if (
+            len(read) >= _ENOUGH_PAGES
+            and sum(len(p.blocks) for p in read.values()) > _ENOUGH_BLOCKS
+        ):
+            break
+    return {page: read[page] for page in pages if page in read}
+
+
+def site_selector(
+    connection: Connection, originals: Sequence[Visit], outdated: Container[Visit] = ()
+) -> Selector:
+    return learn_selector(list(read_sample(connection, originals, outdated).values()))

@@ -25,19 +25,23 @@ _NOT_FOR_SPIDERS = (
     *("LOG_LEVEL", "ASYNCIO_EVENT_LOOP", "FEED_EXPORT_ENCODING"),
 )
 # Our own requests pass these untouched, and each costs about 1% of a crawl's time.
-_FOR_USER_REQUESTS = {
-    "DOWNLOADER_MIDDLEWARES": (
-        "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware",
-        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
-        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
-    ),
-    "SPIDER_MIDDLEWARES": (
-        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
-        "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
-        "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
-        "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
-    ),
+_FOR_USER_REQUESTS = (
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware",
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware",
+    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware",
+    "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
+    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
+    "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
+    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
+)
+# Scrapy imports these only to find that they are off, which takes a tenth of its start.
+_SWITCHED_BY = {
+    "COOKIES_ENABLED": "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+    "HTTPCACHE_ENABLED": "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware",
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
 }
+_USUAL_HANDLER = "scrapy.core.downloader.handlers.http11."
 
 
 def apply_defaults(settings: BaseSettings) -> None:
@@ -59,11 +63,19 @@ def apply_defaults(settings: BaseSettings) -> None:
 
 def turn_off_idle_components(settings: BaseSettings) -> None:
     """For a crawl in which no code of the user's could make a request."""
-    if not any(any(user_components(settings, name)) for name in _COMPONENTS):
-        for name, paths in _FOR_USER_REQUESTS.items():
-            for path in paths:
-                settings.setdefault_in_component_priority_dict(name, load_object(path), None)
-        settings.set("REFERER_ENABLED", False, priority="addon")
+    if any(any(user_components(settings, name)) for name in _COMPONENTS):
+        return
+    off = {path for switch, path in _SWITCHED_BY.items() if not settings.getbool(switch)}
+    for name in _COMPONENTS:
+        usual = settings[f"{name}_BASE"]
+        for path in off.union(_FOR_USER_REQUESTS).intersection(usual):
+            usual[path] = None
+    settings.set("REFERER_ENABLED", False, priority="addon")
+    if settings.getdict("DOWNLOAD_HANDLERS") == project.DOWNLOAD_HANDLERS:
+        # To import the usual handler for one of its errors is to load all certificates twice.
+        errors = settings.getlist("RETRY_EXCEPTIONS")
+        raised = [error for error in errors if not str(error).startswith(_USUAL_HANDLER)]
+        settings.set("RETRY_EXCEPTIONS", raised, priority="addon")
 
 
 def _user_agent(settings: BaseSettings) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, exists, select
 
 from sitemine.page.decoding import decode_as
-from sitemine.store.rows import as_json, chunks, insert_rows, placeholder
+from sitemine.store.rows import as_json, chunks, insert_rows, plain_rows
 from sitemine.store.schema import (
     document_links,
     fetches,
@@ -106,12 +106,8 @@ def in_sitemap(connection: Connection, crawl_id: int) -> set[str]:
 
 def shown_targets(connection: Connection, page: Visit) -> list[int]:
     """Where a reader can go from the page."""
-    rows = connection.exec_driver_sql(
-        "SELECT DISTINCT target_id FROM document_links "
-        f"WHERE document_id = {placeholder(connection)} AND block IS NOT NULL",
-        (page.document_id,),
-    )
-    return list(rows.scalars().all())
+    query = "SELECT DISTINCT target_id FROM document_links WHERE document_id = ? AND block >= 0"
+    return [target for (target,) in plain_rows(connection, query, page.document_id)]
 
 
 def save_weights(

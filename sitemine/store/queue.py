@@ -45,6 +45,8 @@ def offer(
 
 
 def _upsert(connection: Connection, rows: list[tuple[Any, ...]], where: TextClause | None) -> None:
+    if not rows:
+        return
     statement = upsert(connection, frontier)
     changed = {name: statement.excluded[name] for name in Entry._fields[1:]}
     keys = ["crawl_id", "url_id"]

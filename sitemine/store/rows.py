@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from importlib import import_module
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, Connection, Insert, Table, select
+from sqlalchemy import Column, Connection, Dialect, Insert, Table, select
 
 from sitemine.store.schema import urls
 
@@ -31,11 +32,10 @@ def insert_rows(
     Tuples go straight to the driver, at a fraction of the cost of SQLAlchemy's dictionaries.
     """
     if rows:
-        statement = into.insert() if isinstance(into, Table) else into
-        names = [column.name for column in statement.table.columns if column.name != "id"]
-        compiled = statement.inline().compile(dialect=connection.dialect, column_keys=names)
-        sql, at_once = str(compiled), _CHUNK // len(names)
-        if isinstance(into, Table) and (whole := len(rows) - len(rows) % at_once):
+        is_plain = isinstance(into, Table)
+        sql = (_plain_insert if is_plain else _as_sql)(into, connection.dialect)
+        at_once = _CHUNK // len(rows[0])
+        if is_plain and (whole := len(rows) - len(rows) % at_once):
             # Many rows in a statement take a sixth less time again.
             marks = f", {sql.rpartition(' VALUES ')[2]}" * (at_once - 1)
             groups = [tuple(chain.from_iterable(part)) for part in chunks(rows[:whole], at_once)]
@@ -43,6 +43,23 @@ def insert_rows(
             rows = rows[whole:]
         if rows:
             connection.exec_driver_sql(sql, rows)
+
+
+def _as_sql(into: Table | Insert, dialect: Dialect) -> str:
+    statement = into.insert() if isinstance(into, Table) else into
+    names = [column.name for column in statement.table.columns if column.name != "id"]
+    return str(statement.inline().compile(dialect=dialect, column_keys=names))
+
+
+_plain_insert = lru_cache(maxsize=64)(_as_sql)
+
+
+def plain_rows(connection: Connection, sql: str, *values: object) -> Sequence[tuple[Any, ...]]:
+    """The driver's own tuples, for a query that is asked of every page. `?` stands for a value."""
+    result = connection.exec_driver_sql(sql.replace("?", placeholder(connection)), values)
+    with result:
+        rows: Sequence[tuple[Any, ...]] = result.cursor.fetchall()
+    return rows
 
 
 def insert_new(connection: Connection, table: Table) -> Insert:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from sitemine.items import NO_CONTENT
 from sitemine.page.html import may_be_html
 from sitemine.store.blobs import unpack, unpack_blocks
-from sitemine.store.rows import chunks, placeholder
+from sitemine.store.rows import chunks, plain_rows
 from sitemine.store.schema import (
     bodies,
     document_fields,
@@ -22,6 +22,10 @@ from sitemine.store.schema import (
 from sitemine_analysis.pages import Block
 
 _DOCUMENTS_AT_ONCE = 100
+_LINKS = (
+    "SELECT target_id, fragment, anchor, rel, block, leads FROM document_links "
+    "WHERE document_id = ?"
+)
 
 
 class Visit(NamedTuple):
@@ -135,12 +139,8 @@ def body_of(connection: Connection, page: Visit) -> tuple[bytes, str]:
 
 
 def body_of_document(connection: Connection, document_id: int | None) -> tuple[bytes, str]:
-    # Asked for every page, and building the statement would take longer than running it.
-    blob, encoding = connection.exec_driver_sql(
-        "SELECT html, encoding FROM bodies JOIN documents ON body_id = bodies.id "
-        f"WHERE documents.id = {placeholder(connection)}",
-        (document_id,),
-    ).one()
+    query = "SELECT html, encoding FROM bodies JOIN documents ON body_id = bodies.id"
+    [(blob, encoding)] = plain_rows(connection, f"{query} WHERE documents.id = ?", document_id)
     return unpack(blob), encoding
 
 
@@ -201,22 +201,12 @@ def link_targets(connection: Connection, document_ids: Iterable[int]) -> set[int
 
 def links_of(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
     """The page's links in order, with the fields of `Link` but an id for the target."""
-    return connection.exec_driver_sql(
-        "SELECT target_id, fragment, anchor, rel, block, leads "
-        f"FROM document_links WHERE document_id = {placeholder(connection)} "
-        "ORDER BY position",
-        (page.document_id,),
-    ).all()
+    return plain_rows(connection, f"{_LINKS} ORDER BY position", page.document_id)
 
 
 def links_to_pages(connection: Connection, page: Visit) -> Iterable[Sequence[Any]]:
     """As `links_of`, without the links to passages, which are most of a manual's."""
-    return connection.exec_driver_sql(
-        "SELECT target_id, fragment, anchor, rel, block, leads "
-        f"FROM document_links WHERE document_id = {placeholder(connection)} AND fragment = '' "
-        "ORDER BY position",
-        (page.document_id,),
-    ).all()
+    return plain_rows(connection, f"{_LINKS} AND fragment = '' ORDER BY position", page.document_id)
 
 
 def unfetched_ids(connection: Connection, crawl_id: int, reason: str) -> dict[str, int]:

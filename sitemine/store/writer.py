@@ -183,8 +183,8 @@ class SnapshotWriter:
         insert_rows(connection, insert_new(connection, fetches), rows)
         traps = (ids[url] for url in self._traps)
         snapshot.save_notes(connection, self._crawl.id, traps, Note.TRAP.value)
-        listed = [(self._crawl.id, ids[url]) for url in sorted(self._in_sitemap)]
-        insert_rows(connection, insert_new(connection, sitemap_entries), listed)
+        if listed := [(self._crawl.id, ids[url]) for url in sorted(self._in_sitemap)]:
+            insert_rows(connection, insert_new(connection, sitemap_entries), listed)
         offered = [entry for url, entry in self._entries.items() if url not in self._settled]
         queue.offer(connection, self._crawl.id, offered, ids)
         queue.save(

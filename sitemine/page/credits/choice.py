@@ -92,7 +92,8 @@ def _has_hint(walk: Walk, html: str) -> bool:
     """Searching text costs far less than searching the tree, and few manuals have a hint."""
     labels = " ".join(walk.outline.labels)
     is_labelled = "author" in labels or "byline" in labels or "post" in labels
-    return is_labelled or html.find('author"', 0, _HINTED_LENGTH) >= 0
+    # A manual's <link rel="author"> leads to a page about the manual.
+    return is_labelled or 'author"' in html[:_HINTED_LENGTH].replace('<link rel="author"', "")
 
 
 def _may_have_byline(walk: Walk, headline: Headline, lang: str | None) -> bool:
