@@ -107,6 +107,13 @@ def read_certificates(name: str) -> bytes:
     return certificates
 
 
+def setting_like(argument: str) -> str | None:
+    """The setting that a user may have meant by a spider argument."""
+    name = argument.upper().replace("-", "_")
+    known = {*project.DEFAULTS, "DEPTH_LIMIT", "DOWNLOAD_DELAY", "USER_AGENT"}
+    return next((setting for setting in (name, f"SITEMINE_{name}") if setting in known), None)
+
+
 def check_settings(settings: BaseSettings, *, only_ours: bool = False) -> None:
     """Check each setting that the user changed against the type of its default."""
     extracted_fields(settings)

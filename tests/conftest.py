@@ -32,9 +32,17 @@ def pytest_collection_modifyitems(config, items):
         return next((at for at, slow in enumerate(SLOW) if path.startswith(slow)), len(SLOW))
 
     items.sort(key=rank)
-    if not os.environ.get("CI") and config.args == ["tests"]:
-        for item in (item for item in items if rank(item) < len(SLOW)):
-            item.add_marker(pytest.mark.skip(reason="slow: run `make test CI=true`, or name it"))
+    if _is_quick_run(config):
+        items[:] = [item for item in items if rank(item) == len(SLOW)]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if _is_quick_run(config):
+        terminalreporter.write_line("The slow tests were left out. `make test CI=true` runs all.")
+
+
+def _is_quick_run(config):
+    return not os.environ.get("CI") and config.args == ["tests"]
 
 
 def pytest_xdist_auto_num_workers():

@@ -19,6 +19,7 @@ from sitemine.cli import (
     site_map,
     snapshots,
 )
+from sitemine.cli.output import discard_output
 from sitemine.errors import ReportedError, SitemineError
 from sitemine.terminal import say
 from sitemine.version import __version__
@@ -116,8 +117,7 @@ def main() -> None:
         say(f"Error: {error}")
         sys.exit(SitemineError.exit_status)
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
     finally:
         # Spares a last collection of all that the process is about to give back anyway.
         gc.freeze()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @with_groups
 def crawl(
-    url: Annotated[list[str] | None, Argument(metavar="[URL]...", help="Where to start.")] = None,
+    url: Annotated[list[str] | None, Argument(metavar="URL", help="Where to start.")] = None,
     *,
     crawling: CrawlOptions,
     access: LoginOptions,
@@ -37,7 +37,7 @@ def crawl(
 
 
 def import_(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Folders or files.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="Folders or files.")],
     db: Db = DEFAULT_DB,
     base_url: Annotated[
         str | None, Option(metavar="URL", help="The address that a folder is served at.")

@@ -182,8 +182,9 @@ def export(
         if to:
             copy_sites(database, site, to)
         elif folder:
-            with working("Writing"):
-                written = write_folder(exported_corpus(database, site, roles), folder)
+            with working("Writing"), exported_corpus(database, site, roles) as corpus:
+                written = write_folder(corpus, folder)
             say(f"Wrote {counted(written, 'page')} to {folder}.")
         else:
-            show_pages(exported_corpus(database, site, roles), chosen, path)
+            with exported_corpus(database, site, roles) as corpus:
+                show_pages(corpus, chosen, path)

@@ -90,12 +90,21 @@ def stream(pieces: Iterable[str | bytes], output: Path | None) -> None:
     if output and not _is_stdout(output):
         write_file(output, pieces)
         return
-    for piece in pieces:
-        if isinstance(piece, bytes) and sys.stdout.isatty():
-            raise UsageError("This format is not text. Name a file for it with -o.")
-        # JSON and HTML are UTF-8 whatever the locale.
-        sys.stdout.buffer.write(piece.encode() if isinstance(piece, str) else piece)
-    sys.stdout.buffer.flush()
+    try:
+        for piece in pieces:
+            if isinstance(piece, bytes) and sys.stdout.isatty():
+                raise UsageError("This format is not text. Name a file for it with -o.")
+            # JSON and HTML are UTF-8 whatever the locale.
+            sys.stdout.buffer.write(piece.encode() if isinstance(piece, str) else piece)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The command goes on, since it may have a file to write or an exit status to give.
+        discard_output()
+
+
+def discard_output() -> None:
+    """For when the reader, such as `head`, has had enough. Python would complain as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _is_stdout(output: Path | None) -> bool:

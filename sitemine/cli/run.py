@@ -19,7 +19,7 @@ _SHOWN_WHOLE = 30
 
 @with_groups
 def run(
-    url: Annotated[str | None, Argument(metavar="[URL]", help="Where to start.")] = None,
+    url: Annotated[str | None, Argument(metavar="URL", help="Where to start.")] = None,
     *,
     out: Out = DEFAULT_OUT,
     crawling: CrawlOptions,

@@ -21,6 +21,7 @@ SECRET_SETTINGS = (
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+) *: *(\S[^\x00-\x1f\x7f]*)", re.A)
 _COOKIE = re.compile(r"([^\s=;]+) *= *([^\x00-\x1f\x7f;]*)")
+_JSON = re.compile(r'\[?\s*\{\s*"')
 _FIELDS_OF_EXPORT = 7
 _LARGEST_FILE = 1024 * 1024
 
@@ -98,8 +99,9 @@ def _cookies(line: str) -> Iterator[tuple[str, str, str]]:
     line = line.removeprefix("#HttpOnly_")
     if line.startswith("#"):
         return
-    if len(columns := line.split("\t")) == _FIELDS_OF_EXPORT:
-        yield columns[0], columns[5], columns[6]
+    # An editor trims the tab before an empty value.
+    if len(columns := line.split("\t")) >= _FIELDS_OF_EXPORT - 1:
+        yield columns[0], columns[5], "".join(columns[6:])
         return
     for pair in filter(str.strip, re.sub(r"(?i)^\s*cookie:", "", line).split(";")):
         if not (match := _COOKIE.fullmatch(pair.strip())):
@@ -131,9 +133,14 @@ def _text(value: object, option: str) -> str:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or "That is no file name"
             raise UsageError(f"The file of {option} cannot be read: {cause}.") from None
-        if len(data) > _LARGEST_FILE or not (text := decode_text(data).strip("\r\n")).strip():
+        if len(data) > _LARGEST_FILE or not (text := decode_text(data).strip()):
             raise UsageError(f"The file of {option} is empty, or larger than 1 MiB.")
-        return text
+        if "\0" in text or _JSON.match(text):
+            raise UsageError(
+                f"The file of {option} is not plain text with one entry to a line. Save it as "
+                "UTF-8, and export cookies as cookies.txt."
+            )
+        return "\n".join(line.strip() for line in text.splitlines())
 
     def variable(match: re.Match[str]) -> str:
         if not (found := os.environ.get(match[1])):

@@ -1,7 +1,8 @@
 """The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 
 from sitemine.errors import SitemineError
@@ -26,19 +27,25 @@ from sitemine_analysis.pages import Role
 _NO_LIMITS = PageLimits(nesting=0, links=0, elements=0)
 
 
+@contextmanager
 def exported_corpus(
     database: Database, site: str | None, roles: Collection[Role]
-) -> ExportedCorpus:
+) -> Iterator[ExportedCorpus]:
     chosen = choose_crawls(database, site)
     with database.read() as connection:
         fields = {crawl.id: snapshot.extracted_names(connection, crawl.id) for crawl in chosen}
-    return ExportedCorpus(
-        pages=(
-            page for crawl in chosen for page in _pages(database, crawl, fields[crawl.id], roles)
-        ),
-        fields=sorted({name for names in fields.values() for name in names}),
-        has_many_sites=site == ALL,
-    )
+
+    def pages() -> Generator[ExportedPage, None, None]:
+        for crawl in chosen:
+            yield from _pages(database, crawl, fields[crawl.id], roles)
+
+    # A reader that stops early leaves a transaction open.
+    with closing(pages()) as each_page:
+        yield ExportedCorpus(
+            pages=each_page,
+            fields=sorted({name for names in fields.values() for name in names}),
+            has_many_sites=site == ALL,
+        )
 
 
 def copy_sites(database: Database, site: str | None, location: str) -> None:

@@ -1,20 +1,32 @@
 """Map each address of an old site to its address on the new one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from sitemine.errors import UsageError
 from sitemine.operations.roles import visits_with_roles
 from sitemine.operations.sites import choose_crawl
 from sitemine.page.urls import origin
 from sitemine.report.redirects import Redirect, RedirectMap, as_served
+from sitemine.snapshot.depths import served_files
 from sitemine.snapshot.pages import PageReader
 from sitemine.store import crawls, snapshot
-from sitemine.store.crawls import Crawl
+from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
-from sitemine_analysis.addresses import natural_key
+from sitemine_analysis.addresses import index_folder, natural_key
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.redirects.matching import match_pages
 from sitemine_analysis.redirects.sides import Side
+
+
+class _Site(NamedTuple):
+    side: Side
+    aliases: Mapping[str, str]
+    """The page behind each of its addresses."""
+    served: Collection[str]
+    """The other addresses of imported files, as `/help/` of `/help/index.html`."""
+    public: Mapping[str, str]
+    """For each such file, the one of them that the site links to."""
 
 
 def map_redirects(database: Database, old: str, new: str, *, same_host: bool) -> RedirectMap:
@@ -30,13 +42,11 @@ def map_redirects(database: Database, old: str, new: str, *, same_host: bool) ->
             )
         before = earlier[0]
     same_host = same_host or origin(before.site) == origin(after.site)
-    (old_side, old_aliases), (new_side, new_aliases) = (
-        _read(database, before),
-        _read(database, after),
-    )
+    old_side, old_aliases, *_ = _read(database, before)
+    new_side, new_aliases, new_served, public = _read(database, after)
     matches = match_pages(old_side, new_side)
     # Every target is a page that keeps its address, so no rule leads to another.
-    live = {as_served(url) for url in new_side.urls} if same_host else set()
+    live = {as_served(url) for url in (*new_side.urls, *new_served)} if same_host else set()
     live |= {address.partition("?")[0] for address in live}
     served = {as_served(url): page for url, page in new_aliases.items()}
     redirects, unmatched, reused = [], [], []
@@ -47,7 +57,7 @@ def map_redirects(database: Database, old: str, new: str, *, same_host: bool) ->
                 reused.append(url)
         elif match:
             evidence = match.evidence if old_aliases[url] == url else f"as {old_aliases[url]}"
-            redirects.append(Redirect(url, match.url, match.score, evidence))
+            redirects.append(Redirect(url, public.get(match.url, match.url), match.score, evidence))
         else:
             unmatched.append(url)
     return RedirectMap(
@@ -71,8 +81,7 @@ def _chosen(database: Database, name: str) -> Crawl:
     return known[name]
 
 
-def _read(database: Database, crawl: Crawl) -> tuple[Side, Mapping[str, str]]:
-    """Its pages, and the page behind each of its addresses."""
+def _read(database: Database, crawl: Crawl) -> _Site:
     visits = visits_with_roles(database, crawl)
     with database.read() as connection:
         reader = PageReader(connection, crawl, visits)
@@ -80,4 +89,15 @@ def _read(database: Database, crawl: Crawl) -> tuple[Side, Mapping[str, str]]:
             (Page(url=v.url, title=title, h1=h1, role=Role(v.role or Role.CONTENT)), text)
             for v, (title, h1, text) in snapshot.texts(connection, reader.originals)
         )
-        return Side(pages, reader.home), reader.aliases
+        aliases = reader.aliases
+        linked = {url: file.url for url, _, file in served_files(connection, crawl, visits)}
+        folders = {
+            index_folder(url) or url: url for url in aliases if crawl.source == Source.IMPORT
+        }
+        files = {
+            url: aliases[file]
+            for url, file in (folders | linked).items()
+            if file in aliases and url not in aliases
+        }
+        public = {linked[url]: url for url in sorted(linked)}
+        return _Site(Side(pages, reader.home), aliases | files, files.keys(), public)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.corpus import Corpus, load_corpus
 from sitemine.operations.each_site import choose_sites
-from sitemine.operations.roles import apply_pins
+from sitemine.operations.roles import apply_pins, say_left_out
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
 from sitemine.operations.sites import checked_arguments, save_result
 from sitemine.report.site_map import SiteMap, SiteMaps
@@ -49,7 +49,10 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
 
     def map_with(crawl: Crawl, options: MapOptions) -> SiteMap:
         pin_roles(database, crawl, options)
-        return map_corpus(database, crawl, load_corpus(database, crawl), options)
+        corpus = load_corpus(database, crawl)
+        if not options.all_pages:
+            say_left_out(page.role for page in corpus.pages)
+        return map_corpus(database, crawl, corpus, options)
 
     def map_with_own_files(crawl: Crawl) -> SiteMap:
         usual = usual_options(database, crawl)
@@ -155,7 +158,7 @@ def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking
 
 
 def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:
-    chosen = corpus.chosen(all_pages=options.all_pages)
+    chosen = corpus if options.all_pages else corpus.shown
     is_closed = not options.with_noindex and all(p.url in corpus.noindex for p in chosen.pages)
     if not chosen.pages or is_closed:
         why = (

@@ -1,6 +1,6 @@
 """How many clicks each URL is from a seed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from sitemine.reasons import Reason
@@ -14,14 +14,22 @@ def forwards(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> d
     """Where each URL id leads with no click: a redirect, a session's twin, an imported file."""
     targets = {visit.url_id: visit.redirect_id for visit in visits if visit.redirect_id}
     targets |= snapshot.session_twins(connection, crawl.id, Reason.TRAP_SESSION)
+    for _, url_id, file in served_files(connection, crawl, visits):
+        targets.setdefault(url_id, file.url_id)
+    return targets
+
+
+def served_files(
+    connection: Connection, crawl: Crawl, visits: Sequence[Visit]
+) -> Iterator[tuple[str, int, Visit]]:
+    """Each linked URL and its id, with the imported file that a static host would serve for it."""
     if unfetched := snapshot.unfetched_ids(connection, crawl.id, Reason.NOT_IMPORTED):
         # A static host tries about.html before about/index.html.
         by_folder_first = sorted(visits, key=lambda visit: not index_folder(visit.url))
-        files = {address: v.url_id for v in by_folder_first for address in _addresses(v.url)}
+        files = {address: visit for visit in by_folder_first for address in _addresses(visit.url)}
         for url, url_id in unfetched.items():
-            if file_id := files.get(unquote(url)):
-                targets.setdefault(url_id, file_id)
-    return targets
+            if file := files.get(unquote(url)):
+                yield url, url_id, file
 
 
 def _addresses(url: str) -> list[str]:

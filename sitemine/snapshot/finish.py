@@ -3,11 +3,13 @@
 They come out the same whatever order the pages were fetched in.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sitemine.reasons import Reason
 from sitemine.snapshot.contents import settle_contents
-from sitemine.snapshot.depths import click_depths, forwards
+from sitemine.snapshot.depths import click_depths, forwards, served_files
 from sitemine.snapshot.duplicates import find_originals
 from sitemine.snapshot.link_weights import settle_link_weights
 from sitemine.snapshot.notes import add_notes
@@ -54,7 +56,9 @@ def finish_snapshot(
     else:
         visits = [visit._replace(duplicate_of_id=originals.get(visit.url_id)) for visit in visits]
         _publish(connection, crawl, visits, last)
-    return crawls.count_snapshot(connection, crawl)
+    counts = crawls.count_snapshot(connection, crawl)
+    served = Counter(Reason.NOT_IMPORTED.value for _ in served_files(connection, crawl, visits))
+    return replace(counts, skipped=dict(Counter(counts.skipped) - served))
 
 
 def publish_snapshot(connection: Connection, crawl: Crawl) -> None:

@@ -51,12 +51,19 @@ def _lost_pages(
         fates[page] = _STAND_IN if page.url_id in stand_ins else _fate(chain, is_merged=is_merged)
     lost = Counter(filter(None, fates.values()))
     if lost.total() >= _FEWEST_LOST and 2 * lost.total() >= len(fates):
-        how = ", ".join(f"{count:,} {fate}" for fate, count in lost.most_common(3))
+        how = ", ".join(_how_many(count, fate) for fate, count in lost.most_common(3))
         return f"of {counted(len(fates), 'page')} that it had on {last.started_at}, {how}"
     seeds = [fate for page, fate in fates.items() if now.get(page.url_id, page).is_seed]
     if seeds and all(fate == _STAND_IN for fate in seeds):
         return f"its first page is a stand-in for the one that it had on {last.started_at}"
     return None
+
+
+def _how_many(count: int, fate: str) -> str:
+    verb, _, rest = fate.partition(" ")
+    if count == 1:
+        verb = {"are": "is", "could": "could"}.get(verb, f"{verb}s")
+    return f"{count:,} {verb} {rest}"
 
 
 def _end_of(chain: Sequence[Visit]) -> object:

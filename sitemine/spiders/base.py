@@ -40,12 +40,15 @@ class SnapshotSpider(Spider):
         self._frontiers: dict[str, Frontier] = {}
 
     def _check_spelling(self, attributes: dict[str, Any]) -> None:
+        is_ours = type(self).__module__.startswith("sitemine.")
         for name in attributes:
+            if is_ours and (setting := config.setting_like(name)) and name not in self._arguments:
+                say(f"The {self.name} spider does not read -a {name}. Use -s {setting}=… for that.")
             near = get_close_matches(name.lower(), self._arguments, n=1, cutoff=_NEAR_MISS)
             if near and not hasattr(self, name):
                 hint = f"The {self.name} spider takes {near[0]}, not {name}."
                 # A subclass may well mean it.
-                if type(self).__module__.startswith("sitemine."):
+                if is_ours:
                     raise UsageError(hint)
                 say(f"{hint} If {name} is your own argument, give it a default in the class.")
 

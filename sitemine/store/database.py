@@ -130,7 +130,7 @@ class Database:
     def _error(self, cause: BaseException) -> DatabaseError:
         problem = self._backend.problem(cause)
         kind = ConnectionLostError if problem == LOST else DatabaseError
-        return kind(f"{self.name} {problem}.")
+        return kind(f"{self.name} {problem.removesuffix('.')}.")
 
     def _prepare(self, *, create: bool) -> None:
         with self.read() as connection:

@@ -117,3 +117,17 @@ def test_netlify_gets_no_wildcard_and_no_loop():
         "/e id=1 f=%3Ag /h 301\n",
         "/a%2A/%3Ab /c 301\n",
     ]
+
+
+def test_an_imported_index_file_is_redirected_by_its_folder_too(work):
+    for folder, names in (("old", ("tea", "cups")), ("new", ("leaves", "cups"))):
+        work.write(f"{folder}/index.html", page("Home", f"/{names[0]}/"))
+        for name, text in zip(names, ("Tea", "Cups"), strict=True):
+            work.write(f"{folder}/{name}/index.html", post(text))
+        said = work.sitemine("import", folder, "--base-url", SITE).stderr
+        assert "not-imported" not in said
+    found = work.json("redirects", "--from", "site.test", "--to", "site.test")
+    assert {(rule["from"], rule["to"]) for rule in found["redirects"]} == {
+        (f"{SITE}/tea/", f"{SITE}/leaves/"),
+        (f"{SITE}/tea/index.html", f"{SITE}/leaves/"),
+    }

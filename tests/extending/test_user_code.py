@@ -65,8 +65,10 @@ class Own(SiteSpider):
 
 
 def test_arguments_become_attributes_and_a_near_miss_gets_a_hint(work, shop, project):
-    work.scrapy(f"{shop.url}/", "-a", "colour=red", "-a", "max_pages=1")
+    done = work.scrapy(f"{shop.url}/", "-a", "colour=red", "-a", "max_pages=1", "-a", "exclude=x")
     assert work.pages == ["/"]
+    assert "Use -s SITEMINE_EXCLUDE" in done.stderr
+    assert "colour" not in done.stderr
     refused = work.scrapy(f"{shop.url}/", "-a", "maxpages=1", status=2)
     assert "takes max_pages, not maxpages" in refused.stderr
     scrapy = project(OURS, own=IMPORTS + "class Own(SiteSpider):\n    name = 'own'")

@@ -41,7 +41,7 @@ def concept_key(concept: str) -> str:
 
 
 def instance_key(name: str) -> str:
-    text = _QUALIFIER.sub("", name.replace("_", " ").casefold()).strip(" .\"'“”‘’")
+    text = _QUALIFIER.sub("", name.replace("_", " ").replace("’", "'").casefold()).strip(" .\"'“”‘")
     text = re.sub(r"^(?:the|an?) ", "", " ".join(text.split()))
     return text[:-1] if is_plural(text.rpartition(" ")[2] or "-") else text
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def similar(
     database: Database,
     url: Annotated[str, Help("A stored page, or the end of its address.", metavar="URL")],
-    other: Annotated[str | None, Help("A page to compare it with.", metavar="[URL]")] = None,
+    other: Annotated[str | None, Help("A page to compare it with.", metavar="OTHER")] = None,
     *,
     site: str | None,
     limit: Annotated[int, Help("How many pages to list.", metavar="N", min=1)] = 10,
