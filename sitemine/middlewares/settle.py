@@ -1,5 +1,6 @@
 """Settle each URL of a frontier, whatever the user's code makes of its response and its items."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, Self
 
@@ -18,6 +19,9 @@ from sitemine.items import PageItem
 from sitemine.page.urls import host_key, normalise
 from sitemine.reasons import Reason
 
+_LARGE_PAGE_BYTES = 250_000
+_MOST_WAITS = 20
+
 
 class SettleMiddleware:
     """The spider middleware nearest to the engine, which sees what all the others let through.
@@ -31,6 +35,8 @@ class SettleMiddleware:
         self._sends_referer = sends_referer(crawler.settings)
         self._frontiers: dict[str, Frontier] = {}
         """By host."""
+        self._turn = asyncio.Lock()
+        self._large: PendingUrl | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -46,6 +52,8 @@ class SettleMiddleware:
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         pending = _pending_of(response)
+        if pending and len(response.body) > _LARGE_PAGE_BYTES:
+            await self._wait_for_turn(pending)
         try:
             async for output in result:
                 if isinstance(output, Request):
@@ -62,6 +70,16 @@ class SettleMiddleware:
             raise
         if pending:
             pending.release()
+
+    async def _wait_for_turn(self, pending: PendingUrl) -> None:
+        """A parsed page takes up to twenty times its bytes, so large ones go one at a time."""
+        async with self._turn:
+            # Not for long, since a user's pipeline may keep an item until it has seen others.
+            for _ in range(_MOST_WAITS):
+                if self._large is None or self._large.is_settled:
+                    break
+                await asyncio.sleep(0.001)
+            self._large = pending
 
     def _goes_to_scheduler(self, request: Request, parent: PendingUrl | None) -> bool:
         if parent and _is_retry(request, parent):

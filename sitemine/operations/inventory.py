@@ -11,7 +11,7 @@ from sitemine.operations.page_facts import fill_page_facts
 from sitemine.operations.section_paths import section_paths
 from sitemine.operations.site_results import SiteResults
 from sitemine.report.inventory import PATH_STEP, Inventory
-from sitemine.store import inventory
+from sitemine.store import crawls, inventory
 from sitemine_analysis.addresses import natural_key
 
 _SECTIONS_NAMED = 12
@@ -38,15 +38,17 @@ def take_inventory(results: SiteResults, narrowing: Narrowing) -> Inventory:
     database, crawl = results.database, results.crawl
     fill_page_facts(database, [crawl])
     with database.read() as connection:
-        rows = inventory.facts(connection, crawl)
-        extracted = inventory.extracted(connection, crawl.id)
-    has_pages = any(row["role"] for row in rows)
+        has_pages = crawls.count_snapshot(connection, crawl).pages > 0
     paths = dict(section_paths(results.get("map").root)) if has_pages else {}
     clusters = results.get("clusters").clusters if has_pages else ()
+    results.forget_pages()
     topics = {entry.url: cluster.label for cluster in clusters for entry in cluster.pages}
     findings: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for finding in results.get("audit").findings:
         findings[finding.page][finding.kind] = None
+    with database.read() as connection:
+        rows = inventory.facts(connection, crawl)
+        extracted = inventory.extracted(connection, crawl.id)
     copies = Counter(row["duplicate_of"] for row in rows)
     wanted = _sections_named(narrowing.section, set(paths.values()))
     kept = []

@@ -95,6 +95,7 @@ def _gather(
             if run.process is not Process.MAIN:
                 wait()
             site.get(name)
+    site.forget_pages()
     begin("Writing the report")
     changes = find_changes(database, crawl)
     inventory = take_inventory(site, Narrowing()).rows

@@ -76,9 +76,10 @@ def pin_roles(database: Database, crawl: Crawl, options: MapOptions) -> None:
 
 
 def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
-    """The sections of the saved map, or else of a new one without descriptions."""
-    if saved := saved_map(database, crawl):
-        return saved.root
+    """The sections of the saved map, or else of a new one, without their descriptions."""
+    with database.read() as connection:
+        if (saved := results.latest(connection, crawl, "map")) and _is_whole(saved):
+            return _saved_sections(saved, described=False)
     return _build(corpus, corpus.shown.indexable, usual_options(database, crawl), None)
 
 
@@ -98,8 +99,16 @@ def default_map(database: Database, crawl: Crawl, corpus: Corpus) -> SiteMap:
 
 def load_map(saved: SavedResult, crawl: Crawl) -> SiteMap | None:
     """None if the saved map was cut to limits."""
-    if saved.parameters["limits"] != asdict(Limits()):
+    if not _is_whole(saved):
         return None
+    return _of_crawl(saved.connection, crawl, _saved_sections(saved, described=True))
+
+
+def _is_whole(saved: SavedResult) -> bool:
+    return bool(saved.parameters["limits"] == asdict(Limits()))
+
+
+def _saved_sections(saved: SavedResult, *, described: bool) -> Section:
     pages = pages_by_node(saved.rows("section_pages"), "section")
 
     def section(row: SavedRow, children: tuple[Section, ...]) -> Section:
@@ -108,13 +117,14 @@ def load_map(saved: SavedResult, crawl: Crawl) -> SiteMap | None:
             url=row.url,
             pages=tuple(pages[row.number]),
             page_count=row.page_count,
-            keywords=tuple(json.loads(row.keywords)),
-            summary=row.summary,
+            keywords=tuple(json.loads(row.keywords)) if described else (),
+            summary=row.summary if described else "",
             children=children,
             topic=row.topic or "",
         )
 
-    return _of_crawl(saved.connection, crawl, build_trees(saved.rows("sections"), section)[0])
+    rows = saved.rows("sections", without=() if described else ("keywords", "summary"))
+    return build_trees(rows, section)[0]
 
 
 def usual_options(database: Database, crawl: Crawl) -> MapOptions:

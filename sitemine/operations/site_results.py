@@ -1,5 +1,6 @@
 """A snapshot's results, each read from the database, or computed if it is missing or stale."""
 
+import gc
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +25,11 @@ class SiteResults:
     @cached_property
     def corpus(self) -> Corpus:
         return load_corpus(self.database, self.crawl, links=self._links)
+
+    def forget_pages(self) -> None:
+        """Free their memory, once the analyses are done."""
+        if vars(self).pop("corpus", None):
+            gc.collect()
 
     def get(self, name: str) -> Any:
         """The result of the analysis with that name."""

@@ -5,7 +5,7 @@ The first two are `analysis_id` and `position`.
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
@@ -34,9 +34,10 @@ class SavedResult:
     id: int
     parameters: Mapping[str, Any]
 
-    def rows(self, view: str) -> Sequence[SavedRow]:
+    def rows(self, view: str, without: Container[str] = ()) -> Sequence[SavedRow]:
         """The rows as they were given to `save`, with their columns as attributes."""
-        analysis_id, position, *values = _table(self.connection, view).columns
+        analysis_id, position, *columns = _table(self.connection, view).columns
+        values = (column for column in columns if column.name not in without)
         query = select(*values).where(analysis_id == self.id).order_by(position)
         return self.connection.execute(query).all()
 

@@ -37,9 +37,12 @@ def k_means(points: np.ndarray, k: int, chance: np.random.Generator) -> np.ndarr
     Hundreds are needed, and scikit-learn spends longer on checking its input than this takes.
     """
     part = points[chance.permutation(len(points))[: max(k, round(_PART * len(points)))]]
-    centres = part[:k]
+    centres, last = part[:k], b""
     for _ in range(_ROUGH_STEPS):
         groups = (part @ centres.T).argmax(axis=1)
+        if groups.tobytes() == last:
+            break
+        last = groups.tobytes()
         # As `centroids`. For so few pages, a sparse matrix takes longer to make than to use.
         sums = (groups == np.arange(groups.max() + 1)[:, None]).astype(part.dtype) @ part
         centres = sums / np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(min=1e-12)[:, None]
