@@ -50,7 +50,7 @@ class SharedPoliteness:
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("playwright"):
-            return None
+            return
         host = host_key(request.url)
         downloader = self._crawler.engine.downloader
         slot = downloader.slots.get(downloader.get_slot_key(request))
@@ -58,7 +58,8 @@ class SharedPoliteness:
         async with self._queues[host]:
             while True:
                 try:
-                    return await self._take_turn(request, host, delay)
+                    await self._take_turn(request, host, delay)
+                    return
                 except ConnectionLostError:
                     self._release(request)
                     await self._reconnect()

@@ -230,3 +230,29 @@ class Own(SiteSpider):
 def test_overriding_what_the_crawl_needs_is_named(shop, project, method, status, words):
     scrapy = project(OURS, own=f"{IMPORTS}class Own(SiteSpider):\n    name = 'own'\n    {method}")
     assert words in scrapy("crawl", "own", "-a", f"url={shop.url}/", status=status).stderr
+
+
+@pytest.fixture
+def large_pages(serve):
+    paths = [f"/{number}" for number in range(6)]
+    routes = {
+        path: page(path, body=f"<p>{path} is long.</p><!--{'x' * 300_000}-->") for path in paths
+    }
+    return serve(routes | {"/": page("Home", *paths)})
+
+
+def test_large_pages_end_though_a_pipeline_keeps_each_until_it_has_all(work, large_pages, project):
+    pipeline = """
+import asyncio
+
+class Batch:
+    barrier = asyncio.Barrier(6)
+
+    async def process_item(self, item):
+        if not item.url.endswith("/"):
+            await self.barrier.wait()
+        return item
+"""
+    settings = "from sitemine.settings import *\nITEM_PIPELINES['batch.Batch'] = 250"
+    project(settings, batch=pipeline)("crawl", "site", "-a", f"url={large_pages.url}/")
+    assert work.pages == ["/", "/0", "/1", "/2", "/3", "/4", "/5"]

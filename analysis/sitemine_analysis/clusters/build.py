@@ -182,16 +182,11 @@ def _by_pairs(
 
 
 def _described(topics: list[_Topic], labeller: Labeller) -> tuple[Cluster, ...]:
-    clusters: list[Cluster] = []
-    taken: set[str] = set()
-    for pages, _ in topics:
-        clusters.append(labeller.describe(pages, taken=taken))
-        taken.add(clusters[-1].label)
+    clusters = labeller.describe_siblings([pages for pages, _ in topics])
+    taken = {cluster.label for cluster in clusters}
     for number, (pages, parts) in enumerate(topics):
-        children = []
-        for part in parts:
-            children.append(labeller.describe(part, within=pages, taken=taken))
-            taken.add(children[-1].label)
+        children = labeller.describe_siblings(parts, within=pages, taken=taken)
+        taken.update(child.label for child in children)
         clusters[number] = replace(clusters[number], children=tuple(children))
     return tuple(clusters)
 

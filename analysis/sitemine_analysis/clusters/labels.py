@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from babel import Locale
@@ -32,6 +33,14 @@ _FORMULA_SHARE = 0.5
 _FEWEST_FOR_FORMULA = 20
 
 
+class _Totals(NamedTuple):
+    pages: np.ndarray
+    weights: np.ndarray
+    """Of each term, summed over the pages."""
+    uses: np.ndarray
+    """How many of the pages have each term."""
+
+
 class Labeller:
     def __init__(self, vectors: PageVectors, maps: Iterable[Section] = ()) -> None:
         self._vectors = vectors
@@ -39,27 +48,41 @@ class Labeller:
         self._reader = PhraseReader(vectors)
         self._site_names = SiteNames(vectors.pages, maps) if maps else None
         self._site_name = name_key(vectors.short_titles.site_name)
-        self._all = np.arange(len(vectors.pages))
-        self._totals = self._totals_of(self._all)
+        self._site = self._totals(np.arange(len(vectors.pages)))
 
     def entry(self, page: int) -> Entry:
         return Entry(self._vectors.pages[page].url, self._vectors.titles[page])
 
-    def describe(
-        self, pages: np.ndarray, *, within: np.ndarray | None = None, taken: Collection[str] = ()
-    ) -> Cluster:
-        """Say what sets the pages apart from the rest of `within`, with a label not yet taken."""
-        among, (sums, uses) = self._all, self._totals
-        if within is not None:
-            among, (sums, uses) = within, self._totals_of(within)
-        own, own_uses = self._totals_of(pages)
+    def describe(self, pages: np.ndarray) -> Cluster:
+        """Say what sets the pages apart from the rest of the site."""
+        return self._cluster(pages, self._site, set())
+
+    def describe_siblings(
+        self,
+        groups: Sequence[np.ndarray],
+        *,
+        within: np.ndarray | None = None,
+        taken: Iterable[str] = (),
+    ) -> list[Cluster]:
+        """Say what sets each apart from the rest of `within`, with a label not yet taken."""
+        if not groups:
+            return []
+        among = self._site if within is None else self._totals(within)
+        clusters, used = [], {label.lower() for label in taken}
+        for pages in groups:
+            clusters.append(self._cluster(pages, among, used))
+            used.add(clusters[-1].label.lower())
+        return clusters
+
+    def _cluster(self, pages: np.ndarray, around: _Totals, used: set[str]) -> Cluster:
+        among, sums, uses = around
+        _, own, own_uses = self._totals(pages)
         terms, rest = np.flatnonzero(own_uses), max(1, len(among) - len(pages))
         own_uses = own_uses[terms]
         weights = own[terms] / len(pages) - _SIBLINGS_COUNT * (sums - own)[terms] / rest
         elsewhere = (uses[terms] - own_uses) / rest
         likeness = np.concatenate([rows @ own for rows in self._rows(pages)]) / len(pages)
         typical = pages[np.argsort(-likeness.round(6), kind="stable")]
-        used = {label.lower() for label in taken}
         label = self._site_names and self._site_names.label(pages, among, used)
         if not label:
             merits = weights.clip(min=1e-6) * (1 - elsewhere * len(pages) / own_uses).clip(min=0.05)
@@ -78,14 +101,13 @@ class Labeller:
     def _rows(self, pages: np.ndarray) -> Iterator[csr_array]:
         return (self._matrix[pages[at : at + _AT_ONCE]] for at in range(0, len(pages), _AT_ONCE))
 
-    def _totals_of(self, pages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each term's weight in these pages, and how many of them have it."""
+    def _totals(self, pages: np.ndarray) -> _Totals:
         size = self._matrix.shape[1]
         sums, uses = np.zeros(size, np.float32), np.zeros(size, np.int64)
         for rows in self._rows(pages):
             np.add.at(sums, rows.indices, rows.data)
             np.add.at(uses, rows.indices, 1)
-        return sums, uses
+        return _Totals(pages, sums, uses)
 
     def _phrase(self, typical: np.ndarray, merits: dict[int, float], taken: Collection[str]) -> str:
         """The best phrase. If most pages lack it, a second one speaks for the others."""

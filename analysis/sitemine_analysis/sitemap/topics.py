@@ -27,10 +27,10 @@ def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
     found = zip(runs, fine_topics(site.vectors, runs), strict=True)
     for run, topics in tracked("dividing long sections", found, len(runs)):
         groups = [group for group in topics if len(group) >= _SMALLEST_TOPIC]
-        taken: list[str] = []
-        for group in groups if len(groups) > 1 else ():
-            taken.append(site.labeller.describe(group, within=run, taken=taken).label)
-            labels |= dict.fromkeys(group.tolist(), taken[-1])
+        if len(groups) > 1:
+            clusters = site.labeller.describe_siblings(groups, within=run)
+            for group, cluster in zip(groups, clusters, strict=True):
+                labels |= dict.fromkeys(group.tolist(), cluster.label)
     return labels
 
 
