@@ -10,6 +10,7 @@ from functools import partial
 from typing import TypeVar
 from uuid import uuid4
 
+import dask.config
 from distributed import Client, Future, KilledWorker, Security, get_worker, wait, worker_client
 from distributed.client import FutureCancelledError
 from distributed.comm.core import CommClosedError, connect
@@ -27,6 +28,8 @@ _SECONDS_FOR_A_WORKER = 60
 _SECONDS_BETWEEN_LOOKS = 2
 _TASKS_PER_THREAD = 2
 _DISCONNECTED = (CommClosedError, FutureCancelledError, CancelledError)
+# A client would keep its last 1,000 messages for debugging, and each of ours holds a shard.
+_KEEP_NO_MESSAGES = {"distributed.admin.low-level-log-length": 0}
 
 
 @contextmanager
@@ -34,7 +37,7 @@ def connected(address: str) -> Iterator[Client]:
     """Inside it, the analyses spread their shards over the cluster."""
     # Dask's log would tell again, with tracebacks, what the errors below tell.
     logging.disable()
-    with _connect(address) as client:
+    with dask.config.set(_KEEP_NO_MESSAGES), _connect(address) as client:
         try:
             _wait_for_worker(client)
             _check_versions(client)

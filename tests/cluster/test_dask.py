@@ -24,6 +24,15 @@ import sys, distributed
 with distributed.Client(sys.argv[1]) as client:
     print(*client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 """
+BYTES_KEPT = """
+import sys, tracemalloc
+from sitemine.operations.dask_cluster import connected
+from sitemine_analysis.shards import one_by_one
+with connected(sys.argv[1]):
+    tracemalloc.start()
+    assert sum(one_by_one(len, ((bytes(200_000),) for _ in range(50)))) == 10_000_000
+    print(tracemalloc.get_traced_memory()[0])
+"""
 
 
 def site_of(size):
@@ -83,6 +92,11 @@ def scheduler(stored):
 
 def timeless(path):
     return re.sub(r"\d{4}-\d\d-\d\d(?:T[\d:]+Z)?", "", unpacked(path))
+
+
+def test_shards_are_not_kept_once_they_are_sent(scheduler, work):
+    done = work.run("python", "-c", BYTES_KEPT, scheduler, env={"PYTHONWARNINGS": "ignore"})
+    assert int(done.stdout) < 3_000_000
 
 
 def test_shards_give_the_same_results(stored, scheduler, work):
