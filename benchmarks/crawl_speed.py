@@ -19,7 +19,7 @@ from benchmarks.costs import Cost, cost_of, crawl
 from training.real_sites import served
 
 # The shorter a run, the more its time varies.
-ROUNDS = {"postgresql": 9, "python": 3, "openjdk": 3, "freepress": 3}
+ROUNDS = {"postgresql": 9, "python": 3, "openjdk": 1, "freepress": 3}
 PEERS = ("scrapy", "crawlee", "floor")
 MOST_PAGES = 3000
 FIRST_RELEASE = "b7c1259"
