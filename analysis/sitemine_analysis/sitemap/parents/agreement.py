@@ -14,6 +14,7 @@ from sitemine_analysis.sitemap.parents.scoring import Features, weighted
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
+_PAGES_AT_ONCE = 2000
 _VOTES = {
     "up": "up.names",
     "trail": "trail.names",
@@ -83,19 +84,32 @@ def _neighbours(
 ) -> Features:
     child, parent, folder = pairs.child, pairs.parent, survey.folder
     children = guess.sum(axis=0)
-    grandparents = guess @ guess
-    ancestors = guess + grandparents + grandparents @ guess
     previous, following = survey.previous[child], survey.following[child]
     members = csr_array((np.ones(pairs.size), (folder, np.arange(pairs.size))))
     own = pairs.at(guess)
     in_folder = (values_at(members @ guess, folder[child], parent) - own) * (parent != survey.home)
     return {
         "guess.child_leads": np.log1p(children[child]),
-        "guess.reversed": values_at(ancestors, parent, child),
-        "guess.grandparent": pairs.at(grandparents),
-        "guess.above_previous": values_at(ancestors, previous, parent) + (previous == parent),
+        "guess.reversed": _chance_above(guess, parent, child),
+        "guess.grandparent": pairs.at(guess @ guess),
+        "guess.above_previous": _chance_above(guess, previous, parent) + (previous == parent),
         "guess.parent_of_previous": values_at(guess, previous, parent),
         "guess.parent_of_next": values_at(guess, following, parent),
         "guess.parent_in_folder": in_folder / np.bincount(folder)[folder[child]],
         "guess.best": pairs.most(chances),
     }
+
+
+def _chance_above(guess: csr_array, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+    """The chance that each of `upper` is up to three levels above its page of `lower`.
+
+    A page whose guess is unsure has hundreds of possible ancestors, so only some are held at once.
+    """
+    chances = np.zeros(len(lower), np.float32)
+    for first in range(0, guess.shape[0], _PAGES_AT_ONCE):
+        if len(at := np.flatnonzero((lower >= first) & (lower < first + _PAGES_AT_ONCE))):
+            parents = guess[first : first + _PAGES_AT_ONCE]
+            grandparents = parents @ guess
+            ancestors = parents + grandparents + grandparents @ guess
+            chances[at] = values_at(ancestors, lower[at] - first, upper[at])
+    return chances
