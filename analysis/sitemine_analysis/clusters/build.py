@@ -71,7 +71,7 @@ def find_clusters(
     tree, has_topics = None, True
     if options.method == Method.AUTO:
         rows = _in_sample_order(vectors, _with_text(vectors, options))
-        topics, has_topics = _auto(vectors.matrix[rows], rows, options.k, paths)
+        topics, has_topics = _auto(vectors.matrix, rows, options.k, paths)
     else:
         topics, tree = _by_pairs(vectors, options, paths, labeller)
     # Unless a number of clusters was asked for, one page is no cluster.
@@ -100,19 +100,18 @@ def informative_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
     has_informative = matrix @ informative.astype(np.float32) > 0
     kept = matrix[:, np.flatnonzero(informative if has_informative.mean() > 0.9 else shared)]
     rows = np.flatnonzero(np.diff(kept.indptr))
-    return rows, unit_rows(_rows_of(kept, rows)).astype(np.float32, copy=False)
-
-
-def _rows_of(matrix: csr_array, rows: np.ndarray) -> csr_array:
-    """No copy if they are all of them, as they usually are."""
-    return matrix if len(rows) == matrix.shape[0] else matrix[rows]
+    # No copy if they are all of them, as they usually are.
+    kept = kept if len(rows) == count else kept[rows]
+    return rows, unit_rows(kept).astype(np.float32, copy=False)
 
 
 def fine_topics(vectors: PageVectors, runs: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
     """For each run of pages, the pages of each of the narrowest topics in it."""
-    shuffled = (_in_sample_order(vectors, pages) for pages in runs)
-    for topics, _ in one_by_one(_auto, ((vectors.matrix[pages], pages) for pages in shuffled)):
-        yield [part for rows, parts in topics for part in parts or [rows]]
+    shuffled = [_in_sample_order(vectors, pages) for pages in runs]
+    # Each run's own rows are all that another machine needs.
+    calls = ((vectors.matrix[np.sort(pages)], pages.argsort().argsort()) for pages in shuffled)
+    for pages, (topics, _) in zip(map(np.sort, runs), one_by_one(_auto, calls), strict=True):
+        yield [pages[part] for rows, parts in topics for part in parts or [rows]]
 
 
 def _in_sample_order(vectors: PageVectors, pages: np.ndarray) -> np.ndarray:
@@ -132,11 +131,11 @@ def _with_text(vectors: PageVectors, options: Options) -> np.ndarray:
 def _auto(
     matrix: csr_array, pages: np.ndarray, k: int | None = None, paths: SharedPaths | None = None
 ) -> tuple[list[_Topic], bool]:
-    """The topics, and whether they are real. `matrix` has a row for each of the pages."""
-    rows, terms = informative_terms(matrix)
+    """The topics, and whether they are real. `pages` are rows of `matrix`, in sample order."""
+    rows, terms = informative_terms(matrix[pages])
     if k is not None and (len(pages) < _SMALL_CORPUS or len(rows) < k):
-        rows = np.flatnonzero(np.diff(matrix.indptr))
-        terms = matrix[rows]
+        rows = np.flatnonzero(np.diff(matrix.indptr)[pages])
+        terms = matrix[pages[rows]]
     pages = pages[rows]
     if len(pages) < (2 if k else _FEWEST_TO_SPLIT):
         return [(np.sort(pages), [])] if len(pages) else [], True
@@ -145,7 +144,7 @@ def _auto(
         broad, fine, are_real = auto_topics(terms, points, k)
     if not (are_real or k):
         return [], False
-    fits = np.ones(len(pages), bool) if k else fitting(_rows_of(matrix, rows), broad)
+    fits = np.ones(len(pages), bool) if k else fitting(matrix[pages], broad)
     found = []
     for topic in (topic[fits[topic]] for topic in members(broad) if fits[topic].any()):
         parts = (np.sort(pages[topic[part]]) for part in members(fine[topic]))

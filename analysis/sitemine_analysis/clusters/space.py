@@ -70,7 +70,8 @@ def neighbour_graph(points: np.ndarray) -> csr_array:
     for start in range(0, len(points), _ROWS_AT_ONCE):
         cosines = points[start : start + _ROWS_AT_ONCE] @ points.T
         np.fill_diagonal(cosines[:, start:], -np.inf)
-        nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
+        # A view would keep the whole rows alive.
+        nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count].copy()
         near = np.take_along_axis(cosines, nearest, axis=1)
         floor = near.min(axis=1, keepdims=True).clip(min=0) if count == _NEIGHBOURS else 0
         lead = (near - floor).clip(min=0) + 1e-3 * (near > 1e-4)
