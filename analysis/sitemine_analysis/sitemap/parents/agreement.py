@@ -88,11 +88,14 @@ def _neighbours(
     members = csr_array((np.ones(pairs.size), (folder, np.arange(pairs.size))))
     own = pairs.at(guess)
     in_folder = (values_at(members @ guess, folder[child], parent) - own) * (parent != survey.home)
+    # In one call, since finding the ancestors is most of the work.
+    lower, upper = np.concatenate([parent, previous]), np.concatenate([child, parent])
+    above_parent, above_previous = np.split(_chance_above(guess, lower, upper), 2)
     return {
         "guess.child_leads": np.log1p(children[child]),
-        "guess.reversed": _chance_above(guess, parent, child),
+        "guess.reversed": above_parent,
         "guess.grandparent": pairs.at(guess @ guess),
-        "guess.above_previous": _chance_above(guess, previous, parent) + (previous == parent),
+        "guess.above_previous": above_previous + (previous == parent),
         "guess.parent_of_previous": values_at(guess, previous, parent),
         "guess.parent_of_next": values_at(guess, following, parent),
         "guess.parent_in_folder": in_folder / np.bincount(folder)[folder[child]],
