@@ -107,10 +107,13 @@ def informative_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
 
 def fine_topics(vectors: PageVectors, runs: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
     """For each run of pages, the pages of each of the narrowest topics in it."""
-    shuffled = [_in_sample_order(vectors, pages) for pages in runs]
+    in_order = [np.sort(run) for run in runs]
     # Each run's own rows are all that another machine needs.
-    calls = ((vectors.matrix[np.sort(pages)], pages.argsort().argsort()) for pages in shuffled)
-    for pages, (topics, _) in zip(map(np.sort, runs), one_by_one(_auto, calls), strict=True):
+    calls = (
+        (vectors.matrix[pages], np.searchsorted(pages, _in_sample_order(vectors, run)))
+        for run, pages in zip(runs, in_order, strict=True)
+    )
+    for pages, (topics, _) in zip(in_order, one_by_one(_auto, calls), strict=True):
         yield [pages[part] for rows, parts in topics for part in parts or [rows]]
 
 
