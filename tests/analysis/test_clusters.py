@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -65,6 +66,18 @@ def test_pages_with_no_topics_are_told_so():
     assert (forced.has_topics, len(forced.clusters)) == (False, 3)
 
 
+@pytest.mark.parametrize("address", ["http://site.test", "https://staging.site.test:8443"])
+def test_a_site_has_the_same_topics_wherever_it_is_served(address):
+    def paths(pages):
+        clusters = find_clusters(pages, Options(k=3)).clusters
+        return [[entry.url.split("/", 3)[3] for entry in cluster.pages] for cluster in clusters]
+
+    # With no topics to find, only the random starts decide the groups.
+    pages = planted([60])
+    moved = [replace(page, url=page.url.replace("https://site.test", address)) for page in pages]
+    assert paths(moved) == paths(pages)
+
+
 def test_a_page_that_fits_no_topic_stays_unclustered():
     pages = planted([30] * 3)
     words = [*made_up_words(random.Random(1), 30), *pages[0].blocks[0].text.split()[-2:]]
@@ -115,7 +128,8 @@ def test_the_paths_give_the_phrase_similarity_that_matching_two_pages_does():
 
 
 def test_finer_topics_nest_under_broad_ones():
-    broad = find_clusters(planted([25] * 9, shared_by=3), Options(k=3)).clusters
+    # With 25 pages each, the finer topics are on the edge of what counts as real.
+    broad = find_clusters(planted([50] * 9, shared_by=3), Options(k=3)).clusters
     assert topics(broad) == [["0", "1", "2"], ["3", "4", "5"], ["6", "7", "8"]]
     assert topics(child for cluster in broad for child in cluster.children) == [
         [str(n)] for n in range(9)

@@ -17,9 +17,18 @@ from training.topic_mixes import as_posts, shared_corpus
 CATEGORIES = ("Business", "Entertainment", "Politics", "Sport", "Tech")
 
 
-@pytest.mark.parametrize(("corpus", "floor"), [("bbc", 0.93), ("newsmeta", 0.90), ("webkb", 0.62)])
+@pytest.mark.parametrize(("corpus", "floor"), [("bbc", 0.90), ("newsmeta", 0.90), ("webkb", 0.62)])
 def test_clusters_match_the_labels(evaluate, corpus, floor):
     assert evaluate("clusters", corpus)["f"] >= floor
+
+
+def test_most_random_starts_find_the_five_desks_of_a_newspaper():
+    """About one start in twenty divides a desk. Other paths give other starts."""
+    needs.shared_data()
+    news = shared_corpus("bbc")
+    truth = renumbered(np.array([label for _, label in news]))
+    copies = ([replace(page, url=f"{page.url}/{copy}") for page, _ in news] for copy in range(3))
+    assert np.median([f_measure(truth, topics_of(pages)) for pages in copies]) >= 0.95
 
 
 def test_noise_does_not_melt_many_topics_into_a_few():

@@ -118,8 +118,13 @@ def fine_topics(vectors: PageVectors, runs: Sequence[np.ndarray]) -> Iterator[li
 
 
 def _in_sample_order(vectors: PageVectors, pages: np.ndarray) -> np.ndarray:
-    """In this order, a sample keeps nearly the same pages as the site grows."""
-    hashes = [crc32(vectors.pages[page].url.encode()) for page in pages]
+    """In this order, a sample keeps nearly the same pages as the site grows.
+
+    The order also decides where k-means starts. It ignores the scheme, the host and the port, so
+    that a site has the same topics wherever it is served.
+    """
+    paths = (vectors.pages[page].url.split("/", 3)[-1] for page in pages)
+    hashes = [crc32(path.encode()) for path in paths]
     return pages[np.argsort(hashes, kind="stable")]
 
 
