@@ -43,7 +43,7 @@ class Example(NamedTuple):
 
 def example(mix: Labelled) -> Example:
     vectors, labels = PageVectors(page for page, _ in mix), {page.url: at for page, at in mix}
-    rows, terms = informative_terms(vectors.matrix)
+    rows, terms = informative_terms(vectors.matrix, np.arange(len(vectors.pages)))
     truth = renumbered(np.array([labels[page.url] for page in vectors.pages])[rows])
     consensus = Consensus(latent_points(terms))
     found = levels.Levels(consensus, try_halves(terms, consensus.counts))

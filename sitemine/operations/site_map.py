@@ -8,6 +8,7 @@ from pathlib import Path
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.corpus import Corpus, load_corpus
 from sitemine.operations.each_site import choose_sites
+from sitemine.operations.memory import release_freed_memory
 from sitemine.operations.roles import apply_pins, say_left_out
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
 from sitemine.operations.sites import checked_arguments, save_result
@@ -155,7 +156,7 @@ def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking
     archives = [page for page in corpus.pages if page.role == Role.ARCHIVE]
     with checked_arguments():
         pins = _pins(options.pins, corpus) if options.pins else Pins()
-        return build_site_map(
+        root = build_site_map(
             mapped.vectors,
             home=corpus.home,
             archives=[] if options.all_pages else archives,
@@ -165,6 +166,8 @@ def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking
             profile=read_profile(options.profile) if options.profile else None,
             pins=pins,
         )
+    release_freed_memory()
+    return root
 
 
 def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:

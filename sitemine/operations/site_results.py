@@ -6,6 +6,7 @@ from typing import Any
 
 from sitemine.operations.analyses import default_runs
 from sitemine.operations.corpus import Corpus, load_corpus
+from sitemine.operations.memory import release_freed_memory
 from sitemine.store import results
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -30,6 +31,7 @@ class SiteResults:
         """Free their memory, once the analyses are done."""
         if vars(self).pop("corpus", None):
             gc.collect()
+            release_freed_memory()
 
     def get(self, name: str) -> Any:
         """The result of the analysis with that name."""

@@ -91,18 +91,27 @@ def find_clusters(
     )
 
 
-def informative_terms(matrix: csr_array) -> tuple[np.ndarray, csr_array]:
-    """The pages that share a term, and their vectors less the unique and the commonest terms."""
-    count, used_by = matrix.shape[0], pages_per_term(matrix)
+def informative_terms(matrix: csr_array, pages: np.ndarray) -> tuple[np.ndarray, csr_array]:
+    """Which of the pages share a term, and their vectors less the unique and commonest terms."""
+    kept = matrix[pages]
+    count, used_by = len(pages), pages_per_term(kept)
     shared = used_by >= 2
     informative = shared & (used_by <= count * (0.5 if count >= _SMALL_CORPUS else 1))
     # Pages that differ in none of their words still belong together.
-    has_informative = matrix @ informative.astype(np.float32) > 0
-    kept = matrix[:, np.flatnonzero(informative if has_informative.mean() > 0.9 else shared)]
+    has_informative = kept @ informative.astype(np.float32) > 0
+    kept = _narrowed(kept, informative if has_informative.mean() > 0.9 else shared)
     rows = np.flatnonzero(np.diff(kept.indptr))
     # No copy if they are all of them, as they usually are.
     kept = kept if len(rows) == count else kept[rows]
     return rows, unit_rows(kept).astype(np.float32, copy=False)
+
+
+def _narrowed(matrix: csr_array, is_kept: np.ndarray) -> csr_array:
+    """With only these columns. It takes over the matrix's memory, where slicing would double it."""
+    matrix.data *= is_kept[matrix.indices]
+    matrix.eliminate_zeros()
+    columns = (is_kept.cumsum(dtype=np.intc) - 1)[matrix.indices]
+    return csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], is_kept.sum()))
 
 
 def fine_topics(vectors: PageVectors, runs: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
@@ -140,7 +149,7 @@ def _auto(
     matrix: csr_array, pages: np.ndarray, k: int | None = None, paths: SharedPaths | None = None
 ) -> tuple[list[_Topic], bool]:
     """The topics, and whether they are real. `pages` are rows of `matrix`, in sample order."""
-    rows, terms = informative_terms(matrix[pages])
+    rows, terms = informative_terms(matrix, pages)
     if k is not None and (len(pages) < _SMALL_CORPUS or len(rows) < k):
         rows = np.flatnonzero(np.diff(matrix.indptr)[pages])
         terms = matrix[pages[rows]]
@@ -152,7 +161,7 @@ def _auto(
         broad, fine, are_real = auto_topics(terms, points, k)
     if not (are_real or k):
         return [], False
-    fits = np.ones(len(pages), bool) if k else fitting(matrix[pages], broad)
+    fits = np.ones(len(pages), bool) if k else fitting(matrix, pages, broad)
     found = []
     for topic in (topic[fits[topic]] for topic in members(broad) if fits[topic].any()):
         parts = (np.sort(pages[topic[part]]) for part in members(fine[topic]))

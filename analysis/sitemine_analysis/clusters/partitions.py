@@ -69,15 +69,22 @@ def refined(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return groups
 
 
-def likeness(vectors: csr_array, groups: np.ndarray) -> np.ndarray:
-    """The mean cosine of each page (a row) with the other pages of each group (a column)."""
-    sums = np.asarray(vectors @ (membership(groups) @ vectors).toarray().T)
+def likeness(vectors: csr_array, pages: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The mean cosine of each page (a row) with the other pages of each group (a column).
+
+    `pages` are rows of `vectors`, which are too large to copy.
+    """
+    held = membership(groups)
+    # Indices wider than those of the vectors would have SciPy widen theirs.
+    cells = (held.data, pages[held.indices].astype(np.intc), held.indptr.astype(np.intc))
+    totals = csr_array(cells, (held.shape[0], vectors.shape[0])) @ vectors
+    sums = (vectors @ totals.toarray().T)[pages]
     is_own = groups[:, None] == np.arange(sums.shape[1])
     return np.asarray((sums - is_own).clip(min=0) / (np.bincount(groups) - is_own).clip(min=1))
 
 
-def fitting(vectors: csr_array, groups: np.ndarray) -> np.ndarray:
+def fitting(vectors: csr_array, pages: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """False for a page that is far less like its group than most of the group's pages are."""
-    own = likeness(vectors, groups)[np.arange(len(groups)), groups]
-    usual = np.array([np.median(own[pages]) for pages in members(groups)])
+    own = likeness(vectors, pages, groups)[np.arange(len(groups)), groups]
+    usual = np.array([np.median(own[rows]) for rows in members(groups)])
     return np.asarray(own > _LEAST_FIT * usual[groups])

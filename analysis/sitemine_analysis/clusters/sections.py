@@ -61,7 +61,7 @@ class Sections:
         if len(sections := np.unique(numbers)) < 2:
             return
         groups = renumbered(numbers)
-        alike = likeness(vectors.matrix[pages], groups)
+        alike = likeness(vectors.matrix, pages, groups)
         own, held = alike[np.arange(len(pages)), groups], members(groups)
         usual = np.array([np.median(own[rows]) for rows in held]).clip(min=1e-6)
         # As cosines with the centroids, so that a narrow section does not draw every page.

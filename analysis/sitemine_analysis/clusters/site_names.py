@@ -30,7 +30,9 @@ class SiteNames:
             urls = (
                 url for _, part in section.walk() for url, _ in part.pages if url != section.url
             )
-            named[section.title].update(numbers[url] for url in urls if url in numbers)
+            # Most sections are one page, and an empty set for each would outweigh the rest.
+            if below := {numbers[url] for url in urls if url in numbers}:
+                named[section.title] |= below
         for number, page in enumerate(pages):
             for link in page.links if page.role == Role.CONTENT else ():
                 if not {"tag", "category"}.isdisjoint(link.rel.split()):

@@ -1,5 +1,6 @@
 """Choose a few keywords from weighted terms."""
 
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,7 +30,7 @@ def top_keywords(
         if word.lower() not in ABOUT_DOCUMENTS and not any(
             _same_word(word, other) for other in chosen
         ):
-            chosen.append(word)
+            chosen.append(sys.intern(word))  # A map has five for every page.
             if len(chosen) == KEYWORDS:
                 break
     return tuple(chosen)

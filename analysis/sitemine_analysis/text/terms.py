@@ -119,7 +119,7 @@ class CountMatrix:
     def __init__(self) -> None:
         self._starts = array("q", [0])
         self._terms = array("i")
-        self._counts = array("f")
+        self._counts = array("I")
 
     def add(self, counts: dict[int, int]) -> None:
         self._terms.extend(counts)
@@ -136,7 +136,9 @@ class CountMatrix:
     def build(self, terms: int) -> csr_array:
         """It takes over the rows' memory, so none can be added afterwards."""
         starts = np.array(self._starts, np.int32)
-        parts = (np.asarray(self._counts), np.asarray(self._terms), starts)
+        counts = np.asarray(self._counts)
+        narrowest = counts.astype(np.min_scalar_type(counts.max(initial=0)))
+        parts = (narrowest, np.asarray(self._terms), starts)
         matrix = csr_array(parts, shape=(len(self._starts) - 1, max(terms, 1)))
         matrix.sort_indices()
         return matrix

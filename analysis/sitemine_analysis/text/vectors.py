@@ -66,11 +66,13 @@ def unit_rows(
     matrix: csr_array, weigh: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda v, _: v
 ) -> csr_array:
     """`weigh` gives new values from values and their columns. Only the values are copied."""
-    scaled = np.empty(matrix.nnz, weigh(matrix.data[:0], matrix.indices[:0]).dtype)
+    # Of small integers, NumPy would take logarithms at half precision.
+    precision = matrix.dtype if matrix.dtype.kind == "f" else np.float32
+    scaled = np.empty(matrix.nnz, weigh(np.empty(0, precision), matrix.indices[:0]).dtype)
     for row in range(0, matrix.shape[0], _ROWS_AT_ONCE):
         starts = matrix.indptr[row : row + _ROWS_AT_ONCE + 1]
         cells, sizes = slice(starts[0], starts[-1]), np.diff(starts)
-        values = weigh(matrix.data[cells], matrix.indices[cells])
+        values = weigh(matrix.data[cells].astype(precision, copy=False), matrix.indices[cells])
         lengths = np.sqrt(np.add.reduceat(values**2, starts[:-1][sizes > 0] - starts[0]))
         scaled[cells] = values / lengths.clip(min=1e-12).repeat(sizes[sizes > 0])
     return csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.sitemap.parents.candidates import Candidates
-from sitemine_analysis.sitemap.parents.scoring import Features, weighted
+from sitemine_analysis.sitemap.parents.scoring import Features, compact, weighted
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
@@ -41,9 +41,10 @@ def agreement(
         own = {name: weight for name, weight in weights.items() if name.startswith(f"{signal}.")}
         by_others = pairs.chances(scores - weighted(features, own))
         votes = features[vote]
-        found[f"agreed.{signal}"] = votes * (votes @ by_others) / (1 + votes.sum())
-    found |= _places(survey, pairs, guess) | _neighbours(survey, pairs, guess, chances)
-    return {name: np.asarray(values, np.float32) for name, values in found.items()}
+        found[f"agreed.{signal}"] = compact(votes * (votes @ by_others) / (1 + votes.sum()))
+    found |= _places(survey, pairs, guess)
+    found |= _neighbours(survey, pairs, guess, chances)
+    return {name: compact(values) for name, values in found.items()}
 
 
 def _places(survey: Survey, pairs: Candidates, guess: csr_array) -> Features:
@@ -76,7 +77,8 @@ def _places(survey: Survey, pairs: Candidates, guess: csr_array) -> Features:
         "agreed.nest_place": trust(entries.slot, entries.page, entries.under, nested),
         "agreed.lister": trust(entries.source, entries.page, entries.source, listed),
     }
-    return found | {f"{name}_behind": values - pairs.most(values) for name, values in found.items()}
+    found |= {f"{name}_behind": values - pairs.most(values) for name, values in found.items()}
+    return {name: compact(values) for name, values in found.items()}
 
 
 def _neighbours(

@@ -15,7 +15,7 @@ from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.parents import pointers
 from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
-from sitemine_analysis.sitemap.parents.scoring import Features
+from sitemine_analysis.sitemap.parents.scoring import Features, compact
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 from sitemine_analysis.text.vectors import Sketcher
@@ -31,11 +31,8 @@ _FINDING_AID = re.compile(
 
 def describe_pairs(survey: Survey, pairs: Candidates) -> Features:
     groups = (_pointers, _own_lists, _nesting, _links, _addresses, _order, _text)
-    # Many are flags, which stay at one byte a pair.
     return {
-        name: values if values.dtype == bool else values.astype(np.float32, copy=False)
-        for group in groups
-        for name, values in group(survey, pairs).items()
+        name: compact(values) for group in groups for name, values in group(survey, pairs).items()
     }
 
 

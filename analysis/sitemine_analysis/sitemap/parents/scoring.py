@@ -9,6 +9,12 @@ from sitemine_analysis.sitemap.profile import Profile, Tree, UnknownFeatureError
 Features = dict[str, np.ndarray]
 
 
+def compact(values: np.ndarray) -> np.ndarray:
+    """On any one site, most features are only ever 0 or 1, and need no more than a byte a pair."""
+    flags = values.astype(bool)
+    return flags if np.array_equal(flags, values) else values.astype(np.float32, copy=False)
+
+
 def score(features: Features, profile: Profile) -> np.ndarray:
     total: np.ndarray = boosted(features, profile.trees) + weighted(features, profile.correction)
     return total
