@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from scrapy import signals as scrapy_signals
 from scrapy.crawler import Crawler
@@ -12,7 +12,12 @@ from sitemine import signals
 from sitemine.frontier.queue import Frontier
 from sitemine.store.crawls import Source
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _REFRESH_SECONDS = 0.2
+# A smaller site is finished before the line could be read.
+_FEWEST_PAGES_TO_SHOW = 500
 
 
 class ProgressBar:
@@ -20,6 +25,7 @@ class ProgressBar:
         self._frontiers: dict[str, Frontier] = {}
         self._fetched_by_finished = 0
         self._task: asyncio.Task[None] | None = None
+        self._bar: Progress | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -32,6 +38,18 @@ class ProgressBar:
         crawler.signals.connect(extension._snapshot_closed, signals.snapshot_closed)
         crawler.signals.connect(extension._spider_closed, scrapy_signals.spider_closed)
         return extension
+
+    def show_finishing(self, step: str, done: int, total: int) -> None:
+        """A crawl's last step holds up the event loop, so it draws the bar itself."""
+        if total >= _FEWEST_PAGES_TO_SHOW:
+            self._draw(f"Finishing: {step}", done, total, "")
+
+    def _draw(self, activity: str, done: int, total: int | None, unit: str) -> None:
+        if bar := self._bar:
+            [task] = bar.task_ids
+            bar.update(
+                task, description=activity, completed=done, total=total, unit=unit, refresh=True
+            )
 
     def _snapshot_opened(self, site: str, frontier: Frontier) -> None:
         if frontier.crawl.source == Source.CRAWL:
@@ -53,21 +71,22 @@ class ProgressBar:
         from rich.console import Console
 
         bar = progress.Progress(
-            progress.TextColumn("Crawling"),
+            progress.TextColumn("{task.description}"),
             progress.BarColumn(),
             progress.MofNCompleteColumn(separator=" of "),
-            progress.TextColumn("URLs found so far"),
+            progress.TextColumn("{task.fields[unit]}"),
             progress.TimeElapsedColumn(),
             console=Console(stderr=True),
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,
         )
+        bar.add_task("", total=None, unit="")
+        self._bar = bar
         with bar:
-            task = bar.add_task("", total=None)
             while True:
                 frontiers = self._frontiers.values()
                 done = self._fetched_by_finished + sum(f.fetched for f in frontiers)
                 left = sum(f.in_flight + max(0, min(f.queued, f.pages_left)) for f in frontiers)
-                bar.update(task, completed=done, total=done + left or None, refresh=True)
+                self._draw("Crawling", done, done + left or None, "URLs found so far")
                 await asyncio.sleep(_REFRESH_SECONDS)

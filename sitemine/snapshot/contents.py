@@ -10,6 +10,7 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.content.selection import learn_selector
 from sitemine_analysis.content.template import as_text
+from sitemine_analysis.progress import tracked
 
 
 def settle_contents(
@@ -35,7 +36,7 @@ def _read_pages(
         """In the order of their rows, in which the full-text index grows most quickly."""
         ordered = sorted(pages, key=lambda page: page.document_id or 0)
         others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
-        for page in ordered:
+        for page in tracked("finding main texts", ordered, len(ordered)):
             content = sampled.pop(page, None) or next(others)[1]
             yield page, as_text(map(content.blocks.__getitem__, finder.read(page, content)))
 

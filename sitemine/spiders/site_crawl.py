@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -15,6 +16,7 @@ from sitemine.downloads.redirects import follow_redirects
 from sitemine.downloads.requests import page_request
 from sitemine.downloads.session import session_of
 from sitemine.errors import SitemineError
+from sitemine.extensions.progress import ProgressBar
 from sitemine.frontier.lockout import why_mostly_locked
 from sitemine.frontier.pending import PendingUrl
 from sitemine.frontier.queue import Frontier
@@ -28,6 +30,7 @@ from sitemine.reasons import TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.spiders.configure import user_components
 from sitemine.store.crawls import SnapshotCounts
 from sitemine.terminal import say
+from sitemine_analysis.progress import watched
 
 _SECONDS_OF_BACKLOG = 1.0
 _FAILURES_BEFORE_CHECK = 25
@@ -96,7 +99,13 @@ class SiteCrawl:
             await self._check_still_up(is_last=True)
         may_hide_404s = may_look_further and frontier.pages_left > 0 and not frontier.has_real_404
         not_found = await self._soft_404_signature() if may_hide_404s else None
-        if settings.getbool("SITEMINE_ACCEPT"):
+        bar = self._crawler.get_extension(ProgressBar)
+        with watched(bar.show_finishing) if bar else nullcontext():
+            return self._finish(not_found)
+
+    def _finish(self, not_found: bytes | None) -> SnapshotCounts:
+        frontier = self._frontier
+        if self._crawler.settings.getbool("SITEMINE_ACCEPT"):
             return frontier.finish(not_found)
         asked = frontier.fetched if frontier.resumed else frontier.answers.total()
         locked = why_mostly_locked(frontier.answers[True], asked, session_of(self._crawler.spider))

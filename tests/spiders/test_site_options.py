@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 from itertools import pairwise
 
 from tests.support.server import Reply, page, redirect
@@ -122,15 +123,27 @@ def test_autothrottle_spares_loopback_unless_asked(work, serve):
     assert "delay:" in work.scrapy(server.url, *log, "-s", "AUTOTHROTTLE_ENABLED=1").stderr
 
 
-def test_a_terminal_gets_a_progress_bar(work, serve):
+def shown_on_terminal(work, url, until):
     ours, theirs = pty.openpty()
-    with work.start("sitemine", "crawl", serve(tree()).url, stderr=theirs, env={"TERM": "xterm"}):
+    with work.start("sitemine", "crawl", url, stderr=theirs, env={"TERM": "xterm"}):
         os.close(theirs)
         shown = b""
-        while b"7 pages" not in shown:
+        while until not in shown:
             shown += os.read(ours, 4096)
     os.close(ours)
+    return shown
+
+
+def test_a_terminal_gets_a_progress_bar(work, serve):
+    shown = shown_on_terminal(work, serve(tree()).url, b"7 pages")
     assert b"URLs found so far" in shown
+    assert b"Finishing" not in shown
+
+
+def test_the_last_step_of_a_large_crawl_shows_how_far_it_has_come(work, serve):
+    routes = {f"/{number}": page(f"Page {number}") for number in range(499)}
+    shown = shown_on_terminal(work, serve(routes | {"/": page("Home", *routes)}).url, b"500 pages")
+    assert re.search(rb"Finishing: finding main texts[^\r]*249 of 500", shown)
 
 
 def test_a_page_that_the_users_pipeline_drops_has_a_reason(work, serve):
