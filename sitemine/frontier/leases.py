@@ -103,7 +103,7 @@ class SharedFrontier(Frontier):
         if self._leads:
             self._database.unlock(f"lead {self.crawl.id}")
 
-    def _read_queue(self) -> None:
+    def _read_queue(self) -> bool:
         self.flush()
         if len(self._seen) > _MOST_URLS_REMEMBERED:
             self._seen = {url: self._seen[url] for url in self._in_flight}
@@ -123,3 +123,4 @@ class SharedFrontier(Frontier):
         self.queued = len(self._ready)
         if (entries or self._in_flight) and self._announce_wait_at < math.inf:
             self._announce_wait_at = time.monotonic() + _SILENT_SECONDS
+        return bool(self._ready)

@@ -26,6 +26,7 @@ from sitemine.store.locks import lock_site, unlock_site
 from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
 from sitemine.store.rows import number_urls
 from sitemine.store.writer import SnapshotWriter
+from sitemine.terminal import counted
 
 UNLINKED = 1_000_000
 """The depth of a URL that no link has led to yet, such as one from a sitemap."""
@@ -246,16 +247,12 @@ class Frontier:
         """The next URL to fetch. None if there is none, at least until one in flight settles."""
         if self.pages_left <= 0 or self.halt:
             return None
-        if not self._ready:
-            self._read_queue()
-        while self._ready:
+        while self._ready or self._read_queue():
             url = self._ready.popleft()
             if self.is_queued(url) and self.claim(url, _UNSEEN):
                 if (refusal := self.traps.refusal(url) or self._sampled_out(url)) is None:
                     return url
                 self._settle(url, SKIPPED, *refusal)
-                if not self._ready:
-                    self._read_queue()
         return None
 
     def _sampled_out(self, url: str) -> tuple[Reason, str] | None:
@@ -398,7 +395,12 @@ class Frontier:
                 queue.skip_queued(
                     connection, self.crawl.id, Reason.DEPTH_LIMIT, from_depth=limit + 1
                 )
-            queue.skip_queued(connection, self.crawl.id, leftover)
+            left = queue.skip_queued(connection, self.crawl.id, leftover)
+            if left and self._source == Source.CRAWL and self.pages_left > 0:
+                raise SitemineError(
+                    f"The crawl of {self.scope.site} has {counted(left, 'URL')} left to fetch. "
+                    "What was fetched is saved; run the same command again to finish."
+                )
             last = self.recheck.last if self.recheck.parses_alike else None
             if last:
                 earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
@@ -406,12 +408,13 @@ class Frontier:
                 connection, self.crawl, not_found, last, is_judged=is_judged, problem=problem
             )
 
-    def _read_queue(self) -> None:
+    def _read_queue(self) -> bool:
+        """Make more URLs ready. False if there are none for now."""
         limits = self._limits
         # Under a limit, go level by level: which pages make the cut must not depend on timing.
         by_level = limits.max_pages is not None or limits.depth_limit is not None
         if not self.queued or (by_level and self._in_flight):
-            return
+            return False
         self.flush()
         with self._database.read() as connection:
             if by_level:
@@ -422,7 +425,9 @@ class Frontier:
             else:
                 entries = queue.shallowest(connection, self.crawl.id, _READ_AHEAD + self.in_flight)
         deepest = _UNSEEN if limits.depth_limit is None else limits.depth_limit
-        self._ready.extend(entry.url for entry in entries if entry.depth <= deepest)
+        # A URL in flight is still queued in the database.
+        self._ready.extend(e.url for e in entries if e.depth <= deepest and self.is_queued(e.url))
+        return bool(self._ready)
 
     def _settle(
         self, url: str, state: str, reason: Reason | None = None, detail: str | None = None

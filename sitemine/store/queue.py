@@ -92,12 +92,13 @@ def next_level(connection: Connection, crawl_id: int) -> list[Entry]:
     ]
 
 
-def skip_queued(connection: Connection, crawl_id: int, reason: str, *, from_depth: int = 0) -> None:
-    connection.execute(
+def skip_queued(connection: Connection, crawl_id: int, reason: str, *, from_depth: int = 0) -> int:
+    """Returns how many URLs it skipped."""
+    return connection.execute(
         frontier.update()
         .where(frontier.c.crawl_id == crawl_id, IS_QUEUED, frontier.c.depth >= from_depth)
         .values(state=SKIPPED, reason=reason)
-    )
+    ).rowcount
 
 
 def skip_fetched(
