@@ -65,6 +65,9 @@ def map_redirects(database: Database, old: str, new: str, *, same_host: bool) ->
         unmatched=tuple(unmatched),
         reused=tuple(reused),
         same_host=same_host,
+        paths_with_queries=frozenset(
+            as_served(url).partition("?")[0] for url in (*old_aliases, *new_aliases) if "?" in url
+        ),
     )
 
 

@@ -1,5 +1,6 @@
 """A redirect map in each of its formats."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from sitemine.report.server_rules import Rule
 from sitemine.terminal import counted
 
 _SURE = 0.7
+# A crawl need not have seen all the queries that a script answers.
+_SCRIPT = re.compile(r"\.(?:php\d?|aspx?|jsp|cgi|cfm|pl)$", re.I)
 
 
 class Redirect(NamedTuple):
@@ -32,6 +35,8 @@ class RedirectMap(Tabular):
     """Old addresses whose page has moved, and at which the new site has another page."""
     same_host: bool
     """Whether the new site is served, or will be, from the old one's host."""
+    paths_with_queries: frozenset[str]
+    """The paths, as `as_served` gives them, that either site has with a query."""
 
     @property
     def verdict(self) -> str:
@@ -77,7 +82,9 @@ class RedirectMap(Tabular):
         return "".join(server_rules.apache(self._rules()))
 
     def to_netlify(self) -> str:
-        return "".join(server_rules.netlify(self._rules()))
+        dropped = map(local_part, self.unmatched)
+        # On another host the old files may stay published. On the same, a file is the new site's.
+        return "".join(server_rules.netlify(self._rules(), dropped, is_forced=not self.same_host))
 
     def _rules(self) -> list[Rule]:
         """One for each path, though the old site had it on several hosts."""
@@ -85,7 +92,12 @@ class RedirectMap(Tabular):
             local_part(old): local_part(new) if self.same_host else new
             for old, new, *_ in reversed(self.redirects)
         }
-        return [Rule(*old.partition("?")[::2], new) for old, new in sorted(targets.items())]
+        return [self._rule(old, new) for old, new in sorted(targets.items())]
+
+    def _rule(self, address: str, target: str) -> Rule:
+        path, _, query = address.partition("?")
+        is_exact = unquote(path) in self.paths_with_queries or bool(query or _SCRIPT.search(path))
+        return Rule(path, query, target, is_exact)
 
 
 def local_part(url: str) -> str:

@@ -88,7 +88,15 @@ AWKWARD = {
     "/item?id=7&x=$a%22": "/new/seven",
     "/item": "/new/items",
     "/%7B%23%7D": "/new/braces",
+    "/view?name=%D1%87": "/new/che",
 }
+
+
+def rules_of(work, server, *options):
+    format = "apache" if server == "htaccess" else server
+    return work.sitemine(
+        "redirects", "--from", SITE, "--to", NEW, "--format", format, *options
+    ).stdout
 
 
 @pytest.mark.parametrize("same_host", [False, True])
@@ -101,22 +109,57 @@ def test_a_real_server_sends_every_old_address_to_its_new_one(work, server, same
     options = ["--same-host"] * same_host
     pairs, *_ = moved(work, old, new, *options)
     assert len(pairs) == len(AWKWARD) + (not same_host)
-    arguments = ["--from", SITE, "--to", NEW, "--format", server, "-o", "rules", *options]
-    work.sitemine("redirects", *arguments)
-    with serving(server, work.folder / "rules") as target_of:
+    with serving(server, rules_of(work, server, *options), ["index.html"]) as answer:
+        prefix = "" if same_host else NEW
         for path, target in AWKWARD.items():
-            assert unquote(target_of(path)) == unquote(target if same_host else NEW + target)
-            assert target_of(target) is None
-        assert target_of("/") == (None if same_host else f"{NEW}/")
-        assert target_of("/price") is target_of("/caf%C3%A9;(a)+bxhtml") is None
+            assert unquote(answer(path)) == unquote(prefix + target)
+            assert answer(target) == 404
+        assert answer("/") == (200 if same_host else f"{NEW}/")
+        assert answer("/price") == answer("/caf%C3%A9;(a)+bxhtml") == 404
+        assert answer("/caf%c3%a9%3b%28a%29%2bb.html") == answer("/caf%C3%A9;(a)+b.html")
+        assert answer("/view?name=%d1%87") == f"{prefix}/new/che"
+        assert answer("/two%20words?ref=mail") == f"{prefix}/new/two%20words"
+        assert answer("/item?utm_source=mail&fbclid=1") == f"{prefix}/new/items"
+        assert answer("/item?id=8") == 404
 
 
-def test_netlify_gets_no_wildcard_and_no_loop():
-    rules = [Rule("/a*/:b", "", "/c"), Rule("/d", "", "/d/"), Rule("/e", "id=1&f=:g", "/h")]
-    assert list(server_rules.netlify(rules))[1:] == [
+@pytest.mark.parametrize("index", ["index.html", "index.php"])
+@pytest.mark.parametrize("server", ["nginx", "apache", "htaccess"])
+def test_rules_leave_the_new_site_working(work, server, index):
+    """With index.php it has a front controller, as WordPress does."""
+    moves = {
+        f"/{index}": "/",
+        f"/tea/{index}": "/tea/",
+        "/news.php": "/news/",
+        "/news.php?id=1": "/news/first/",
+    }
+    old = {path: post(to) for path, to in moves.items()} | {"/news.php?id=2": post("Dropped")}
+    work.store(old | {"/": post("/")})
+    work.store({to: post(to) for to in moves.values()}, NEW)
+    files = [index] if index == "index.php" else [f"{to[1:]}{index}" for to in moves.values()]
+    with serving(server, rules_of(work, server, "--same-host"), files) as answer:
+        assert {path: answer(path) for path in moves} == moves
+        assert {answer(to) for to in moves.values()} == {200}
+        untouched = 200 if index == "index.php" else 404
+        assert answer("/news.php?id=2") == answer("/index.php?rest_route=/") == untouched
+
+
+def test_netlify_gets_no_wildcard_no_loop_and_no_rule_for_a_dropped_query():
+    rules = [("/a*/:b", "", "/c"), ("/d", "", "/d/"), ("/e", "", "/f"), ("/e", "id=1&f=:g", "/h")]
+    lines = server_rules.netlify(
+        [Rule(*rule, is_exact=True) for rule in rules], ["/e?id=2", "/x?id=3"], is_forced=False
+    )
+    assert list(lines)[1:] == [
         "/e id=1 f=%3Ag /h 301\n",
+        "/e id=2 /404.html 404\n",
         "/a%2A/%3Ab /c 301\n",
+        "/e /f 301\n",
     ]
+
+
+def test_on_a_move_to_another_host_netlify_s_rules_win_over_the_old_files(work):
+    moved(work, {"/a": post("Tea")}, {"/b": post("Tea")})
+    assert f"/a {NEW}/b 301!" in rules_of(work, "netlify").splitlines()
 
 
 def test_an_imported_index_file_is_redirected_by_its_folder_too(work):
