@@ -11,7 +11,6 @@ from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from sitemine.downloads.credentials import SECRET_SETTINGS
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.analyses import commands
 from sitemine.operations.audit import audit
@@ -22,11 +21,12 @@ from sitemine.operations.query import run_query
 from sitemine.operations.search import search_site
 from sitemine.operations.section_paths import with_sections
 from sitemine.operations.site_map import MapOptions, map_site
-from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_unfinished
+from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_partial
 from sitemine.report.formats.table import Table
 from sitemine.report.site_map import SiteMap, SiteMaps
 from sitemine.store import crawls, views
 from sitemine.store.database import Database, Location
+from sitemine.subcommand import hidden_command
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
 
@@ -44,7 +44,7 @@ class Mine:
     def pages(self) -> list[dict[str, Any]]:
         """The rows of the `pages` view, with its JSON columns decoded."""
         with Database(self._location) as database:
-            warn_if_unfinished(database)
+            warn_if_partial(database)
             with database.read() as connection:
                 current = crawls.current(connection)
             fill_page_facts(database, current)
@@ -96,9 +96,11 @@ class Mine:
                 summaries=Ranking(summaries),
                 with_noindex=with_noindex,
                 all_pages=all_pages,
-                profile=None if profile is None else Path(profile),
-                pins=None if pins is None else Path(pins),
             )
+        options = options.with_files(
+            profile=None if profile is None else Path(profile),
+            pins=None if pins is None else Path(pins),
+        )
         with Database(self._location) as database:
             return map_site(database, self._site, options)
 
@@ -152,19 +154,12 @@ def crawl(
     The crawl runs in a subprocess, so this works in a notebook and any number of times.
     """
     db = _or_default(db)
-    command = [sys.executable, "-P", "-m", "sitemine", "crawl"]
-    command += [] if max_pages is None else [f"--max-pages={max_pages}"]
-    # A secret is not an argument, which any user of the machine could read.
-    environment = os.environ | {"SITEMINE_DB": os.fspath(db)}
+    options = [] if max_pages is None else [f"--max-pages={max_pages}"]
     for name, value in (settings or {}).items():
         text = json.dumps(value) if isinstance(value, list | dict) else str(value)
-        if name in SECRET_SETTINGS:
-            environment[name] = text
-        else:
-            command.append(f"--set={name}={text}")
-    done = subprocess.run(
-        [*command, "--", url], env=environment, stderr=subprocess.PIPE, text=True, check=False
-    )
+        options.append(f"--set={name}={text}")
+    command, environment = hidden_command(["crawl", *options, "--", url], os.fspath(db))
+    done = subprocess.run(command, env=environment, stderr=subprocess.PIPE, text=True, check=False)
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
         kind = UsageError if done.returncode == UsageError.exit_status else SitemineError

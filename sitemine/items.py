@@ -11,12 +11,13 @@ from parsel import Selector
 
 from sitemine.page.challenges import is_challenge
 from sitemine.page.decoding import decode_html, one_line
-from sitemine.page.directives import ROBOT_NAME, read_directives
+from sitemine.page.directives import read_directives
 from sitemine.page.document import Document
 from sitemine.page.dust import DustRules
 from sitemine.page.html import is_html, may_be_html, media_type, parse_document
 from sitemine.page.limits import PageLimits, PastLimitError, Unread
 from sitemine.page.readers import Reader, Reading, read_file, reader_for
+from sitemine.page.routes import route_of
 from sitemine.page.urls import resolve
 from sitemine_analysis.pages import Link
 
@@ -57,9 +58,19 @@ class Fetched:
     """Of a PDF or the like. It is made beforehand, since it may take long: see `with_reading`."""
     response_ms: int | None = None
     """From the request to the first of the response. None if it did not come from the network."""
+    is_rendered: bool = False
+    """True if the body is what a browser made of the response."""
 
     def header(self, name: str) -> str:
         return one_line(next(iter(self.headers.get(name, ())), ""))
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the body is known to be only a part of the page."""
+        whole_range = f"bytes 0-{self.size - 1}/{self.size}"
+        return self.truncated or (
+            self.status == 206 and self.header("content-range") != whole_range
+        )
 
     @property
     def size(self) -> int:
@@ -117,12 +128,19 @@ class ParsedResponse:
         """Each URL that the page links to, once."""
         return list(dict.fromkeys([link.target for link in self.links]))
 
+    @property
+    def routes_left_out(self) -> list[str]:
+        """The addresses after `#/` that only the page's scripts can show."""
+        if b"#/" not in self.fetched.body and b"#!/" not in self.fetched.body:
+            return []
+        return list(dict.fromkeys(filter(None, (route_of(link, self.url) for link in self.links))))
+
     @cached_property
     def robots(self) -> list[str]:
-        tags = self.document.meta_tags if self.document else ()
         return read_directives(
-            tags=(content for name, content in tags if name in ("robots", ROBOT_NAME)),
+            tags=self.document.meta_tags if self.document else (),
             headers=self.fetched.headers.get("x-robots-tag", ()),
+            at=self.fetched.fetched_at,
         )
 
     @cached_property
@@ -252,6 +270,13 @@ def parse_response(fetched: Fetched, limits: PageLimits | None = None) -> Parsed
     if is_challenge(fetched.headers, document):
         raise PastLimitError("challenge", "it answers with a challenge for robots")
     links = document.links if document else []
+    if fetched.is_rendered:
+        links = [
+            link._replace(target=route, fragment="")
+            if (route := route_of(link, fetched.url))
+            else link
+            for link in links
+        ]
     return ParsedResponse(fetched=fetched, document=document, redirect_to=redirect, links=links)
 
 
@@ -260,4 +285,4 @@ def _note(parsed: ParsedResponse) -> str | None:
         return parsed.unread.value
     if parsed.document and parsed.document.needs_scripts:
         return Note.NEEDS_SCRIPTS.value
-    return Note.TRUNCATED.value if parsed.fetched.truncated else None
+    return Note.TRUNCATED.value if parsed.fetched.is_partial else None

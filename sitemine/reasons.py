@@ -15,6 +15,7 @@ class Reason(StrEnum):
     ACTION = "action"
     ADMIN_AREA = "admin-area"
     NOT_LISTED = "not-listed"
+    NEEDS_RENDER = "needs-render"
     NOFOLLOW = "nofollow"
     ROBOTS = "robots"
     ROBOTS_UNAVAILABLE = "robots-unavailable"
@@ -22,6 +23,7 @@ class Reason(StrEnum):
     DEPTH_LIMIT = "depth-limit"
     MAX_PAGES = "max-pages"
     UNREACHABLE = "unreachable"
+    PROXY_FAILED = "proxy-failed"
     LOCKED_OUT = "locked-out"
     CHALLENGE = "challenge"
     STAND_IN = "stand-in"
@@ -43,6 +45,7 @@ class Reason(StrEnum):
 
 TRANSIENT = frozenset(
     {Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ROBOTS_UNAVAILABLE, Reason.CHALLENGE}
+    | {Reason.PROXY_FAILED}
 )
 """Reasons that a later attempt may cure."""
 

@@ -46,8 +46,8 @@ class Recorder:
         self.limits = config.page_limits(settings)
         self._source = source
         self._resume = resume
-        # Files are what the user says they are, and a live site may be having a bad night.
-        self._is_judged = source == Source.ADDON and not settings.getbool("SITEMINE_ACCEPT")
+        self._is_accepted = settings.getbool("SITEMINE_ACCEPT")
+        self._is_private = False
         self._sites = {host_key(base_url): base_url} if base_url else {}
         self._frontiers: dict[str, Frontier] = {}
         self._waiting: defaultdict[str, list[Callable[[Frontier], None]]] = defaultdict(list)
@@ -95,10 +95,20 @@ class Recorder:
 
         self._when_open(url, record)
 
-    def finish(self) -> dict[str, SnapshotCounts]:
+    def mark_private(self) -> None:
+        """Note that the responses come from behind a login."""
+        if not self._is_private:
+            self._is_private = True
+            for frontier in self._frontiers.values():
+                frontier.mark_private()
+
+    def finish(self, *, is_cut_short: bool = False) -> dict[str, SnapshotCounts]:
         """Make the snapshots the ones that readers see, and return what each site's holds."""
         by_site = {frontier.scope.site: frontier for frontier in self._frontiers.values()}
-        return {site: by_site[site].finish(is_judged=self._is_judged) for site in sorted(by_site)}
+        return {
+            site: by_site[site].finish(is_accepted=self._is_accepted, is_cut_short=is_cut_short)
+            for site in sorted(by_site)
+        }
 
     def save(self) -> None:
         for frontier in self._frontiers.values():
@@ -117,6 +127,8 @@ class Recorder:
         frontier = Frontier(
             self.database, scope, self._source, Limits(), parsing=parsing, resume=self._resume
         )
+        if self._is_private:
+            frontier.mark_private()
         self._frontiers[host] = frontier
         self._store.open_snapshot(site, frontier.writer)
         self._record(frontier, first_page, is_seed)

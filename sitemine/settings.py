@@ -7,6 +7,8 @@ DEFAULTS: dict[str, object] = {
     "SITEMINE_DB": "sitemine.db",
     "SITEMINE_CONTACT": "",
     "SITEMINE_SEARCH_URL": "",
+    "SITEMINE_BRAVE_URL": "",
+    "SITEMINE_BRAVE_MAY_STORE": False,
     "SITEMINE_ALLOW_PRIVATE": False,
     "SITEMINE_ALLOW_ACTIONS": "",
     "SITEMINE_CA_FILE": "",
@@ -68,6 +70,8 @@ DOWNLOADER_MIDDLEWARES = {
     "sitemine.middlewares.retry_after.RetryAfterMiddleware": 560,
     # Just after decompression, so that the later middlewares see the stored page.
     "sitemine.middlewares.unchanged.UnchangedPageMiddleware": 585,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
+    "sitemine.middlewares.proxy.ProxyMiddleware": 750,
     "sitemine.middlewares.credentials.CredentialsMiddleware": 950,
 }
 SPIDER_MIDDLEWARES = {

@@ -50,6 +50,13 @@ class Role(StrEnum):
 
 
 SHOWN_ROLES = (Role.CONTENT, Role.LISTING)
+# A template closes the site, and a few pages may be made without the template.
+_SHARE_OF_CLOSED_SITE = 0.9
+
+
+def is_closed(noindex: Sequence[bool]) -> bool:
+    """Whether a site as a whole asks not to be listed, given which of its pages are noindex."""
+    return any(noindex) and sum(noindex) >= _SHARE_OF_CLOSED_SITE * len(noindex)
 
 
 class Block(NamedTuple):

@@ -21,6 +21,7 @@ from sitemine.cli import (
 )
 from sitemine.cli.output import discard_output
 from sitemine.errors import ReportedError, SitemineError
+from sitemine.subcommand import take_hidden_arguments
 from sitemine.terminal import say
 from sitemine.version import __version__
 from sitemine_analysis.shelves import NoRoomError
@@ -107,6 +108,7 @@ def main() -> None:
     gc.set_threshold(100_000, 20, 20)
     # On matrices as small as ours, NumPy's threads spend longer waiting than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.argv += take_hidden_arguments()
     try:
         _build_app(*sys.argv[1:2])(prog_name="sitemine")
     except SitemineError as error:

@@ -60,7 +60,7 @@ def audit(
     ] = False,
     fail_on: Annotated[
         list[str] | None,
-        Option(metavar="KINDS", help="Exit with status 4 on these kinds, or on: error, warning."),
+        Option(metavar="KINDS", help="Exit with status 4 on these kinds, or: error, warning, any."),
     ] = None,
     accepted: Annotated[
         Path | None, Option(metavar="FILE", help="Leave out the findings that this file lists.")
@@ -127,10 +127,10 @@ def audit(
 
 def _failing_kinds(names: list[str] | None) -> set[str]:
     """A severity stands for its kinds, and for all that are more serious."""
-    from sitemine_analysis.audit.registry import FIRST_KINDS, kinds
+    from sitemine_analysis.audit.registry import kinds
 
     known, levels = kinds(), list(Severity)
-    named = read_kinds(names, FIRST_KINDS, [*levels, *(k for k in known if k not in FIRST_KINDS)])
+    named = read_kinds(names, [*levels, *known])
     mildest = max((at for at, level in enumerate(levels) if level in named), default=-1)
     return named | {name for name, kind in known.items() if levels.index(kind.severity) <= mildest}
 

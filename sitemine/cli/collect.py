@@ -43,6 +43,9 @@ def import_(
         str | None, Option(metavar="URL", help="The address that a folder is served at.")
     ] = None,
     extract: Extract = None,
+    accept: Annotated[
+        bool, Option("--accept", help="Take the files for the whole site, even if it was larger.")
+    ] = False,
     settings: Settings = None,
 ) -> None:
     """Store a folder of HTML, WARC, WACZ or JSON Lines.
@@ -57,7 +60,8 @@ def import_(
     """
     from sitemine.operations.import_pages import import_pages
 
-    overrides = {"SITEMINE_DB": db, **({"SITEMINE_EXTRACT": extract} if extract else {})}
+    given = {"SITEMINE_DB": db, "SITEMINE_EXTRACT": extract, "SITEMINE_ACCEPT": accept}
+    overrides = {name: value for name, value in given.items() if value}
     with working("Importing"):
         import_pages(paths, base_url, overrides | read_settings(settings))
 

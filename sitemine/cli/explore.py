@@ -21,7 +21,7 @@ from sitemine.cli.options import (
 from sitemine.cli.output import choose_format, names_folder, show, show_pages, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import NO_ANSWER, UsageError
-from sitemine.report.files import check_folder
+from sitemine.report.files import check_folder, check_report_folder
 from sitemine.terminal import counted, say, say_some
 
 _Format = Annotated[TableFormat | None, Option(help=FORMAT_HELP)]
@@ -45,7 +45,7 @@ def report(
     from sitemine.operations.sites import ALL, choose_crawls
     from sitemine.store.database import Database
 
-    check_folder(out)
+    check_report_folder(out)
     with Database(db) as database, working("Reading") as begin, on_cluster(scheduler) as by_site:
         chosen = choose_crawls(database, site)
         if site == ALL:

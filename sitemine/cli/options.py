@@ -54,19 +54,13 @@ Settings = Annotated[
 AllPages = Annotated[bool, Option("--all-pages", help="Take archives and utility pages too.")]
 
 
-def read_kinds(
-    names: list[str] | None, of_any: Collection[str], unless_named: Collection[str] = ()
-) -> set[str]:
-    """The values of `--fail-on`, which may be repeated or have commas.
-
-    Kinds that came after the first release are no part of `any`, so that no build starts to fail.
-    """
-    valid = [*of_any, *unless_named]
+def read_kinds(names: list[str] | None, valid: Collection[str]) -> set[str]:
+    """The values of `--fail-on`, which may be repeated or have commas."""
     kinds = set(listed(names or ()))
     kinds = {kind if kind in valid else kind.replace("_", "-").removesuffix("s") for kind in kinds}
     if unknown := sorted(kinds - {*valid, "any"}):
         raise UsageError(f"--fail-on takes any, {', '.join(valid)}; not {unknown[0]!r}.")
-    return kinds - {"any"} | set(of_any if "any" in kinds else ())
+    return set(valid) if "any" in kinds else kinds
 
 
 def read_settings(pairs: list[str] | None) -> dict[str, object]:

@@ -1,17 +1,18 @@
 """The command that does everything: crawl, analyse and report."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from typer import Argument, Option
 
-from sitemine.cli import collect, explore, site_map, snapshots
+from sitemine.cli import collect, explore, site_map
 from sitemine.cli.crawl_options import CrawlOptions, LoginOptions
 from sitemine.cli.groups import with_groups
 from sitemine.cli.options import DEFAULT_OUT, Out, Sites
 from sitemine.cli.output import emit, text_width, working
 from sitemine.cli.scheduler import Scheduler, on_cluster
 from sitemine.errors import UsageError
-from sitemine.report.files import check_folder
+from sitemine.report.files import check_report_folder
 from sitemine.terminal import say
 
 _SHOWN_WHOLE = 30
@@ -27,7 +28,7 @@ def run(
     site: Sites = None,
     mapping: site_map.MapChoices,
     keep: Annotated[
-        int | None, Option(min=1, metavar="N", help="Then prune the site to N snapshots.")
+        int | None, Option(min=1, metavar="N", help="Then prune the crawled sites to N snapshots.")
     ] = None,
     resources: Annotated[
         bool, Option(help="Check the site's images, scripts and styles, for the audit.")
@@ -48,7 +49,7 @@ def run(
     from sitemine.report.site_map import tree_lines
     from sitemine.store.database import Database
 
-    check_folder(out)
+    check_report_folder(out)
     options = mapping.options()
     if site == ALL and mapping != site_map.MapChoices():
         raise UsageError("With --site all, each site gets its usual map. Leave out map options.")
@@ -60,16 +61,23 @@ def run(
     if site == ALL and outcome.finished:
         # Among many sites, some are always down. The others still get their reports.
         explore.report(location, ALL, out, scheduler)
-        if keep:
-            snapshots.prune(keep, location, ALL)
+        _prune(location, outcome.finished, keep)
     outcome.raise_problems()
     if site == ALL:
         return
     with Database(location) as database, working("Reading") as begin, on_cluster(scheduler):
         crawl = choose_crawl(database, site or outcome.first_site)
         mapped = write_report(database, crawl, out, options, begin).site_map
-    if keep:
-        snapshots.prune(keep, location, mapped.site)
+    _prune(location, outcome.finished, keep)
     deepest = None if mapped.root.page_count <= _SHOWN_WHOLE else 1
     emit(tree_lines(mapped, text_width(None), deepest=deepest), None)
     say(f"Report: {(out / 'index.html').resolve()}")
+
+
+def _prune(location: str, crawled: Iterable[str], keep: int | None) -> None:
+    from sitemine.operations.prune import prune
+    from sitemine.store.database import Database
+
+    if keep:
+        with Database(location) as database, working("Pruning"):
+            prune(database, crawled, keep)

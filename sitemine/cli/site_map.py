@@ -59,7 +59,7 @@ class MapChoices:
     def options(self) -> "MapOptions":
         from sitemine.operations.site_map import MapOptions
 
-        options = MapOptions(
+        return MapOptions(
             method=self.method,
             limits=Limits(
                 min_pages=self.min_pages, max_depth=self.max_depth, max_leaves=self.max_leaves
@@ -67,11 +67,7 @@ class MapChoices:
             summaries=self.summaries,
             with_noindex=self.with_noindex,
             all_pages=self.all_pages,
-            profile=self.profile,
-            pins=self.pins,
-        )
-        options.check_files()
-        return options
+        ).with_files(profile=self.profile, pins=self.pins)
 
 
 @with_groups
@@ -83,6 +79,10 @@ def map_(
     max_bytes: Annotated[
         int, Option(min=1000, metavar="N", help="The size budget of llms.txt.")
     ] = 500_000,
+    publish_private: Annotated[
+        bool,
+        Option("--publish-private", help="Let a logged-in crawl become llms.txt or sitemap.xml."),
+    ] = False,
     scheduler: Scheduler = None,
     format: Annotated[Format | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
@@ -98,20 +98,25 @@ def map_(
       sitemine map --site all --max-depth 1 -o maps.html
     """
     from sitemine.cli.exit_status import exit_for
-    from sitemine.operations.site_map import map_site
+    from sitemine.operations.site_map import map_site, map_to_publish
     from sitemine.operations.sites import ALL
     from sitemine.report.site_map import SiteMap
     from sitemine.store.database import Database
 
     options = mapping.options()
     chosen = choose_format(Format, format, output)
-    if site == ALL and chosen in (Format.LLMS, Format.XML):
+    is_published = chosen in (Format.LLMS, Format.XML)
+    if site == ALL and is_published:
         raise UsageError(
             "An llms.txt or a sitemap.xml describes one site. Choose it with --site URL, or "
             "list all sites with --format markdown."
         )
     with on_cluster(scheduler), Database(db) as database, working("Mapping"):
-        result = map_site(database, site, options)
+        result = (
+            map_to_publish(database, site, options, may_be_private=publish_private)
+            if is_published
+            else map_site(database, site, options)
+        )
     if isinstance(result, SiteMap) and chosen == Format.LLMS:
         _show_llms(result, max_bytes, output)
     elif isinstance(result, SiteMap) and chosen == Format.XML:

@@ -16,7 +16,7 @@ from sitemine.cli.options import (
     read_kinds,
 )
 from sitemine.cli.output import choose_format, show, working
-from sitemine.terminal import counted, say, say_some
+from sitemine.terminal import held_messages, say, say_some
 
 
 def changes(
@@ -47,7 +47,7 @@ def changes(
     from sitemine.report.changes import KINDS, SIGNALS, verdict
     from sitemine.store.database import Database
 
-    kinds = read_kinds(fail_on, KINDS, unless_named=(*SIGNALS, "signals"))
+    kinds = read_kinds(fail_on, (*KINDS, *SIGNALS, "signals"))
     kinds |= set(SIGNALS) if "signals" in kinds else set()
     with Database(db) as database, working("Comparing"):
         result = compare_sites(database, site, since, ignore or ())
@@ -68,10 +68,13 @@ def prune(
       sitemine prune --keep 7
     """
     from sitemine.operations.prune import prune as prune_sites
+    from sitemine.operations.sites import ALL, choose_crawls
     from sitemine.store.database import Database
 
     with Database(db) as database, working("Pruning"):
-        say(f"Deleted {counted(prune_sites(database, site, keep), 'snapshot')}.")
+        with held_messages():  # What is said of a partial snapshot is for those who read it.
+            sites = [crawl.site for crawl in choose_crawls(database, site or ALL)]
+        prune_sites(database, sites, keep)
 
 
 def accept(db: Db = DEFAULT_DB, site: Sites = None) -> None:

@@ -78,6 +78,8 @@ class Pools:
     def _tls(self) -> ssl.SSLContext:
         settings = self._settings
         context = ssl.create_default_context()
+        # Python 3.13 sets this, and then refuses company authorities that browsers and curl take.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         # Some builds of Python, such as python.org's for macOS, find no roots in the system.
         context.load_verify_locations(certifi.where())
         if own := settings["SITEMINE_CA_FILE"]:

@@ -13,8 +13,9 @@ from w3lib.http import basic_auth_header
 
 from sitemine.errors import UsageError
 from sitemine.page.decoding import decode_text
+from sitemine.page.secrets import is_secret_name
 
-SECRET_SETTINGS = (
+_SETTINGS = (
     *("SITEMINE_COOKIE", "SITEMINE_HEADERS", "SITEMINE_AUTH"),
     *("SITEMINE_LOGIN", "SITEMINE_LOGIN_FIELDS"),
 )
@@ -69,7 +70,12 @@ class Credentials:
 
 
 def has_credentials(settings: BaseSettings) -> bool:
-    return any(settings[name] for name in SECRET_SETTINGS)
+    return any(settings[name] for name in _SETTINGS)
+
+
+def has_login_headers(settings: BaseSettings) -> bool:
+    """Whether Scrapy's own setting gives every request a cookie or a token."""
+    return any(map(is_secret_name, settings.getdict("DEFAULT_REQUEST_HEADERS")))
 
 
 def _form_login(settings: BaseSettings) -> FormLogin | None:
@@ -142,9 +148,15 @@ def _text(value: object, option: str) -> str:
             )
         return "\n".join(line.strip() for line in text.splitlines())
 
+    return with_variables(text, option)
+
+
+def with_variables(text: str, user: str) -> str:
+    """The text with each `${NAME}` filled in from the environment. `user` is who needs it."""
+
     def variable(match: re.Match[str]) -> str:
         if not (found := os.environ.get(match[1])):
-            raise UsageError(f"{option} needs the environment variable {match[1]}. Set it.")
+            raise UsageError(f"{user} needs the environment variable {match[1]}. Set it.")
         return found
 
     return _VARIABLE.sub(variable, text)

@@ -8,6 +8,7 @@ from scrapy.exceptions import (
     CannotResolveHostError,
     DownloadCancelledError,
     DownloadConnectionRefusedError,
+    DownloadFailedError,
     DownloadTimeoutError,
     IgnoreRequest,
     ResponseDataLossError,
@@ -41,6 +42,10 @@ class RefusedError(IgnoreRequest):
         self.reason = reason
 
 
+class ProxyError(DownloadFailedError):
+    """The user's proxy did not pass a request on, which says nothing about its URL."""
+
+
 class HaltError(SitemineError, IgnoreRequest):
     """The site's crawl cannot go on, for a cause that says nothing about the URL that met it."""
 
@@ -60,8 +65,8 @@ def explain(error: BaseException) -> tuple[Reason, str]:
         return Reason.DROPPED, text or "a middleware dropped the request"
     if isinstance(error, BadGzipFile | zlib.error):
         return Reason.ERROR, "its compressed body is damaged"
-    if isinstance(error.__cause__, aiohttp.ClientProxyConnectionError):
-        return Reason.UNREACHABLE, "the proxy could not be reached"
+    if isinstance(error, ProxyError):
+        return Reason.PROXY_FAILED, text
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return Reason.UNREACHABLE, cause

@@ -1,5 +1,6 @@
 """Find a site's login form, fill it in and send it."""
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -22,6 +23,14 @@ from sitemine.page.urls import is_web, normalise, origin, resolve
 
 _MOST_REDIRECTS = 10
 _META = {LOGIN: True, "dont_cache": True, "dont_obey_robotstxt": True}
+_UNSEEN_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|indent)\s*:\s*-\d{3}"
+    r"|(?<!-)(?:opacity|height|width)\s*:\s*0(?![.\d])",
+    re.I,
+)
+_UNSEEN_CLASS = re.compile(
+    r"honey-?pot|(?<!\S)(?:(?:visually-?)?hidden|sr-only|d-none)(?!\S)", re.I
+)
 _USE_COOKIE = "Log in with a browser, and pass its session with --cookie."
 
 
@@ -150,12 +159,27 @@ def _login_form(page: ParsedResponse) -> _Form | None:
 
 
 def _user_field(form: _Form) -> _Element | None:
-    """The one that says so, or else the last before the password."""
+    """The one that says so, or else the last that a person would see before the password."""
     before = takewhile(lambda field: field is not form.password, form.element.iter("input"))
     texts = [
         field
         for field in before
         if field.get("name") and field.get("type", "text").lower() in ("text", "email", "tel")
     ]
+    texts = [field for field in texts if not _is_trap(field, form)] or texts
     declared = [field for field in texts if field.get("autocomplete") in ("username", "email")]
     return next(reversed(declared or texts), None)
+
+
+def _is_trap(field: _Element, form: _Form) -> bool:
+    """Whether it is kept from people, so that only a robot would fill it in."""
+    # The whole form may wait in a hidden dialog.
+    shared = set(form.password.iterancestors())
+    parts = [field, *(outer for outer in field.iterancestors() if outer not in shared)]
+    return field.get("tabindex") == "-1" or any(
+        part.get("hidden") is not None
+        or part.get("aria-hidden") == "true"
+        or _UNSEEN_STYLE.search(part.get("style", ""))
+        or _UNSEEN_CLASS.search(part.get("class", ""))
+        for part in parts
+    )

@@ -7,6 +7,7 @@ shows: those at an IPv6 address, and those with a very long or oddly named heade
 import asyncio
 import ipaddress
 import time
+from http import HTTPStatus
 from typing import Any
 
 import aiohttp
@@ -31,7 +32,8 @@ from scrapy.utils.url import add_http_if_no_scheme
 from twisted.python.failure import Failure
 
 from sitemine.downloads.connections import Pools
-from sitemine.downloads.failures import HaltError
+from sitemine.downloads.failures import HaltError, ProxyError
+from sitemine.downloads.meta import SECRET_URL
 from sitemine.downloads.open_files import local_shortage
 
 _BROWSER_HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
@@ -59,7 +61,13 @@ class HttpHandler(BaseDownloadHandler):
             return await self._download_when_able(request)
         except TimeoutError as error:
             raise DownloadTimeoutError(f"Getting {request.url} took too long.") from error
+        except aiohttp.ClientHttpProxyError as error:
+            raise ProxyError(f"the proxy answered {error.status}") from error
+        except aiohttp.ClientProxyConnectionError as error:
+            raise ProxyError("the proxy could not be reached") from error
         except aiohttp.ClientConnectorDNSError as error:
+            if request.meta.get("proxy"):
+                raise ProxyError("the proxy's host name was not found") from error
             raise CannotResolveHostError(str(error)) from error
         except aiohttp.ClientConnectorError as error:
             is_refused = isinstance(error.os_error, ConnectionRefusedError)
@@ -89,13 +97,15 @@ class HttpHandler(BaseDownloadHandler):
         )
 
     async def _download(self, request: Request) -> Response:
-        url = yarl.URL(request.url, encoded=True)
+        url = yarl.URL(request.meta.get(SECRET_URL, request.url), encoded=True)
         started = time.monotonic()
         async with (
             self._pools.session_for(f"{url.scheme}://{url.raw_authority}") as session,
             session.request(request.method, url, **self._options(request)) as reply,
         ):
             request.meta["download_latency"] = time.monotonic() - started
+            if reply.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+                raise ProxyError(f"the proxy answered {reply.status}")
             return await self._read(request, reply)
 
     def _options(self, request: Request) -> dict[str, Any]:
@@ -105,6 +115,8 @@ class HttpHandler(BaseDownloadHandler):
             for value in values
         ]
         proxy = request.meta.get("proxy")
+        if proxy and proxy.lower().startswith("socks"):
+            raise ProxyError("the proxy is a SOCKS one, and only HTTP proxies can be used")
         for_proxy = [pair for pair in headers if pair[0] == "Proxy-Authorization"]
         if for_proxy and not (proxy and request.url.startswith("http:")):
             # Inside a tunnel, it would reach the site.
@@ -124,6 +136,7 @@ class HttpHandler(BaseDownloadHandler):
         headers, expected = Headers(), reply.content_length
         for name, value in reply.raw_headers:
             headers.appendlist(name, value)
+        _correct_codings(headers, reply.status)
         peer = reply.connection and reply.connection.transport
         address = peer.get_extra_info("peername") if peer else None
         chunks: list[bytes] = []
@@ -168,10 +181,19 @@ class HttpHandler(BaseDownloadHandler):
         return next((error for error in errors if isinstance(error, StopDownload)), None)
 
 
+def _correct_codings(headers: Headers, status: int) -> None:
+    """Leave in Content-Encoding what Scrapy has to undo, which is all that it looks at."""
+    if 300 <= status < 400 and b"Location" in headers:
+        # Nobody reads the body of a redirect, so a wrong label must not cost its target.
+        headers.pop(b"Content-Encoding", None)
+    elif transfer := headers.get(b"Transfer-Encoding"):
+        for coding in transfer.lower().replace(b",", b" ").split():
+            if coding not in (b"chunked", b"identity"):
+                headers.appendlist(b"Content-Encoding", coding)
+
+
 def _message_of(error: aiohttp.ClientError) -> str:
     """Without the address, since that of a proxy may hold a password."""
-    if isinstance(error, aiohttp.ClientHttpProxyError):
-        return f"the proxy answered {error.status}"
     if isinstance(error, aiohttp.ClientResponseError):
         return "its answer is not valid HTTP"
     return str(error) or type(error).__name__

@@ -48,7 +48,11 @@ class _LenientProtocol(ResponseHandler):
 
 def _repaired(head: bytes) -> bytes:
     status, *lines = re.sub(rb"\r?\n[ \t]+", b" ", head.lstrip()).splitlines() or [b""]
-    fields = (field for line in lines if (field := _FIELD.fullmatch(line)))
-    # A line that comes twice counts once, which matters for Content-Length.
-    kept = dict.fromkeys(b"%s: %s" % (field[1], field[2].strip()) for field in fields)
+    fields = [(f[1], f[2].strip()) for line in lines if (f := _FIELD.fullmatch(line))]
+    lengths = [value for name, value in fields if name.lower() == b"content-length"]
+    fields = [field for field in fields if field[0].lower() != b"content-length"]
+    # By RFC 9112, section 6.3, chunking overrides a length, and one that is repeated counts once.
+    if all(name.lower() != b"transfer-encoding" for name, _ in fields):
+        fields += [(b"Content-Length", n.strip()) for value in lengths for n in value.split(b",")]
+    kept = dict.fromkeys(b"%s: %s" % field for field in fields)
     return b"\r\n".join([status, *kept, b"", b""])

@@ -20,3 +20,7 @@ RETRY_AFTER = "sitemine_retry_after"
 
 LOGIN = "sitemine_login"
 """True of the requests of a form login."""
+
+
+SECRET_URL = "sitemine_secret_url"
+"""The address to request in place of a redacted one. It is there only at the downloader."""

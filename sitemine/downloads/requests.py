@@ -14,6 +14,9 @@ from sitemine.page.readers import Reading
 from sitemine.page.urls import is_web, resolve
 from sitemine.reasons import Reason
 
+RENDERED = "rendered"
+"""The flag of a response whose body a browser has made."""
+
 _MOST_REDIRECTS = 10
 _EXACT = {"verbatim_url": True, "dont_redirect": True, "handle_httpstatus_all": True}
 
@@ -55,6 +58,7 @@ def as_fetched(url: str, response: Response) -> Fetched:
         headers=headers,
         body=response.body,
         reading=reading,
+        is_rendered=RENDERED in response.flags,
         response_ms=None if seconds is None else round(seconds * 1000),
     )
 

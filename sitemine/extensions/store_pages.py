@@ -1,6 +1,7 @@
 """Store the responses of a spider that is not ours, by watching Scrapy's signals."""
 
 import logging
+import re
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -14,11 +15,13 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.statscollectors import StatsCollector
 
 from sitemine.config import check_settings
+from sitemine.downloads.credentials import has_login_headers
 from sitemine.downloads.engine import is_debugging
 from sitemine.downloads.requests import as_fetched
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched, reader_of, with_reading
 from sitemine.page.html import may_be_html
+from sitemine.page.secrets import is_secret_name
 from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
 from sitemine.recording import Recorder
@@ -29,6 +32,7 @@ from sitemine.terminal import printable
 logger = logging.getLogger(__name__)
 
 _MOST_BYTES_WAITING = 256 * 1024 * 1024
+_PASSWORD_FIELD = re.compile(rb'(?:pass(?:word|wd|phrase)?|pwd)(?:%5D|\])?(?:=|")', re.I)
 
 
 class StorePages:
@@ -58,6 +62,8 @@ class StorePages:
         recorder = Recorder(crawler.settings, Source.ADDON, resume=has_jobdir)
         logger.info("Storing pages in %s", recorder.database.name)
         extension = cls(recorder, crawler.stats, has_jobdir=has_jobdir)
+        if has_login_headers(crawler.settings):
+            recorder.mark_private()
         crawler.signals.connect(extension._request_scheduled, signals.request_scheduled)
         crawler.signals.connect(extension._request_sent, signals.request_reached_downloader)
         crawler.signals.connect(extension._request_answered, signals.response_downloaded)
@@ -68,6 +74,12 @@ class StorePages:
     def _request_scheduled(self, request: Request) -> None:
         """Scrapy's middlewares swallow a redirect, and note it on the request that follows it."""
         meta = request.meta
+        if (
+            b"Cookie" in request.headers
+            and not meta.get("redirect_urls")
+            and not meta.get("retry_times")
+        ):
+            self._mark_private()
         if meta.get("is_start_request") and not meta.get("depth") and (url := self._url(request)):
             self._seeds.add(url)
         if meta.get("redirect_urls") and (source := self._clean(meta["redirect_urls"][-1])):
@@ -81,6 +93,14 @@ class StorePages:
     def _request_sent(self, request: Request) -> None:
         if url := self._url(request):
             self._unanswered.add(url)
+        if _has_login(request):
+            self._mark_private()
+
+    def _mark_private(self) -> None:
+        try:
+            self._recorder.mark_private()
+        except SitemineError as error:
+            self._give_up(error)
 
     def _request_answered(self, request: Request) -> None:
         self._unanswered.discard(self._url(request))
@@ -135,7 +155,7 @@ class StorePages:
             self._recorder.save()
             logger.info("The spider stopped (%s), so its snapshots are unfinished.", reason)
             return
-        for site, counts in self._recorder.finish().items():
+        for site, counts in self._recorder.finish(is_cut_short=reason != "finished").items():
             if counts.unsound:
                 logger.error("%s", printable(unsound_message(site, counts.unsound)))
                 continue
@@ -155,3 +175,11 @@ class StorePages:
 
     def _clean(self, url: str) -> str:
         return self._recorder.rules.dust.clean(normalise(url) or "")
+
+
+def _has_login(request: Request) -> bool:
+    """Whether it carries credentials, or sends a form with a password."""
+    # Scrapy's own middleware sends back whatever cookies a site sets, and those are no login.
+    headers = (name.decode("latin-1") for name in request.headers if name != b"Cookie")
+    is_signed = any(is_secret_name(name) for name in headers if not name.startswith("Proxy-"))
+    return is_signed or bool(request.cookies or _PASSWORD_FIELD.search(request.body))

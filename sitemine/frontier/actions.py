@@ -23,6 +23,8 @@ class ActionRules:
     has_credentials: bool = False
     typed: frozenset[str] = frozenset()
     """The URLs that the user named one by one, and so must mean."""
+    tokens: frozenset[str] = frozenset()
+    """What stands for the tokens of the seeds. On a link, such a one is no nonce."""
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
@@ -40,10 +42,17 @@ class ActionRules:
 
         def refusal(url: str) -> Reason | None:
             host = host_key(url)
-            if action_in(url, has_credentials=host in logged_in):
+            if action_in(self._without_tokens(url), has_credentials=host in logged_in):
                 return None if self.allows(url) else Reason.ACTION
             if host in keeps_out and is_administration(url):
                 return None if self.allows(url) else Reason.ADMIN_AREA
             return None
 
         return refusal
+
+    def _without_tokens(self, url: str) -> str:
+        if not self.tokens:
+            return url
+        path, _, query = url.partition("?")
+        kept = (pair for pair in query.split("&") if pair.partition("=")[2] not in self.tokens)
+        return f"{path}?{'&'.join(kept)}".removesuffix("?")

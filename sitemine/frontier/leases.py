@@ -106,7 +106,9 @@ class SharedFrontier(Frontier):
     def _read_queue(self) -> bool:
         self.flush()
         if len(self._seen) > _MOST_URLS_REMEMBERED:
-            self._seen = {url: self._seen[url] for url in self._in_flight}
+            kept = {url: self._seen[url] for url in self._in_flight}
+            self._seen.clear()
+            self._seen.update(kept)
         with self._database.write() as connection:
             entries = leases.take(
                 connection,

@@ -4,10 +4,15 @@ from sitemine.downloads.redirects import RedirectChain
 from sitemine.downloads.session import Session
 from sitemine.items import ParsedResponse
 from sitemine.page.actions import is_login_address
+from sitemine.page.consent import is_consent_address, is_consent_wall
 from sitemine.page.login_pages import has_login_form, is_login_wall
 from sitemine.page.urls import host_key, normalise, origin
 
 _USE_FORM = "Log in with --login USER:PASSWORD, or pass a browser's session with --cookie."
+_GIVE_CONSENT = (
+    "Answer it in a browser, and pass the cookie that it sets with --cookie. If that is the page "
+    "you want, add --accept."
+)
 _UNAUTHORIZED = 401
 _FEWEST_LOCKED = 4
 _LONGEST_LOGIN_PAGE = 1500
@@ -15,7 +20,7 @@ _LONGEST_LOGIN_PAGE = 1500
 
 def why_locked_out(chain: RedirectChain, session: Session | None) -> str | None:
     """The cause and the cure."""
-    last, cure = chain.last, _USE_FORM
+    last, cure, was_sent = chain.last, _USE_FORM, chain.url != chain.first_url
     if last and last.fetched.status == _UNAUTHORIZED:
         cause = "the server answered 401 Unauthorized"
         if last.fetched.header("www-authenticate").lower().startswith("basic"):
@@ -25,6 +30,8 @@ def why_locked_out(chain: RedirectChain, session: Session | None) -> str | None:
     elif is_login_address(chain.first_url):
         # The user asked for the login page itself.
         return None
+    elif last and last.page and is_consent_wall(chain.url, last.page, was_sent_there=was_sent):
+        cause, cure = "it asks for consent in place of its content", _GIVE_CONSENT
     elif _is_sent_to_login(chain):
         cause = f"it redirects to a login at {chain.url.partition('?')[0]}"
     elif last and last.page and is_login_wall(last.page):
@@ -37,7 +44,7 @@ def why_locked_out(chain: RedirectChain, session: Session | None) -> str | None:
 
 def leads_to_login(parsed: ParsedResponse) -> bool:
     if target := normalise(parsed.redirect_to or ""):
-        return is_login_address(target)
+        return is_login_address(target) or is_consent_address(target)
     return parsed.fetched.status == _UNAUTHORIZED or bool(
         parsed.page and is_login_wall(parsed.page)
     )
@@ -48,7 +55,8 @@ def why_mostly_locked(locked: int, asked: int, session: Session | None) -> str |
     if locked < _FEWEST_LOCKED or locked < asked * (0.5 if session else 0.9):
         return None
     refused = "The credentials that you gave were not accepted. " if session else ""
-    return f"{locked:,} of {asked:,} URLs ask for a login. {refused}{_USE_FORM.rstrip('.')}"
+    cause = f"{locked:,} of {asked:,} URLs ask for a login or for consent"
+    return f"{cause}. {refused}{_USE_FORM.rstrip('.')}"
 
 
 def _is_sent_to_login(chain: RedirectChain) -> bool:

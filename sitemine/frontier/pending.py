@@ -92,7 +92,9 @@ class PendingUrl:
 
 def queue_request(frontier: Frontier, request: Request, parent: PendingUrl | None) -> None:
     """Take a request from a callback or a spider middleware as a link on the page of `parent`."""
-    url = frontier.scope.rules.dust.clean(normalise(request.url) or request.url)
+    url = request.url
+    if not (parent and url in parent.unreturned_links):
+        url = frontier.scope.rules.dust.clean(normalise(url) or url)
     if parent and url in parent.unreturned_links:
         # It is queued with the page's other links, after the detectors of traps have seen them.
         parent.unreturned_links.remove(url)

@@ -9,16 +9,17 @@ from dataclasses import asdict, dataclass
 from scrapy import Request
 
 from sitemine.errors import SitemineError
-from sitemine.frontier.detours import RANK_STEP, Rank, ViewSamples, rank_of_link
+from sitemine.frontier.detours import RANK_STEP, Rank, rank_of_link
 from sitemine.frontier.lockout import leads_to_login
 from sitemine.frontier.rechecks import Recheck
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.traps import Traps
+from sitemine.frontier.views import ViewSamples
 from sitemine.items import Fetched, ParsedResponse
 from sitemine.page.actions import action_in, is_login_address
 from sitemine.reasons import BY_RULE, DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.finish import finish_snapshot
-from sitemine.store import Connection, crawls, earlier, queue
+from sitemine.store import Connection, crawls, earlier, extent, queue
 from sitemine.store.crawls import Crawl, SnapshotCounts, Source
 from sitemine.store.database import Database
 from sitemine.store.earlier import StoredCopy
@@ -38,6 +39,7 @@ _OPEN_TO_LINKS = sys.maxsize - 1
 _UNSEEN = sys.maxsize
 _READ_AHEAD = 500
 _DETOURS_AT_ONCE = 20
+_FOUND_BY_PARSING = (Reason.DUST_PARAMETER, Reason.NEEDS_RENDER)
 _LEFTOVER_REASONS = {Source.IMPORT: Reason.NOT_IMPORTED, Source.ADDON: Reason.NOT_REQUESTED}
 
 
@@ -61,10 +63,12 @@ class Frontier:
         *,
         parsing: Mapping[str, object] | None = None,
         resume: bool = False,
+        is_private: bool = False,
     ) -> None:
         """`parsing` holds the settings that bear on what is stored of a response.
 
-        With `resume`, an unfinished snapshot of the site from the same source is continued.
+        With `resume`, an unfinished snapshot of the site from the same source is continued, unless
+        only one of the two is logged in.
         """
         self.scope = scope
         self.fetched = 0
@@ -91,10 +95,10 @@ class Frontier:
         """URLs that only a plain link, and no sitemap, can bring into the crawl."""
         self.halt: SitemineError | None = None
         """Why the crawl must stop, to be resumed later."""
-        self._open(parsing or {}, resume=resume)
+        self._open(parsing or {}, resume=resume, is_private=is_private)
         self.writer = SnapshotWriter(database, self.crawl)
         self.recheck = Recheck(database, self.crawl)
-        self._views = ViewSamples(limits.view_sample)
+        self._views = ViewSamples(limits.view_sample, self._seen)
         self.traps = Traps(
             limits.trap_pages,
             site=scope.site,
@@ -103,7 +107,7 @@ class Frontier:
             known_empty=self.recheck.trap_pages(),
         )
 
-    def _open(self, parsing: Mapping[str, object], *, resume: bool) -> None:
+    def _open(self, parsing: Mapping[str, object], *, resume: bool, is_private: bool) -> None:
         site, rules = self.scope.site, self.scope.rules
         options = asdict(self._limits) | {
             "include": rules.include.patterns,
@@ -117,6 +121,9 @@ class Frontier:
             found = crawls.unfinished(connection, site, self._source) if resume else None
             if found and json.loads(found.options).get("is_list", False) != rules.is_list:
                 found = None
+            # Another's spider shows that it is logged in only as it goes.
+            if found and found.is_private != is_private and self._source != Source.ADDON:
+                found = None
             self.resumed = found is not None
             if found:
                 before = json.loads(found.options)
@@ -125,7 +132,9 @@ class Frontier:
                     options["is_mixed"] = True
                 self.crawl = crawls.resume(connection, found, options)
             else:
-                self.crawl = crawls.begin(connection, site, self._source, options)
+                self.crawl = crawls.begin(
+                    connection, site, self._source, options, is_private=is_private
+                )
             self._check_options(connection, found)
         self._database.wait_for_writers()
         self._join()
@@ -256,7 +265,9 @@ class Frontier:
         return None
 
     def _sampled_out(self, url: str) -> tuple[Reason, str] | None:
-        why = self._in_flight[url] // RANK_STEP == Rank.VIEW and self._views.refusal(url)
+        # A seed, or a URL that a sitemap lists, is wanted whatever it looks like.
+        is_view = self._in_flight[url] // RANK_STEP == Rank.VIEW
+        why = (is_view or self.depth_of(url)) and self._views.refusal(url, is_view=is_view)
         return (Reason.SAMPLED, why) if why else None
 
     def is_queued(self, url: str) -> bool:
@@ -289,7 +300,7 @@ class Frontier:
         depth, seen = self._in_flight[url] % RANK_STEP, self._seen
         parsed.remove_dust(self.scope.rules.dust)
         self.traps.observe(parsed, depth)
-        has_new_links = False
+        has_new_links = has_views = False
         for target, rel, barrier in self.scope.links_of(parsed):
             # A redirect is no click.
             clicks = depth + (target != parsed.redirect_to)
@@ -298,15 +309,27 @@ class Frontier:
                 continue
             if target not in filtered:
                 has_new_links |= self._follow(url, target, rel, clicks, barrier)
+                has_views |= "?" in target and self.is_queued(target)
             elif known >= _OPEN_TO_LINKS:
                 self._save(Entry(target, clicks, SKIPPED, Reason.FILTERED))
         if parsed.document or parsed.redirect_to or status == 404:
             canonical = parsed.redirect_to or (parsed.document and parsed.document.canonical)
             is_disowned = status == 404 or "noindex" in parsed.robots or (canonical or url) != url
-            self._views.observe(url, is_disowned=is_disowned, has_new_links=has_new_links)
+            self._views.observe(
+                url,
+                lambda: (
+                    [page.title, *(b.text for b in page.blocks)] if (page := parsed.page) else ()
+                ),
+                is_disowned=is_disowned,
+                has_new_links=has_new_links,
+                has_views=has_views,
+            )
         for dusty, clean in (parsed.clean_urls or {}).items():
             if dusty not in seen and dusty != parsed.redirect_to:
                 self._save(Entry(dusty, depth + 1, SKIPPED, Reason.DUST_PARAMETER, clean))
+        for route in parsed.routes_left_out:
+            if route not in seen:
+                self._save(Entry(route, depth + 1, SKIPPED, Reason.NEEDS_RENDER))
         self.has_real_404 |= status == 404
         if not (is_locked := leads_to_login(parsed)) or not is_login_address(url):
             self.answers[is_locked] += 1
@@ -322,14 +345,21 @@ class Frontier:
         self.writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
         url, links = fetched.url, self.recheck.links_in(copy)
         clicks, has_new_links = self._in_flight[url] % RANK_STEP + 1, False
+        has_views = False
         self.traps.trust(target for target, _ in links)
         for target, rel in links:
             if self._seen.get(target, _UNSEEN) > clicks:
                 follows = "nofollow" not in copy.robots
                 barrier = self.scope.barrier(target, rel, page_follows=follows)
                 has_new_links |= self._follow(url, target, rel, clicks, barrier)
-        is_disowned = "noindex" in copy.robots or (copy.canonical or url) != url
-        self._views.observe(url, is_disowned=is_disowned, has_new_links=has_new_links)
+                has_views |= "?" in target and self.is_queued(target)
+        self._views.observe(
+            url,
+            lambda: self.recheck.texts_of(copy),
+            is_disowned="noindex" in copy.robots or (copy.canonical or url) != url,
+            has_new_links=has_new_links,
+            has_views=has_views,
+        )
         self.answers[False] += 1
         self._count_attempt(failed=False)
         self.fetched += 1
@@ -375,14 +405,23 @@ class Frontier:
         """For whoever drives the crawl to call, since it is they who must stop if it fails."""
         self.writer.flush_if_due()
 
+    def mark_private(self) -> None:
+        with self._database.write(self.scope.site) as connection:
+            self.crawl = crawls.set_private(connection, self.crawl)
+
     def finish(
-        self, not_found: bytes | None = None, *, is_judged: bool = False, problem: str | None = None
+        self,
+        not_found: bytes | None = None,
+        *,
+        is_accepted: bool = False,
+        is_cut_short: bool = False,
+        problem: str | None = None,
     ) -> SnapshotCounts:
         """Close the snapshot, which makes it the one that readers see.
 
         `not_found` is the signature of what the site answers, with 200, for an unknown address.
-        With `is_judged`, a snapshot that looks like an outage is set aside, as is one with a
-        `problem`.
+        A snapshot with a `problem` is set aside. So is one that looks like an outage, and a small
+        one is taken for a part of the site, unless it `is_accepted`.
         """
         self.flush()
         # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
@@ -403,7 +442,16 @@ class Frontier:
                 )
             last = self.recheck.last if self.recheck.parses_alike else None
             if last:
-                earlier.carry_over(connection, last, self.crawl, Reason.DUST_PARAMETER)
+                earlier.carry_over(connection, last, self.crawl, _FOUND_BY_PARSING)
+            is_whole = (
+                not is_cut_short
+                and self.pages_left > 0
+                and self.scope.holds(self.scope.site)
+                and extent.is_whole(connection, self.crawl, is_accepted=is_accepted)
+            )
+            self.crawl = crawls.set_whole(connection, self.crawl, is_whole)
+            # Files are what the user says they are, and a live site may be having a bad night.
+            is_judged = self._source in (Source.CRAWL, Source.ADDON) and not is_accepted
             return finish_snapshot(
                 connection, self.crawl, not_found, last, is_judged=is_judged, problem=problem
             )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from scrapy.http import Headers, HtmlResponse, Response
 
-from sitemine.downloads.requests import as_fetched
 from sitemine.items import NO_CONTENT, Fetched, Note
+from sitemine.page.directives import EXPIRY
 from sitemine.store import crawls, earlier
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
@@ -48,7 +48,8 @@ class Recheck:
     def known_pages(self) -> list[str]:
         """To be fetched again even if no link leads to them any more."""
         with self._database.read() as connection:
-            seen = earlier.last_seen(connection, self._snapshots)
+            snapshots = crawls.whole_ones(self._snapshots)
+            seen = earlier.last_seen(connection, snapshots, snapshots[:1])
             return [visit.url for _, visit in seen if visit.is_page and not visit.duplicate_of_id]
 
     def trap_pages(self) -> set[str]:
@@ -61,16 +62,19 @@ class Recheck:
         with self._database.read() as connection:
             return earlier.links_in(connection, copy)
 
+    def texts_of(self, copy: StoredCopy) -> list[str]:
+        with self._database.read() as connection:
+            return earlier.texts_of(connection, copy)
+
     def can_reuse(self, copy: StoredCopy) -> bool:
         """Whether the stored rows will do if the page turns out to be unchanged."""
-        return self.parses_alike and copy.note not in NO_CONTENT
+        return self.parses_alike and copy.note not in NO_CONTENT and EXPIRY not in copy.robots
 
     def stored_response(self, not_modified: Response, copy: StoredCopy) -> Response:
         """The response that a 304 stands for."""
         with self._database.read() as connection:
             body = earlier.body_of(connection, copy)
         stored = {
-            "X-Robots-Tag": ",".join(json.loads(copy.robots)),
             "ETag": copy.etag,
             "Last-Modified": copy.last_modified,
         }
@@ -79,9 +83,6 @@ class Recheck:
         headers = Headers({name: before[name] for name in before if "encoding" not in name})
         headers.update({name: value for name, value in stored.items() if value})
         headers.update(not_modified.headers)
-        # A 304 often repeats only those of the links that the server adds to every response.
-        if copy.link_headers and not link_headers(as_fetched(not_modified.url, not_modified)):
-            headers.update(json.loads(copy.link_headers))
         # A file, such as a PDF, has no encoding.
         charset = copy.encoding and f"; charset={copy.encoding}"
         headers["Content-Type"] = f"{copy.content_type}{charset}"
@@ -110,5 +111,8 @@ def is_unchanged(fetched: Fetched, copy: StoredCopy) -> bool:
 
 def conditional_headers(copy: StoredCopy | None) -> dict[str, str]:
     """The headers that let a server answer 304."""
-    asked = {"If-None-Match": copy.etag, "If-Modified-Since": copy.last_modified} if copy else {}
+    # A 304 cannot say that a header has been taken away.
+    if copy is None or copy.link_headers or "x-robots-tag" in json.loads(copy.headers or "{}"):
+        return {}
+    asked = {"If-None-Match": copy.etag, "If-Modified-Since": copy.last_modified}
     return {name: value for name, value in asked.items() if value}

@@ -33,6 +33,7 @@ class UrlRules:
     longest_url: int
     actions: ActionRules
     follows_nofollow: bool = False
+    renders: bool = False
     is_list: bool = False
     """True if only the seeds are fetched, and wherever they redirect to."""
 
@@ -46,6 +47,7 @@ class UrlRules:
             longest_url=settings.getint("URLLENGTH_LIMIT"),
             actions=ActionRules.from_settings(settings),
             follows_nofollow=settings.getbool("SITEMINE_FOLLOW_NOFOLLOW"),
+            renders=settings.getbool("SITEMINE_RENDER"),
             is_list=settings.getbool("SITEMINE_LIST"),
         )
 
@@ -75,8 +77,10 @@ class Scope:
         rules = self.rules
         if not is_web(url):
             return Reason.NOT_HTTP if _OTHER_SCHEME.match(url) else Reason.MALFORMED
-        if normalise(url) != url:
+        if normalise(url) != url.partition("#")[0]:
             return Reason.MALFORMED
+        if "#" in url and not rules.renders:
+            return Reason.NEEDS_RENDER
         inside = rules.is_list or self.holds(url)
         if not inside and rules.dust.is_dust_host(url):
             return Reason.DUST_HOST

@@ -15,6 +15,7 @@ from sitemine.frontier.lockout import why_locked_out
 from sitemine.frontier.scope import UrlRules
 from sitemine.page.urls import host_key, is_loopback, normalise
 from sitemine.reasons import Reason
+from sitemine_analysis.addresses import route
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(?:[/?#]|$))")
 _HOST = re.compile(r"(?:[\w-]+\.)*[\w-]+\.?(?::\d+)?|\[[0-9a-f:.]+\](?::\d+)?")
@@ -31,6 +32,7 @@ _CURES = {
     Reason.TOO_MANY_ELEMENTS: "Raise that setting, or start from another page.",
     Reason.ACTION: "If that address is only a page, let it in with SITEMINE_ALLOW_ACTIONS.",
     Reason.CHALLENGE: "Ask the site's owner to let sitemine in, or pass a browser's --cookie.",
+    Reason.PROXY_FAILED: "Check http_proxy, https_proxy and all_proxy in the environment.",
     Reason.UNREACHABLE: "Check the address and your connection.",
 }
 
@@ -62,8 +64,16 @@ class SiteSeeds:
             reasons = {chain.failure[0] for chain in self.failed if chain.hops and chain.failure}
             if self.reached or reasons - {Reason.LOCKED_OUT}:
                 return [chain.first_url for chain in (*self.reached, *self.failed)] + self.untried
-        urls = [chain.url for chain in self.reached]
+        urls = list(map(_start_of, self.reached))
         return urls + [url for url in self.untried if host_key(url) == self.host]
+
+
+def _start_of(chain: RedirectChain) -> str:
+    """Where a seed leads. A folder stays one on a host that drops the last slash."""
+    asked, found = (url.partition("?")[0] for url in (chain.first_url, chain.url))
+    folder_name = asked.endswith("/") and route(asked)[-1:]
+    is_bare = folder_name == (found.rpartition("/")[2],) and not found.startswith(asked)
+    return f"{found}/" if is_bare else chain.url
 
 
 def read_seed(text: str) -> Seed:

@@ -4,8 +4,8 @@ import html
 import re
 import zlib
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from scrapy.crawler import Crawler
 
@@ -13,16 +13,26 @@ from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import download_file
 from sitemine.downloads.session import session_of
 from sitemine.errors import SitemineError
-from sitemine.page.decoding import decode_html
+from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.limits import PastLimitError
 from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
 from sitemine.reasons import Reason
+from sitemine.terminal import say
 
 _MOST_SITEMAPS = 50_000
+_GZIP = b"\x1f\x8b"
 # Not an XML parser, because one stray "&" must not cost a URL, or the rest of the file.
-# A prefix other than the root's marks an extension, such as <image:loc>.
-_ROOT = re.compile(r"<([\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF)\b")
+_ROOT = re.compile(
+    r"<([\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|url|sitemap|html)(?=[\s>/])", re.I
+)
 _VALUE = r"\s*(?:<!\[CDATA\[([^<]*?)\]\]>|([^<]*))"
+_LINK = re.compile(r"<(?:[\w.-]+:)?link\s([^<>]*)>", re.I)
+_ATTRIBUTE = re.compile(r"""\b(hreflang|href)\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
+_SITEMAP_NAME = re.compile(
+    r"sitemap[^/]*\.xml(?:\.gz)?(?:\?|$)|sitemaps?/[^/]*\.xml(?:\.gz)?$", re.I
+)
+_ENTRY = re.compile(r"<([\w.-]+:)?(?:url|sitemap)[\s>]", re.I)
+_LONGEST_CODE = 40
 _ATOM_LINK = re.compile(r"""<link\b(?![^<>]*\brel=["'](?!alternate))[^<>]*\bhref=["']([^"'<>]*)""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
@@ -32,6 +42,10 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 class Sitemap:
     urls: list[str]
     is_index: bool = False
+    languages: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """For a URL, the code and the address of each translation."""
+    problem: str | None = None
+    """Why it may have URLs that were not found."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,20 +61,65 @@ class UnreadSitemap:
 def parse_sitemap(url: str, body: bytes) -> Sitemap:
     """Read XML, RSS, Atom or plain text, whatever the file is called."""
     text = _COMMENT.sub("", decode_html(body)[0])
-    root = _ROOT.search(text, 0, 4096)
+    root = _ROOT.search(text)
+    kind = root[2].lower() if root else "html" if text.lstrip().startswith("<") else "text"
+    if kind == "html":
+        return Sitemap(urls=[], problem="it is not a sitemap, a feed or a list of URLs")
     if root is None:
-        lines = [] if text.lstrip().startswith("<") else text.splitlines()
-        return Sitemap(urls=[found for line in lines if (found := normalise(line))])
-    if root[2] == "feed":
+        lines = list(filter(str.strip, text.splitlines()))
+        urls = [found for line in lines if (found := normalise(line))]
+        return Sitemap(urls=urls, problem=_lost(len(lines) - len(urls), "lines"))
+    if kind == "feed":
         values = [_unescape(value) for value in _ATOM_LINK.findall(text)]
-    else:
-        tag = "link" if root[2] in ("rss", "RDF") else re.escape(root[1] or "") + "loc"
-        pairs = re.findall(f"<{tag}\\s*>{_VALUE}", text)
-        values = [verbatim or _unescape(escaped) for verbatim, escaped in pairs]
-    resolved = (resolve(url, value) for value in values if value.strip())
+        return Sitemap(urls=list(filter(None, (_address(url, value) for value in values))))
+    if kind in ("rss", "rdf"):
+        values = [a or _unescape(b) for a, b in re.findall(rf"<link\s*>{_VALUE}", text)]
+        ids = (a or _unescape(b) for a, b in re.findall(rf"<guid\b[^<>]*>{_VALUE}", text))
+        # An item with no link has its address as its id.
+        values += filter(is_web, ids) if len(values) <= 1 else ()
+        return Sitemap(urls=list(filter(None, (_address(url, value) for value in values))))
+    # Any prefix but these marks an extension, such as <image:loc>.
+    prefixes = "|".join(re.escape(tag[1] or "") for tag in (root, _ENTRY.search(text)) if tag)
+    is_cut = not text.rstrip().endswith(">") and f"{kind}>" not in text[root.end() :].lower()
+    # The last address of a cut file may be half of one.
+    text = text[: text.rfind("</")] if is_cut else text
+    sitemap = _read_entries(url, text, prefixes, is_index=kind.startswith("sitemap"))
+    return replace(sitemap, problem="it is cut short") if is_cut else sitemap
+
+
+def _read_entries(url: str, text: str, prefixes: str, *, is_index: bool) -> Sitemap:
+    """An entry's address is in its `<loc>`, or else is its own text."""
+    location = re.compile(rf"<(?:{prefixes})?loc(?:\s[^<>]*)?>{_VALUE}", re.I)
+    before, *entries = re.split(rf"(?i)<(?:{prefixes})?(?:url|sitemap)(?:\s[^<>]*)?>", text)
+    urls, languages, lost = [], {}, 0
+    for entry in (before, *entries):
+        pairs = location.findall(entry) or re.findall(
+            f"^{_VALUE}", entry if entry is not before else ""
+        )
+        found = [a for a in (_address(url, raw or _unescape(value)) for raw, value in pairs) if a]
+        urls += found
+        lost += not found and entry is not before
+        if found and "hreflang" in entry:
+            languages[found[0]] = list(_translations(url, entry))
     return Sitemap(
-        urls=[u for u in resolved if u and is_web(u)], is_index=root[2] == "sitemapindex"
+        urls=urls, is_index=is_index, languages=languages, problem=_lost(lost, "entries")
     )
+
+
+def _translations(url: str, entry: str) -> Iterator[tuple[str, str]]:
+    for link in _LINK.findall(entry):
+        named = {name.lower(): _unescape(a or b) for name, a, b in _ATTRIBUTE.findall(link)}
+        if "hreflang" in named and (target := _address(url, named.get("href", ""))):
+            yield one_line(named["hreflang"])[:_LONGEST_CODE], target
+
+
+def _address(base: str, value: str) -> str | None:
+    url = resolve(base, value) if value.strip() else None
+    return url if url and is_web(url) else None
+
+
+def _lost(count: int, nouns: str) -> str | None:
+    return f"no web address stands in {count:,} of its {nouns}" if count else None
 
 
 async def read_sitemaps(
@@ -101,10 +160,15 @@ async def read_sitemaps(
             continue
         session = session_of(crawler.spider)
         sitemap = parse_sitemap(fetched.url, session.redact(body, site) if session else body)
+        if sitemap.problem and (was_named or sitemap.urls):
+            say(f"The sitemap {url} was not read whole: {sitemap.problem}.")
+        # Some list their parts as if those were pages.
+        parts = dict.fromkeys(
+            u for u in sitemap.urls if sitemap.is_index or _SITEMAP_NAME.search(u)
+        )
         if not sitemap.is_index:
-            yield sitemap
-            continue
-        for nested in sitemap.urls:
+            yield replace(sitemap, urls=[u for u in sitemap.urls if u not in parts])
+        for nested in parts:
             if nested not in known and len(known) < _MOST_SITEMAPS and _may_read(site, nested):
                 known.add(nested)
                 waiting.append(nested)
@@ -117,8 +181,12 @@ def _may_read(site: str, sitemap: str) -> bool:
 
 def unzipped(body: bytes, largest: int) -> bytes:
     """Whatever the file is called. 0 is no limit."""
-    if body.startswith(b"\x1f\x8b"):
-        body = zlib.decompressobj(wbits=31).decompress(body, largest and largest + 1)
+    packed, body = (body, b"") if body.startswith(_GZIP) else (b"", body)
+    # A gzip file may have several members, and what a cut one holds is still of use.
+    while packed.startswith(_GZIP) and not 0 < largest < len(body):
+        member = zlib.decompressobj(wbits=31)
+        body += member.decompress(packed, largest and largest + 1)
+        packed = member.unused_data
     if 0 < largest < len(body):
         raise PastLimitError(Reason.TOO_LARGE, "")
     return body

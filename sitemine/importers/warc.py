@@ -1,4 +1,4 @@
-"""WARC archives, versions 1.0 and 1.1, gzipped or not."""
+"""WARC archives, versions 1.0 and 1.1, and the older ARC, gzipped or not."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +22,8 @@ from sitemine.page.readers import OPENING_BYTES, may_have_reader, reader_for
 from sitemine.page.urls import normalise
 from sitemine.terminal import counted
 from sitemine.user_files.files import Warn, opened
+
+_NOT_MODIFIED = 304
 
 ReadWarc = Callable[[str, BufferedIOBase], Iterator[Record]]
 """Takes a WARC file's name and its bytes."""
@@ -49,10 +51,7 @@ def read_warcs(scan: Scan, *, warn: Warn, largest: int) -> Iterator[Record]:
             if waiting := [revisit for key in keys for revisit in revisits.pop(key, ())]:
                 original = _with_body(record, fetched, largest)
                 for revisit in waiting:
-                    if isinstance(original, Unreadable):
-                        yield replace(original, url=revisit.url)
-                    else:
-                        yield replace(original, url=revisit.url, fetched_at=revisit.fetched_at)
+                    yield _revisited(original, revisit)
 
     yield from scan(responses)
     if revisits:
@@ -63,6 +62,20 @@ def read_warcs(scan: Scan, *, warn: Warn, largest: int) -> Iterator[Record]:
         )
 
 
+def _revisited(original: Record, revisit: Fetched) -> Record:
+    """A revisit has a status and headers of its own, and only its payload is the original's."""
+    if isinstance(original, Unreadable):
+        return replace(original, url=revisit.url)
+    of_payload = {n: v for n, v in original.headers.items() if n.startswith("content-")}
+    if revisit.status == _NOT_MODIFIED or not revisit.headers:
+        status, headers = original.status, {**original.headers, **revisit.headers, **of_payload}
+    else:
+        status, headers = revisit.status, {**of_payload, **revisit.headers}
+    return replace(
+        original, url=revisit.url, status=status, headers=headers, fetched_at=revisit.fetched_at
+    )
+
+
 def _scan(paths: Sequence[Path], read: ReadWarc) -> Iterator[Record]:
     for path in paths:
         with opened(path) as file:
@@ -71,7 +84,7 @@ def _scan(paths: Sequence[Path], read: ReadWarc) -> Iterator[Record]:
 
 def _records(name: str, file: BufferedIOBase) -> Iterator[tuple[Any, Fetched]]:
     try:
-        for record in ArchiveIterator(file):
+        for record in ArchiveIterator(file, arc2warc=True):
             if fetched := _without_body(record):
                 yield record, fetched
     except ArchiveLoadFailed:
@@ -89,7 +102,7 @@ def _without_body(record: Any) -> Fetched | None:
         status = record.http_headers.get_statuscode()
         for name, value in record.http_headers.headers:
             headers[name.lower()].append(value)
-    else:
+    elif record.rec_type != "revisit":
         headers["content-type"].append(header("Content-Type") or "")
     if not (status.isdecimal() and len(status) == 3):
         return None
@@ -98,7 +111,7 @@ def _without_body(record: Any) -> Fetched | None:
         status=int(status),
         headers=dict(headers),
         fetched_at=_date(header("WARC-Date") or ""),
-        truncated=header("WARC-Truncated") is not None,
+        truncated=header("WARC-Truncated") is not None or bool(header("WARC-Segment-Number")),
     )
 
 
@@ -154,7 +167,7 @@ def _date(text: str) -> datetime:
 
 IMPORTER = Importer(
     label="WARC",
-    recognises=lambda sample: sample.text.startswith("WARC/"),
+    recognises=lambda sample: sample.text.startswith(("WARC/", "filedesc://")),
     read=lambda paths, base, *, warn, largest: read_warcs(
         partial(_scan, paths), warn=warn, largest=largest
     ),

@@ -76,7 +76,9 @@ class LoginMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if not self._is_for_page(request):
-            return response
+            # A seed's `www` twin gets no credentials, but its address may have held a token.
+            is_twin = request.meta.get(PAGES_ONLY) and host_key(request.url) in self._session.seeds
+            return self._redacted(response) if is_twin else response
         host = self._hosts[host_key(request.url)]
         may_be_refusal = response.status in _VAGUE_REFUSALS or _asks_for_login(response)
         if may_be_refusal and not is_login_address(request.url):

@@ -8,11 +8,12 @@ import asyncio
 import os
 import re
 import shutil
+from collections.abc import Coroutine
 from contextlib import suppress
 from html import escape
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -23,7 +24,7 @@ from scrapy.settings import BaseSettings
 from sitemine import settings as project
 from sitemine.downloads.failures import RefusedError
 from sitemine.downloads.meta import PAGES_ONLY
-from sitemine.downloads.requests import as_fetched, exact_request
+from sitemine.downloads.requests import RENDERED, as_fetched, exact_request
 from sitemine.errors import UsageError
 from sitemine.frontier.actions import ActionRules, Guard
 from sitemine.page.decoding import decode_html
@@ -34,6 +35,7 @@ from sitemine.reasons import Reason
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route
 
+_T = TypeVar("_T")
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _SCRIPT = re.compile(rb"<script\b", re.I)
 _NEEDED = ("script", "xhr", "fetch")
@@ -116,7 +118,8 @@ class RenderMiddleware:
         if 0 < self._largest < len(body):
             raise RefusedError(Reason.TOO_LARGE, "its scripts make it larger than DOWNLOAD_MAXSIZE")
         response.headers["Content-Type"] = _HTML
-        return response.replace(cls=HtmlResponse, body=body, encoding="utf-8")
+        flags = [*response.flags, RENDERED]
+        return response.replace(cls=HtmlResponse, body=body, encoding="utf-8", flags=flags)
 
     async def _render(self, tab: "_Tab") -> bytes:
         from scrapy_playwright.page import PageMethod
@@ -172,11 +175,16 @@ class RenderMiddleware:
 
 
 class _Tab:
-    """One page in the browser."""
+    """One page in the browser.
+
+    On Windows, Playwright has a thread and an event loop of its own, in which it calls `attach`,
+    `settle` and `_answer`. The rest belongs to Scrapy's loop.
+    """
 
     def __init__(self, renderer: RenderMiddleware, url: str, html: str) -> None:
         self.url = url
-        self.result: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._scrapy_loop = self._browser_loop = asyncio.get_running_loop()
+        self.result: asyncio.Future[str] = self._scrapy_loop.create_future()
         """The page as its scripts leave it, or a notice of where they send the reader."""
         self._renderer = renderer
         self._html: str | None = html
@@ -185,7 +193,7 @@ class _Tab:
         self._page: Page | None = None
 
     async def attach(self, page: "Page", request: Request) -> None:
-        self._page = page
+        self._browser_loop, self._page = asyncio.get_running_loop(), page
         await page.route("**", self._answer)
 
     async def settle(self, page: "Page") -> None:
@@ -199,12 +207,15 @@ class _Tab:
         self._end_with(await page.content())
 
     def _end_with(self, html: str) -> None:
-        if not self.result.done():
-            self.result.set_result(html)
+        def end() -> None:
+            if not self.result.done():
+                self.result.set_result(html)
+
+        self._scrapy_loop.call_soon_threadsafe(end)
 
     async def close(self) -> None:
         if self._page:
-            await self._page.close()
+            await _run_in(self._browser_loop, self._page.close())
 
     async def _answer(self, route: "Route") -> None:
         from playwright.async_api import Error as BrowserError
@@ -213,7 +224,7 @@ class _Tab:
             asked = route.request
             if asked.is_navigation_request() and asked.frame.parent_frame is None:
                 html, self._html = self._html, None
-                if html is None and asked.url != self.url:
+                if html is None and asked.url.partition("#")[0] != self.url.partition("#")[0]:
                     self._end_with(
                         f'<meta http-equiv="refresh" content="0; url={escape(asked.url)}">'
                     )
@@ -251,8 +262,12 @@ class _Tab:
             if name in ("accept", "origin") or name.startswith("x-")
         }
         try:
-            return await self._renderer.fetch(
-                asked.url, headers, self._guard, is_script=asked.resource_type == "script"
-            )
+            is_script = asked.resource_type == "script"
+            fetch = self._renderer.fetch(asked.url, headers, self._guard, is_script=is_script)
+            return await _run_in(self._scrapy_loop, fetch)
         except Exception:
             return None
+
+
+async def _run_in(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, _T]) -> _T:
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))

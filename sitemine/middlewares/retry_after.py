@@ -17,22 +17,32 @@ from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
 
 _CHECK_SECONDS = 0.2
+_LONGEST_WAIT_FOR_A_LINK = 60
 
 
 class RetryAfterMiddleware:
     """Scrapy's retry middleware asks again. This one holds back all requests to the host."""
 
-    def __init__(self, crawler: Crawler, *, longest_wait: float) -> None:
+    def __init__(self, crawler: Crawler, *, longest_wait: float, gives_up: bool) -> None:
+        """With `gives_up`, a host that stays busy or asks for a long wait is asked no more."""
+        self._gives_up = gives_up
+        self._given_up: set[str] = set()
         self._crawler = crawler
         self._longest_wait = longest_wait
         self._closed_until: dict[str, float] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler, longest_wait=crawler.settings.getfloat("SITEMINE_MAX_RETRY_AFTER"))
+        return cls(
+            crawler,
+            longest_wait=crawler.settings.getfloat("SITEMINE_MAX_RETRY_AFTER"),
+            gives_up=getattr(crawler.spider, "gives_up_on_busy_hosts", False),
+        )
 
     async def process_request(self, request: Request) -> None:
-        host = host_key(request.url) if self._closed_until else ""
+        host = host_key(request.url) if self._closed_until or self._given_up else ""
+        if host in self._given_up:
+            raise RefusedError(Reason.DROPPED, "its host is busy")
         while (left := self._closed_until.get(host, 0) - time.monotonic()) > 0:
             if not self._crawler.crawling:
                 raise RefusedError(Reason.UNREACHABLE, "the crawl stopped while the host was busy")
@@ -43,6 +53,9 @@ class RetryAfterMiddleware:
             asked = seconds_to_wait(response)
             if asked is None and response.status == 429:
                 asked = 2 ** request.meta.get("retry_times", 0)
+            if asked and self._gives_up and self._is_hopeless(request, asked):
+                self._given_up.add(host_key(request.url))
+                raise RefusedError(Reason.DROPPED, "its host is busy")
             if asked:
                 request.meta[RETRY_AFTER] = min(asked, self._longest_wait)
                 self._close(request, time.monotonic() + request.meta[RETRY_AFTER])
@@ -52,6 +65,12 @@ class RetryAfterMiddleware:
         if isinstance(exception, DownloadTimeoutError):
             # Each try would hold a connection for the whole limit. The crawl's end has one more.
             request.meta["dont_retry"] = True
+
+    def _is_hopeless(self, request: Request, asked: float) -> bool:
+        is_last_try = request.meta.get("retry_times", 0) >= self._crawler.settings.getint(
+            "RETRY_TIMES"
+        )
+        return is_last_try or asked > min(self._longest_wait, _LONGEST_WAIT_FOR_A_LINK)
 
     def _close(self, request: Request, until: float) -> None:
         host = host_key(request.url)

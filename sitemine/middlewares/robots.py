@@ -6,12 +6,14 @@ for "site" apply to "sitemine".
 
 import asyncio
 import re
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from typing import Self
 
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 
 from sitemine import signals
 from sitemine.downloads.failures import RefusedError, explain
@@ -22,11 +24,18 @@ from sitemine.page.decoding import decode_text
 from sitemine.page.directives import ROBOT_NAME
 from sitemine.page.urls import is_web, normalise, origin
 from sitemine.reasons import Reason
+from sitemine.terminal import say
 
-_OUTAGES = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.PRIVATE_ADDRESS)
+_OUTAGES = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.PRIVATE_ADDRESS, Reason.PROXY_FAILED)
 _LARGEST_FILE = 1024 * 1024
 _AGENT_LINE = re.compile(r"^([ \t]*user[- ]?agent[ \t]*:?[ \t]*)([^\s#:][^#\r\n]*)", re.I | re.M)
-_TOKEN = re.compile(r"[A-Za-z_-]*")
+# The RFC's tokens have no digits, but some robots' names do.
+_TOKENS = (re.compile(r"[a-z_-]+"), re.compile(r"[\w-]+"))
+_PRODUCT = re.compile(r"^[\w-]+|(?<=[\s(])[\w-]+(?=/)|(?<=compatible; )[\w-]+")
+_IN_ANY_BROWSER = frozenset({"mozilla", "applewebkit", "chrome", "safari", "gecko", "firefox"})
+_LARGEST_DOWNLOAD = 32 * _LARGEST_FILE
+_SECONDS_KEPT = 24 * 60 * 60
+_DELAY_WORTH_SAYING = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,16 +44,21 @@ class Robots:
 
     rules: Protego
     outage: tuple[Reason, str] | None = None
+    read_at: float = field(default_factory=lambda: time.monotonic())
 
 
-def parse_robots(text: str, name: str) -> Protego:
-    """Protego takes any prefix of our name for us, so give it only whole product tokens."""
+def parse_robots(text: str, agent: str) -> Protego:
+    """The rules, with the groups for `agent` filed under `ROBOT_NAME`.
+
+    Protego takes any prefix of a name for it, so it is given only whole product tokens.
+    """
+    ours = set(_PRODUCT.findall(agent.lower())) - _IN_ANY_BROWSER
 
     def whole_token(line: re.Match[str]) -> str:
-        token = _TOKEN.match(line[2])
-        if token and token[0].lower() == name.lower():
-            return line[1] + name
-        return line[1] + ("*" if line[2].split()[0] == "*" else "-")
+        name = line[2].lower()
+        if not ours.isdisjoint(token[0] for kind in _TOKENS if (token := kind.match(name))):
+            return line[1] + ROBOT_NAME
+        return line[1] + ("*" if name.split()[0] == "*" else "-")
 
     return Protego.parse(_AGENT_LINE.sub(whole_token, "\n".join(text.splitlines())))
 
@@ -70,14 +84,15 @@ class RobotsMiddleware:
         robots = await self.robots_for(request.url)
         if robots.outage:
             raise RefusedError(*robots.outage)
-        if not robots.rules.can_fetch(request.url, self._name):
+        if not robots.rules.can_fetch(request.url, ROBOT_NAME):
             raise RefusedError(Reason.ROBOTS, "robots.txt forbids it")
-        if delay := robots.rules.crawl_delay(self._name):
+        if delay := robots.rules.crawl_delay(ROBOT_NAME):
             request.meta[LEAST_DELAY] = delay
 
     async def robots_for(self, url: str) -> Robots:
         key = origin(normalise(url) or f"{url}/")
-        if key not in self._origins:
+        task = self._origins.get(key)
+        if not task or (task.done() and time.monotonic() - task.result().read_at > _SECONDS_KEPT):
             self._origins[key] = asyncio.create_task(self._download(f"{key}/robots.txt"))
         return await asyncio.shield(self._origins[key])
 
@@ -97,17 +112,27 @@ class RobotsMiddleware:
     async def _download(self, url: str) -> Robots:
         no_rules = Protego.parse("")
         try:
-            fetched = await download_file(self._crawler, url, dont_obey_robotstxt=True)
+            fetched = await download_file(
+                self._crawler, url, dont_obey_robotstxt=True, download_maxsize=_LARGEST_DOWNLOAD
+            )
         except SitemineError:
             del self._origins[origin(url)]
             raise
         except Exception as error:
             reason, cause = explain(error)
-            outage = (reason, cause) if reason in _OUTAGES else None
-            return Robots(rules=no_rules, outage=outage)
+            if reason in _OUTAGES:
+                return Robots(rules=no_rules, outage=(reason, cause))
+            # A loop of redirects, or a middleware's refusal, means that there is no file.
+            if isinstance(error, IgnoreRequest) and reason != Reason.TOO_LARGE:
+                return Robots(rules=no_rules)
+            cause = f"its robots.txt cannot be read ({cause}), which forbids all crawling for now"
+            return Robots(rules=no_rules, outage=(Reason.ROBOTS_UNAVAILABLE, cause))
         if fetched.status >= 500 or fetched.status == 429:
             cause = f"its robots.txt answered {fetched.status}, which forbids all crawling for now"
             return Robots(rules=no_rules, outage=(Reason.ROBOTS_UNAVAILABLE, cause))
         if fetched.status >= 300:
             return Robots(rules=no_rules)
-        return Robots(rules=parse_robots(decode_text(fetched.body[:_LARGEST_FILE]), self._name))
+        rules = parse_robots(decode_text(fetched.body[:_LARGEST_FILE]), self._name)
+        if self._obey and (delay := rules.crawl_delay(ROBOT_NAME) or 0) > _DELAY_WORTH_SAYING:
+            say(f"{url} asks for {delay:g} seconds between requests, so this will be slow.")
+        return Robots(rules=rules)

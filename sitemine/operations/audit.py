@@ -28,7 +28,7 @@ _PAGE_ENDINGS = ("/", ".html", ".htm")
 
 def audit(database: Database, crawl: Crawl, thresholds: Thresholds = USUAL) -> AuditReport:
     visits = visits_with_roles(database, crawl)
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         reader = _SiteReader(connection, crawl, visits)
         findings = run_checks(reader.site(thresholds))
         unchecked_resources = reader.count_unchecked_resources()
@@ -65,6 +65,7 @@ class _SiteReader:
         visits, connection, crawl_id = self._visits.values(), self._connection, self._crawl.id
         return Site(
             is_finished=self._crawl.finished,
+            is_whole=self._crawl.is_whole,
             thresholds=thresholds,
             responses={v.url: _response(v, self._details[v.url_id]) for v in visits},
             unreachable={
@@ -136,7 +137,11 @@ class _SiteReader:
             for page, of_page in zip(pages, headers, strict=True)
         )
         found = tracked("reading markup", for_each(read_declarations, calls), len(pages))
-        return dict(zip((page.url for page in pages), found, strict=True))
+        listed = links.languages_in_sitemap(self._connection, self._crawl.id)
+        return {
+            page.url: own._replace(languages=own.languages + listed.get(page.url_id, []))
+            for page, own in zip(pages, found, strict=True)
+        }
 
     def _resources(self) -> Iterator[Resource]:
         unknown = links.Answer()

@@ -1,10 +1,10 @@
 """The changes that cost a page its traffic: its status, whether it is indexed, its canonical."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from sitemine.reasons import Reason
 from sitemine.report.changes import Signal
-from sitemine.store import Connection, earlier, snapshot
+from sitemine.store import Connection, earlier
 from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.pages import Role
@@ -12,15 +12,15 @@ from sitemine_analysis.pages import Role
 
 def page_signals(
     connection: Connection,
-    last: Crawl,
+    before: Sequence[Crawl],
     crawl: Crawl,
     new: Mapping[str, Visit],
     outdated: Container[Visit],
 ) -> Iterator[Signal]:
-    """Against the `last` snapshot alone, so that a page that goes on failing is reported once."""
+    """Against each URL's last visit alone, so that a page that goes on failing is reported once."""
     blocked = earlier.skipped_ids(connection, crawl.id, [Reason.ROBOTS])
     unanswered = earlier.skipped_ids(connection, crawl.id, [Reason.UNREACHABLE, Reason.TOO_SLOW])
-    for was in snapshot.visits(connection, last.id):
+    for was in earlier.latest_visits(connection, before):
         if not was.is_page or was.role in (Role.ARCHIVE, Role.UTILITY):
             continue
         url, now = was.url, new.get(was.url)

@@ -10,10 +10,11 @@ from sitemine.operations.change_texts import Texts, Version
 from sitemine.operations.each_site import choose_sites
 from sitemine.operations.places import places
 from sitemine.operations.roles import fill_roles
+from sitemine.page.patterns import Patterns
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.report.by_site import BySite
 from sitemine.report.changes import SIGNALS, Change, ChangeReport, Signal
-from sitemine.store import Connection, crawls, earlier, snapshot
+from sitemine.store import Connection, crawls, earlier, links, snapshot
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 from sitemine.store.snapshot import Visit
@@ -42,19 +43,24 @@ def find_changes(
     database: Database, crawl: Crawl, since: int | None = None, ignored: Sequence[str] = ()
 ) -> ChangeReport:
     fill_roles(database, [crawl])
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         before = crawls.finished_before(connection, crawl)
+        login = "with a login" if crawl.is_private else "without a login"
+        has_others = any(c.id < crawl.id for c in crawls.finished_snapshots(connection, crawl.site))
         if since is not None and since not in (ids := [c.id for c in before]):
             known = ", ".join(map(str, ids[:10])) or "none"
             raise UsageError(
-                f"Crawl {since} is no earlier snapshot of {crawl.site}. Those are: {known}."
+                f"Crawl {since} is no earlier snapshot of {crawl.site} {login}. Those are: {known}."
             )
-        before = [c for c in before if since is None or c.id <= since]
+        before = (
+            [c for c in before if c.id <= since] if since else crawls.baselines(connection, crawl)
+        )
         found, signals = (
             _Comparison(connection, crawl, before, ignored).changes() if before else ([], [])
         )
     return ChangeReport(
         site=crawl.site,
+        login=login if has_others else "",
         before=before[0].started_at if before else None,
         after=crawl.started_at,
         changes=_by_section(database, crawl, before, found),
@@ -71,7 +77,8 @@ class _Comparison:
         self._connection = connection
         self._crawl = crawl
         self._last = before[0]
-        seen = list(earlier.last_seen(connection, before))
+        self._before, self._leading = before, earlier.up_to_whole(before)
+        seen = list(earlier.last_seen(connection, before, self._leading))
         self._old = {visit.url: visit for _, visit in seen}
         self._new = {visit.url: visit for visit in snapshot.visits(connection, crawl.id)}
         self._by_id = {visit.url_id: visit for visit in self._new.values()}
@@ -106,12 +113,10 @@ class _Comparison:
         had = {url for url, visit in old.items() if visit.is_page} - made
         has = {url for url, visit in new.items() if visit.is_page} - made
         kept = {old[url].fingerprint for url in had & has}
-        # A page that the last crawl knew of and did not get to is not new. Nor is a copy.
-        unreached = earlier.unreached_urls(self._connection, self._last.id)
-        came = {
-            u for u in has - had if not new[u].duplicate_of_id and new[u].fingerprint not in kept
-        }
-        came -= unreached - old.keys() if self._last.source != Source.IMPORT else set()
+        # A copy is not new.
+        came = self._without_unseen(
+            {u for u in has - had if not new[u].duplicate_of_id and new[u].fingerprint not in kept}
+        )
         came = {url for url in came if not self._was_unread(new[url])}
         left = {url for url in had - has if not old[url].duplicate_of_id}
         moves = {url: to for url in left if (to := self._redirect_of(url))}
@@ -136,10 +141,29 @@ class _Comparison:
         others = {side[url].url_id: text for side, texts in sides for url, text in texts.items()}
         found += self._edits(differing, others)
         signals = [
-            *page_signals(self._connection, self._last, self._crawl, new, self._outdated),
+            *page_signals(self._connection, self._before, self._crawl, new, self._outdated),
             *self._link_signals(differing, {old[url].url_id: to for url, to in moves.items()}),
         ]
         return sorted(found, key=lambda c: (c.kind, c.url, c.moved_from or "")), signals
+
+    def _without_unseen(self, urls: set[str]) -> set[str]:
+        """Less the pages that may have been there before, where no earlier snapshot looked."""
+        connection, base = self._connection, self._leading[-1]
+        knows_site = base.is_whole and base.source in (Source.CRAWL, self._crawl.source)
+        if knows_site and base.source == Source.IMPORT:
+            return urls
+        unseen = urls - self._old.keys()
+        if knows_site:
+            excluded = Patterns(json.loads(base.options).get("exclude", ()))
+            unreached = earlier.unreached_urls(connection, base.id)
+            return urls - {url for url in unseen if url in unreached or excluded.match(url)}
+        # A part of a site proves a page new only by a new link on a page that it had.
+        known = {visit.url_id for visit in self._old.values() if visit.is_page}
+        inlinks = links.links_to(connection, self._crawl.id, (self._new[u].url_id for u in unseen))
+        linked = {self._by_id[link.target_id].url for link in inlinks if link.source_id in known}
+        for crawl in self._leading:
+            linked -= earlier.unreached_urls(connection, crawl.id)
+        return urls - (unseen - linked)
 
     def _edits(
         self, differing: Mapping[str, list[Version]], others: Mapping[int, str]
@@ -170,8 +194,8 @@ class _Comparison:
             is_read_alike = self._outdated.isdisjoint((self._old[url], self._new[url]))
             if is_read_alike and self._new[url].role != Role.LISTING:
                 lost, gained = (
-                    {moves.get(to) or snapshot.url_of(self._connection, to) for to in links}
-                    for links in (first.links - second.links, second.links - first.links)
+                    {moves.get(to) or snapshot.url_of(self._connection, to) for to in ids}
+                    for ids in (first.links - second.links, second.links - first.links)
                 )
                 if lost != gained:
                     yield Signal(url, "links", sorted(lost - gained), sorted(gained - lost))
@@ -198,9 +222,10 @@ class _Comparison:
         return None if visit.is_seed and visit.url in self._old else visit.url
 
     def _is_gone(self, url: str) -> bool:
-        """A page that was merely not reached is not gone. An import has all that there is."""
+        """A page that was merely not reached is not gone. A whole import has all there is."""
         if (visit := self._new.get(url)) is None:
-            return self._crawl.source == Source.IMPORT and self._last.source == Source.IMPORT
+            sources = {crawl.source for crawl in (self._crawl, *self._leading)}
+            return self._crawl.is_whole and sources == {Source.IMPORT}
         return visit.status in _GONE or visit.note == Note.SOFT_404 or bool(visit.redirect_id)
 
     def _has_other_bytes(self, url: str) -> bool:

@@ -17,7 +17,7 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.terminal import counted, say
 from sitemine_analysis.addresses import index_folder
-from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, shelved
+from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, is_closed, shelved
 from sitemine_analysis.progress import tracked
 from sitemine_analysis.roles.teasers import without_teasers
 
@@ -44,11 +44,16 @@ class Corpus:
         return replace(self, pages=without_teasers(pages), copies=self._copies_of(pages))
 
     @cached_property
+    def is_closed(self) -> bool:
+        """Whether the site as a whole is marked noindex, as a staging copy is."""
+        return is_closed([page.url in self.noindex for page in self.pages if page.is_html])
+
+    @cached_property
     def indexable(self) -> "Corpus":
-        """Without the pages marked noindex, unless all are. A listing still leads its section."""
+        """Without the pages marked noindex, unless the site is. A listing leads its section."""
         pages = [p for p in self.pages if p.url not in self.noindex or p.role == Role.LISTING]
-        is_closed = all(page.url in self.noindex for page in pages)
-        return self if is_closed or len(pages) == len(self.pages) else replace(self, pages=pages)
+        keeps_all = self.is_closed or len(pages) in (0, len(self.pages))
+        return self if keeps_all else replace(self, pages=pages)
 
     def chosen(self, *, all_pages: bool) -> "Corpus":
         """The pages that a command takes, with a word on those that it leaves out."""
@@ -73,6 +78,8 @@ class Corpus:
 
     def find(self, address: str, *, suggest: bool = True) -> str:
         """The URL of the page that a user means by a whole address or by the end of one."""
+        if address.strip() in self.aliases:
+            return self.aliases[address.strip()]
         typed = address.strip().partition("#")[0]
         exact = normalise(typed) or ""
         if exact in self.aliases:
@@ -118,7 +125,7 @@ def _bare(url: str) -> str:
 
 def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:
     visits = visits_with_roles(database, crawl)
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         reader = PageReader(connection, crawl, visits)
         originals, aliases = reader.originals, reader.aliases
         selector = site_selector(connection, originals)

@@ -51,6 +51,7 @@ def exported_corpus(
 def copy_sites(database: Database, site: str | None, location: str) -> None:
     """Each site arrives whole or not at all."""
     chosen = choose_crawls(database, site)
+    database.share_permissions(location)
     with Database(location, create=True) as other:
         for crawl in chosen:
             with other.read() as connection:
@@ -71,7 +72,7 @@ def _pages(
 ) -> Iterator[ExportedPage]:
     visits = visits_with_roles(database, crawl)
     originals = [visit for visit in visits if visit.is_page and not visit.duplicate_of_id]
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         selector = site_selector(connection, originals)
         chosen = [visit for visit in originals if visit.role in roles]
         for visit, content in snapshot.contents(connection, chosen):

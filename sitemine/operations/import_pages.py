@@ -1,20 +1,22 @@
 """Store pages from files, through the same parsing and pipelines as a crawl."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from sitemine.config import check_settings
 from sitemine.errors import SitemineError
 from sitemine.frontier.seeds import read_seed
 from sitemine.importers.folder import placeholder_url
-from sitemine.importers.importer import Unreadable
+from sitemine.importers.importer import Record, Unreadable
 from sitemine.importers.registry import read_pages
+from sitemine.items import Fetched
 from sitemine.operations.crawl import project_settings
 from sitemine.operations.folder_files import check_files
 from sitemine.page.urls import origin
-from sitemine.reasons import Reason
+from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.recording import Recorder
 from sitemine.snapshot.outcome import summary
 from sitemine.store import crawls
@@ -24,6 +26,7 @@ from sitemine.terminal import counted, say, say_some
 from sitemine_analysis.addresses import index_folder
 
 _SITES_LISTED = 10
+_SAY_NOTHING = {304, *TRANSIENT_STATUSES}
 
 
 def import_pages(
@@ -37,7 +40,7 @@ def import_pages(
     refused: dict[str, str] = {}
     unreadable: list[Unreadable] = []
     with closing(Recorder(settings, Source.IMPORT, base_url=base)) as recorder:
-        for record in read_pages(paths, base, warn=say, largest=largest):
+        for record in _pages_first(read_pages(paths, base, warn=say, largest=largest)):
             if isinstance(record, Unreadable):
                 unreadable.append(record)
             elif error := recorder.add(record):
@@ -58,6 +61,17 @@ def import_pages(
         if not recorder.has_pages_on_host(url):
             say(f"Skipped {url}: {cause}.")
     _summarise(finished, recorder)
+
+
+def _pages_first(records: Iterable[Record]) -> Iterator[Record]:
+    """An archive holds every try, so a URL's error, redirect or part may precede its page."""
+    put_off: list[Fetched] = []
+    for record in records:
+        if isinstance(record, Unreadable) or not (record.status >= 300 or record.is_partial):
+            yield record
+        else:
+            put_off.append(record if record.status < 300 else replace(record, body=b""))
+    yield from sorted(put_off, key=lambda r: (r.status in _SAY_NOTHING, r.status >= 300))
 
 
 def _check_files(database: Database, folders: Sequence[Path], base: str | None) -> None:
@@ -87,6 +101,8 @@ def _summarise(finished: Mapping[str, SnapshotCounts], recorder: Recorder) -> No
     for site, counts in list(finished.items())[:_SITES_LISTED]:
         for line in summary("Imported", site, counts, fields=recorder.fields):
             say(line)
+        if not counts.is_whole:
+            say("  This looks like only a part of the site. If it is all, import with --accept.")
     if len(finished) > _SITES_LISTED:
         say(f"And {counted(len(finished) - _SITES_LISTED, 'more site')}.")
     if any(origin(site).endswith(".invalid") for site in finished):

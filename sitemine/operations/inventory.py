@@ -37,7 +37,7 @@ def read_statuses(names: Sequence[str] | None) -> list[str]:
 def take_inventory(results: SiteResults, narrowing: Narrowing) -> Inventory:
     database, crawl = results.database, results.crawl
     fill_page_facts(database, [crawl])
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         has_pages = crawls.count_snapshot(connection, crawl).pages > 0
     paths = dict(section_paths(results.get("map").root)) if has_pages else {}
     clusters = results.get("clusters").clusters if has_pages else ()
@@ -46,7 +46,7 @@ def take_inventory(results: SiteResults, narrowing: Narrowing) -> Inventory:
     findings: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for finding in results.get("audit").findings:
         findings[finding.page][finding.kind] = None
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         rows = inventory.facts(connection, crawl)
         extracted = inventory.extracted(connection, crawl.id)
     copies = Counter(row["duplicate_of"] for row in rows)

@@ -8,6 +8,7 @@ from sitemine.config import dust_rules
 from sitemine.errors import SitemineError
 from sitemine.operations.crawl import crawl as run_crawl
 from sitemine.operations.crawl import project_settings
+from sitemine.page.secrets import REDACTED
 from sitemine.page.urls import host_key
 from sitemine.reasons import UNCHECKED
 from sitemine.spiders.link_check import LinkCheckSpider
@@ -73,7 +74,7 @@ def _to_check(
     database: Database, crawl: Crawl, settings: Mapping[str, object], *, external: bool
 ) -> dict[int, str]:
     """The site's own resources, and if `external`, all others and the links that leave it."""
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         used = resources.addresses(connection, crawl.id)
         linked = links.unfetched(connection, crawl.id, UNCHECKED) if external else {}
         # The files of an imported folder were looked for there.
@@ -83,4 +84,6 @@ def _to_check(
     for url_id, url in used.items():
         if host_key(url) == host or (external and not dust.is_dust_host(url)):
             urls[url_id] = url
+    # An address that has lost its secret is another address.
+    urls = {url_id: url for url_id, url in urls.items() if REDACTED not in url}
     return {i: url for i, url in urls.items() if not (i in settled and host_key(url) == host)}

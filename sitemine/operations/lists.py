@@ -21,8 +21,8 @@ from sitemine_analysis.topk.taxonomy import concept_key, instance_key, pairs_in_
 
 
 def lists_in(database: Database, crawl: Crawl) -> list[PageList]:
-    with database.read() as connection:
-        pairs, found = _read_site(connection, crawl.site)
+    with database.read(crawl) as connection:
+        pairs, found = _read_site(connection, crawl.id)
     try_saving(database, partial(_save, crawl=crawl, pairs=pairs, found=found))
     return [PageList(url, top_list) for url, top_list in found.items()]
 
@@ -47,12 +47,12 @@ def _save(
 
 
 def _read_site(
-    connection: Connection, site: str
+    connection: Connection, crawl_id: int
 ) -> tuple[set[tuple[str, str]], dict[str, TopList]]:
     pairs: set[tuple[str, str]] = set()
     promising = []
     for url, of_page, is_promising in for_each(
-        _scan_page, stored_pages.summaries(connection, site)
+        _scan_page, stored_pages.summaries(connection, crawl_id)
     ):
         pairs |= of_page
         if is_promising:
@@ -67,7 +67,7 @@ def _read_site(
     continuations: set[str] = set()
     for url in sorted(promising, key=natural_key):
         if url not in continuations and (
-            top_list := _read_list(connection, url, taxonomy, continuations)
+            top_list := _read_list(connection, crawl_id, url, taxonomy, continuations)
         ):
             found[url] = top_list
     return pairs, {url: top_list for url, top_list in found.items() if url not in continuations}
@@ -82,13 +82,15 @@ def _scan_page(
 
 
 def _read_list(
-    connection: Connection, url: str, taxonomy: Taxonomy, continuations: set[str]
+    connection: Connection, crawl_id: int, url: str, taxonomy: Taxonomy, continuations: set[str]
 ) -> TopList | None:
-    page = stored_pages.page_at(connection, url)
+    page = stored_pages.page_at(connection, [crawl_id], url)
     found = extract_list(page.html, url=url, taxonomy=taxonomy) if page else None
     for _ in range(MOST_FURTHER_PAGES):
         page = (
-            stored_pages.page_at(connection, found.next_url) if found and found.next_url else None
+            stored_pages.page_at(connection, [crawl_id], found.next_url)
+            if found and found.next_url
+            else None
         )
         if not (found and page) or page.url == url:
             break

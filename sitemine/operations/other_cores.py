@@ -60,7 +60,7 @@ def _assignments(site: SiteResults) -> list[list[str]]:
     database, crawl = site.database, site.crawl
     if (cores or 1) < 2 or is_spreading() or not crawl.finished:
         return []
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         if crawls.count_snapshot(connection, crawl).pages < _FEWEST_PAGES:
             return []
     first, second = (

@@ -19,7 +19,7 @@ def fill_page_facts(database: Database, chosen: Sequence[Crawl]) -> None:
 
 
 def _fill_link_weights(database: Database, crawl: Crawl) -> None:
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         if not crawl.finished or not links.lacks_weights(connection, crawl.id):
             return
         visits = snapshot.visits(connection, crawl.id)

@@ -20,7 +20,7 @@ def places(database: Database, crawl: Crawl, urls: Collection[str]) -> dict[str,
     if saved := saved_map(database, crawl):
         return places_in_map(saved.root, urls)
     visits = visits_with_roles(database, crawl)
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         reader = PageReader(connection, crawl, visits)
         originals = {visit.url: visit for visit in reader.originals}
 

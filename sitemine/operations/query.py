@@ -12,7 +12,7 @@ from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.analyses import default_runs
 from sitemine.operations.page_facts import fill_page_facts
 from sitemine.operations.site_results import SiteResults
-from sitemine.operations.sites import warn_if_unfinished
+from sitemine.operations.sites import warn_if_partial
 from sitemine.report.table import TableReport
 from sitemine.store import crawls, public, results, schema
 from sitemine.store.crawls import Source
@@ -25,7 +25,7 @@ _LINKED_TABLES = ("urls", "fetches", "documents", "document_links")
 
 
 def run_query(database: Database, query: str | None) -> TableReport:
-    warn_if_unfinished(database)
+    warn_if_partial(database)
     _fill(database, {name.lower() for name in _SOURCES.findall(query or "")})
     if query:
         return TableReport(*database.select(query))
@@ -50,7 +50,7 @@ def serve(database: Database, port: int) -> None:
             f"Cannot use port {port}: {error.strerror}. Name another with --port."
         ) from None
     with listener:
-        warn_if_unfinished(database)
+        warn_if_partial(database)
         _fill(database)
         settings = {
             "sql_time_limit_ms": 20_000,

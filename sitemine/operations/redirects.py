@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sitemine.errors import UsageError
 from sitemine.operations.roles import visits_with_roles
-from sitemine.operations.sites import choose_crawl
+from sitemine.operations.sites import choose_whole, warn_if_partial
+from sitemine.page.secrets import REDACTED, without_secrets
 from sitemine.page.urls import origin
 from sitemine.report.redirects import Redirect, RedirectMap, as_served
 from sitemine.snapshot.depths import served_files
@@ -30,17 +31,19 @@ class _Site(NamedTuple):
 
 
 def map_redirects(database: Database, old: str, new: str, *, same_host: bool) -> RedirectMap:
-    """Each is a site, or `@` and a crawl's id. One site twice is its last two snapshots."""
-    before, after = _chosen(database, old), _chosen(database, new)
+    """Each is a site, or `@` and a crawl's id. One site twice is its last two whole ones."""
+    before = _chosen(database, old)
+    after = before if new == old else _chosen(database, new)
     if before == after:
         with database.read() as connection:
-            earlier = crawls.finished_before(connection, after)
+            earlier = crawls.baselines(connection, after)
         if not earlier:
             raise UsageError(
                 f"There is only one snapshot of {after.site}. Crawl it again after the move, or "
                 "name another site with --to."
             )
         before = earlier[0]
+        warn_if_partial(database, [before])
     same_host = same_host or origin(before.site) == origin(after.site)
     old_side, old_aliases, *_ = _read(database, before)
     new_side, new_aliases, new_served, public = _read(database, after)
@@ -50,14 +53,17 @@ def map_redirects(database: Database, old: str, new: str, *, same_host: bool) ->
     live |= {address.partition("?")[0] for address in live}
     served = {as_served(url): page for url, page in new_aliases.items()}
     redirects, unmatched, reused = [], [], []
-    for url in sorted(old_aliases, key=natural_key):
+    # A server never sees the route after "#", and no rule may hold a secret.
+    plain = (url for url in old_aliases if "#" not in url and REDACTED not in url)
+    for url in sorted(plain, key=natural_key):
         match, address = matches.get(old_aliases[url]), as_served(url)
         if address in live:
             if match and served.get(address) != match.url:
                 reused.append(url)
         elif match:
             evidence = match.evidence if old_aliases[url] == url else f"as {old_aliases[url]}"
-            redirects.append(Redirect(url, public.get(match.url, match.url), match.score, evidence))
+            target = public.get(match.url) or without_secrets(match.url) or match.url
+            redirects.append(Redirect(url, target, match.score, evidence))
         else:
             unmatched.append(url)
     return RedirectMap(
@@ -73,7 +79,7 @@ def map_redirects(database: Database, old: str, new: str, *, same_host: bool) ->
 
 def _chosen(database: Database, name: str) -> Crawl:
     if not name.startswith("@"):
-        return choose_crawl(database, name)
+        return choose_whole(database, name, may_be_private=True)
     with database.read() as connection:
         sites = (crawl.site for crawl in crawls.current(connection))
         known = {f"@{c.id}": c for site in sites for c in crawls.of_site(connection, site)}
@@ -86,7 +92,7 @@ def _chosen(database: Database, name: str) -> Crawl:
 
 def _read(database: Database, crawl: Crawl) -> _Site:
     visits = visits_with_roles(database, crawl)
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         reader = PageReader(connection, crawl, visits)
         pages = (
             (Page(url=v.url, title=title, h1=h1, role=Role(v.role or Role.CONTENT)), text)

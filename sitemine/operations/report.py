@@ -11,10 +11,10 @@ from sitemine.operations.analysis import Process
 from sitemine.operations.changes import find_changes
 from sitemine.operations.inventory import Narrowing, take_inventory
 from sitemine.operations.other_cores import on_other_cores
-from sitemine.operations.site_map import MapOptions, map_corpus, pin_roles, usual_options
+from sitemine.operations.site_map import MapOptions, map_corpus, use_files
 from sitemine.operations.site_results import SiteResults
 from sitemine.reasons import Reason
-from sitemine.report.files import write_file
+from sitemine.report.files import check_report_folder, write_file
 from sitemine.report.lists import PageList
 from sitemine.report.page_data import kind_of, rows_that_fit
 from sitemine.report.page_search import characters_per_page
@@ -46,8 +46,10 @@ def write_reports(
     database: Database, chosen: Sequence[Crawl], folder: Path, by_site: Spread
 ) -> list[Path]:
     """An index, and a folder for each site. `by_site` may run each on another machine."""
-    jobs = [(database.location, crawl, usual_options(database, crawl)) for crawl in chosen]
+    jobs = [(database.location, crawl) for crawl in chosen]
     names = _folder_names([crawl.site for crawl in chosen])
+    for name in names:
+        check_report_folder(folder / name)
     figures = {}
     for name, (html, of_site) in zip(names, by_site(_html_of, jobs), strict=True):
         figures[name] = of_site
@@ -56,10 +58,8 @@ def write_reports(
     return [folder / name / "index.html" for name in ("", *names)]
 
 
-def _html_of(job: tuple[str, Crawl, MapOptions]) -> tuple[str, SiteFigures]:
-    location, crawl, usual = job
-    # On a machine that lacks the site's pins, the map would be made without them.
-    usual.check_files()
+def _html_of(job: tuple[str, Crawl]) -> tuple[str, SiteFigures]:
+    location, crawl = job
     with Database(location) as database:
         database.wait_for_writers()
         report = _gather(database, crawl, None, lambda step: None)
@@ -84,7 +84,7 @@ def _gather(
 ) -> SiteReport:
     site, runs = SiteResults(database, crawl), default_runs()
     if options:
-        pin_roles(database, crawl, options)
+        use_files(database, crawl, options)
     with on_other_cores(site) as wait:
         if options:
             begin(runs["map"].activity)
@@ -102,17 +102,19 @@ def _gather(
     kept = rows_that_fit(inventory)
     urls = [row["url"] for row in kept]
     letters = characters_per_page(sum(kind_of(row) == "page" for row in inventory))
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         return SiteReport(
             results={name: site.get(name) for name in runs},
             tabs=[(tab, site.get(name)) for name, run in runs.items() for tab in run.tabs],
             is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
-            answers=list(map(PageList._make, lists.latest_answers(connection, _MOST_ANSWERS))),
+            answers=list(
+                map(PageList._make, lists.latest_answers(connection, crawl, _MOST_ANSWERS))
+            ),
             changes=changes,
             inventory=inventory,
             kept=kept,
             links=References(urls, links.shown_links(connection, crawl.id)),
             resources=References(urls, resources.with_answers(connection, crawl.id)),
             unfetched=sorted(links.unfetched(connection, crawl.id, list(Reason)).values()),
-            texts=stored_pages.openings(connection, crawl.site, letters),
+            texts=stored_pages.openings(connection, crawl.id, letters),
         )

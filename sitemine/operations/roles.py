@@ -1,15 +1,16 @@
 """The roles of a snapshot's pages: filled in where they are missing, and pinned by the user."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sitemine.errors import UsageError
 from sitemine.listed import listed
 from sitemine.operations.sites import try_saving
-from sitemine.snapshot.roles import last_pins, pin_roles, roles_of
-from sitemine.store import roles, snapshot
+from sitemine.snapshot.roles import pinned_roles, roles_of
+from sitemine.store import Connection, results, roles, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
+from sitemine.store.site_files import SiteFile
 from sitemine.store.snapshot import Visit
 from sitemine.terminal import counted, say
 from sitemine_analysis.pages import Role
@@ -22,7 +23,7 @@ _LEFT_OUT = {
 
 def visits_with_roles(database: Database, crawl: Crawl) -> list[Visit]:
     """A crawl that is unfinished, or that an earlier release stored, gets its roles now."""
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         visits = snapshot.visits(connection, crawl.id)
         if all(visit.role for visit in visits if visit.is_page):
             return visits
@@ -35,18 +36,25 @@ def visits_with_roles(database: Database, crawl: Crawl) -> list[Visit]:
 
 def fill_roles(database: Database, chosen: Iterable[Crawl]) -> None:
     for crawl in chosen:
-        with database.read() as connection:
+        with database.read(crawl) as connection:
             is_missing = crawl.finished and not roles.are_found(connection, crawl.id)
         if is_missing:
             visits_with_roles(database, crawl)
 
 
-def apply_pins(database: Database, crawl: Crawl, pins: Mapping[str, str]) -> None:
-    with database.read() as connection:
-        if list(last_pins(connection, crawl.site).items()) == list(pins.items()):
-            return
-        pages = [visit for visit in snapshot.visits(connection, crawl.id) if visit.is_page]
-    try_saving(database, lambda connection: pin_roles(connection, crawl, pages, pins))
+def apply_pins(database: Database, crawl: Crawl, pins: SiteFile | None) -> None:
+    """Give the snapshot the pinned roles. If that changes any, its saved results are forgotten."""
+    with database.read(crawl) as connection:
+        before = roles.pinned(connection, crawl.id)
+        visits = snapshot.visits(connection, crawl.id) if pins else []
+    pinned = pinned_roles([visit for visit in visits if visit.is_page], pins)
+
+    def save(connection: Connection) -> None:
+        roles.save_pinned(connection, crawl.id, pinned.items())
+        results.forget(connection, crawl.id)
+
+    if pinned != before:
+        try_saving(database, save)
 
 
 def read_roles(names: Iterable[str] | None) -> set[Role]:

@@ -1,10 +1,8 @@
 """Run jobs, each in a process of its own, and keep their history."""
 
 import math
-import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 from contextlib import nullcontext
@@ -13,8 +11,10 @@ from tempfile import TemporaryFile
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import timestamp
+from sitemine.report.files import check_report_folder
 from sitemine.store import job_runs
 from sitemine.store.database import Database
+from sitemine.subcommand import hidden_command
 from sitemine.terminal import say
 from sitemine.user_files.cron import Cron
 from sitemine.user_files.jobs import Job, Jobs
@@ -86,14 +86,18 @@ class Runner:
     def _execute(self, job: Job) -> tuple[str, str, int | None]:
         if self._stopping.is_set():
             return job_runs.INTERRUPTED, "The scheduler was stopped.", None
-        command = [sys.executable, "-P", "-m", "sitemine", *job.command]
+        try:
+            check_report_folder(self._jobs.path.parent / job.out)
+        except SitemineError as error:
+            return job_runs.FAILED, f"Error: {error}", error.exit_status
+        command, environment = hidden_command(job.command, self._jobs.db)
         deadline = time.monotonic() + (job.timeout_seconds or math.inf)
         with (
             TemporaryFile() as log,
             subprocess.Popen(
                 command,
                 cwd=self._jobs.path.parent,
-                env=os.environ | {"SITEMINE_DB": self._jobs.db, **dict(job.environment)},
+                env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=log,

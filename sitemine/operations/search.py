@@ -57,8 +57,8 @@ def _hits(
 ) -> list[Hit]:
     find = search.indexed_matches if crawl.finished and phrases[0].words else search.scanned_matches
     most = _CANDIDATES_PER_RESULT * min(limit, _ALL)
-    with database.read() as connection:
-        matches = find(connection, crawl.site, phrases, most if all_pages else _ALL)
+    with database.read(crawl) as connection:
+        matches = find(connection, crawl.id, phrases, most if all_pages else _ALL)
     if matches and not all_pages:
         matches = shown_matches(database, crawl, phrases, matches, most)
     if not matches:
@@ -71,7 +71,7 @@ def _hits(
     # A snippet costs far more than a score, so only the best get one.
     matches.sort(key=lambda match: (-scores[match.url], match.url))
     snippets = Snippets(phrases)
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         return [
             Hit(
                 url=match.url,

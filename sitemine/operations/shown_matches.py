@@ -34,7 +34,7 @@ def shown_matches(
             ):
                 yield match
 
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         return list(islice(shown(connection), most))
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.operations.corpus import Corpus, load_corpus
@@ -11,18 +12,20 @@ from sitemine.operations.each_site import choose_sites
 from sitemine.operations.memory import release_freed_memory
 from sitemine.operations.roles import apply_pins, say_left_out
 from sitemine.operations.saved_trees import build_trees, numbered, pages_by_node
-from sitemine.operations.sites import checked_arguments, save_result
+from sitemine.operations.sites import checked_arguments, choose_whole, save_result, try_saving
 from sitemine.report.site_map import SiteMap, SiteMaps
 from sitemine.store import Connection, results, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.results import Rows, SavedResult, SavedRow
 from sitemine.store.rows import as_json
+from sitemine.store.site_files import SiteFile, load_files, replace_files
 from sitemine.terminal import counted, say
 from sitemine.user_files.map_files import read_pins, read_profile
-from sitemine_analysis.pages import Role
+from sitemine_analysis.pages import Role, is_closed
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
 from sitemine_analysis.sitemap.pins import Pins
+from sitemine_analysis.sitemap.profile import Profile
 
 _ADDRESS = re.compile(r"^\S*(?:/|\.\w+$)\S*$")
 
@@ -34,34 +37,37 @@ class MapOptions:
     summaries: Ranking = Ranking.CENTROID
     with_noindex: bool = False
     all_pages: bool = False
-    profile: Path | None = None
-    pins: Path | None = None
+    profile: SiteFile | None = None
+    pins: SiteFile | None = None
 
-    def check_files(self) -> None:
-        """Fail before a crawl, and not after it."""
-        if self.profile:
-            read_profile(self.profile)
-        if self.pins:
-            read_pins(self.pins)
+    def with_files(self, *, profile: Path | None, pins: Path | None) -> Self:
+        """Reads them now, so that a bad one fails before a crawl and not after it."""
+        return replace(
+            self,
+            profile=_read_file("profile", profile) if profile else None,
+            pins=_read_file("pins", pins) if pins else None,
+        )
+
+    @property
+    def files(self) -> dict[str, SiteFile]:
+        return {kind: file for kind in ("profile", "pins") if (file := getattr(self, kind))}
+
+
+def _read_file(kind: str, path: Path) -> SiteFile:
+    content = read_pins(path) if kind == "pins" else json.loads(read_profile(path).to_json())
+    return SiteFile(str(path.resolve()), content)
 
 
 def map_site(database: Database, site: str | None, options: MapOptions) -> SiteMap | SiteMaps:
     chosen = choose_sites(database, site)
 
-    def map_with(crawl: Crawl, options: MapOptions) -> SiteMap:
-        pin_roles(database, crawl, options)
-        corpus = load_corpus(database, crawl)
-        if not options.all_pages:
-            say_left_out(page.role for page in corpus.pages)
-        return map_corpus(database, crawl, corpus, options)
-
     def map_with_own_files(crawl: Crawl) -> SiteMap:
         usual = usual_options(database, crawl)
         profile = options.profile or usual.profile
-        return map_with(crawl, replace(options, profile=profile, pins=usual.pins))
+        return _map_snapshot(database, crawl, replace(options, profile=profile, pins=usual.pins))
 
     if not chosen.is_all:
-        return map_with(chosen.crawls[0], options)
+        return _map_snapshot(database, chosen.crawls[0], options)
     if options.pins:
         raise UsageError(
             "Pins belong to one site. Map it with --site URL --pins FILE, and --site all will "
@@ -71,14 +77,51 @@ def map_site(database: Database, site: str | None, options: MapOptions) -> SiteM
     return SiteMaps(sites=maps.sites, failed=maps.failed)
 
 
-def pin_roles(database: Database, crawl: Crawl, options: MapOptions) -> None:
-    """Every analysis follows these pins, so they are applied before any page is loaded."""
-    apply_pins(database, crawl, read_pins(options.pins)["roles"] if options.pins else {})
+def map_to_publish(
+    database: Database, site: str | None, options: MapOptions, *, may_be_private: bool
+) -> SiteMap:
+    """The map behind llms.txt and sitemap.xml, by default with the site's pins and profile."""
+    crawl = choose_whole(database, site, may_be_private=may_be_private)
+    usual = usual_options(database, crawl)
+    profile, pins = options.profile or usual.profile, options.pins or usual.pins
+    options = replace(options, profile=profile, pins=pins)
+    site_map = _map_snapshot(database, crawl, options)
+    urls = [entry.url for _, section in site_map.root.walk() for entry in section.pages]
+    if is_closed([url in site_map.noindex for url in urls]):
+        raise SitemineError(
+            f"{crawl.site} asks not to be listed (noindex), so there is nothing to publish. "
+            "Crawl it again once that is lifted."
+        )
+    return site_map
+
+
+def _map_snapshot(database: Database, crawl: Crawl, options: MapOptions) -> SiteMap:
+    use_files(database, crawl, options)
+    corpus = load_corpus(database, crawl)
+    if not options.all_pages:
+        say_left_out(page.role for page in corpus.pages)
+    return map_corpus(database, crawl, corpus, options)
+
+
+def use_files(database: Database, crawl: Crawl, options: MapOptions) -> None:
+    """Keep the pins and the profile for the site, and pin the roles before any page is loaded."""
+    _keep_files(database, crawl, options)
+    apply_pins(database, crawl, options.pins)
+
+
+def _keep_files(database: Database, crawl: Crawl, options: MapOptions) -> None:
+    with database.read() as connection:
+        kept = load_files(connection, crawl.site)
+    for kind in kept.keys() - options.files.keys():
+        say(f"Without --{kind}, {kept[kind].path} no longer applies to {crawl.site}.")
+    # As text, since the order of the pinned roles counts.
+    if str(sorted(kept.items())) != str(sorted(options.files.items())):
+        try_saving(database, lambda saving: replace_files(saving, crawl.site, options.files))
 
 
 def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
     """The sections of the saved map, or else of a new one, without their descriptions."""
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         if (saved := results.latest(connection, crawl, "map")) and _is_whole(saved):
             return _saved_sections(saved, described=False)
     return _build(corpus, corpus.shown.indexable, usual_options(database, crawl), None)
@@ -86,15 +129,14 @@ def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
 
 def saved_map(database: Database, crawl: Crawl) -> SiteMap | None:
     """None if it is missing, stale or cut to limits."""
-    with database.read() as connection:
+    with database.read(crawl) as connection:
         saved = results.latest(connection, crawl, "map")
         return load_map(saved, crawl) if saved else None
 
 
 def default_map(database: Database, crawl: Crawl, corpus: Corpus) -> SiteMap:
-    # A staging site that asks not to be listed at all is still to be searched and reported on.
-    is_closed = all(page.url in corpus.noindex for page in corpus.shown.pages)
-    options = replace(usual_options(database, crawl), with_noindex=is_closed)
+    options = usual_options(database, crawl)
+    _keep_files(database, crawl, options)
     return map_corpus(database, crawl, corpus, options)
 
 
@@ -130,23 +172,25 @@ def _saved_sections(saved: SavedResult, *, described: bool) -> Section:
 
 def usual_options(database: Database, crawl: Crawl) -> MapOptions:
     """The defaults, with the profile and the pins that the site was last mapped with."""
-    with database.read() as connection:
-        last = results.last_parameters(connection, crawl.site, "map")
-    profile, pins = (
-        Path(name) if (name := last.get(key)) and Path(name).exists() else None
-        for key in ("profile", "pins")
+    with database.read(crawl) as connection:
+        kept = load_files(connection, crawl.site)
+    # The user may have edited a file since. For one that has gone, the kept copy serves.
+    files = {
+        kind: _read_file(kind, Path(file.path)) if Path(file.path).is_file() else file
+        for kind, file in kept.items()
+    }
+    profile = files.get("profile")
+    return MapOptions(
+        profile=profile if profile and profile.content else None, pins=files.get("pins")
     )
-    return MapOptions(profile=profile, pins=pins)
 
 
 def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOptions) -> SiteMap:
     root = _build(corpus, _mapped_pages(crawl, corpus, options), options, options.summaries)
-    files = {
-        name: path and str(path.resolve())
-        for name, path in (("profile", options.profile), ("pins", options.pins))
-    }
-    save_result(database, [crawl], "map", asdict(options) | files, _rows(root))
-    with database.read() as connection:
+    paths = {kind: file.path for kind, file in options.files.items()}
+    parameters = asdict(replace(options, profile=None, pins=None)) | paths
+    save_result(database, [crawl], "map", parameters, _rows(root))
+    with database.read(crawl) as connection:
         return _of_crawl(connection, crawl, root)
 
 
@@ -163,7 +207,7 @@ def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking
             method=options.method,
             limits=options.limits,
             ranking=ranking,
-            profile=read_profile(options.profile) if options.profile else None,
+            profile=Profile.from_dict(options.profile.content) if options.profile else None,
             pins=pins,
         )
     release_freed_memory()
@@ -172,14 +216,11 @@ def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking
 
 def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:
     chosen = corpus if options.all_pages else corpus.shown
-    is_closed = not options.with_noindex and all(p.url in corpus.noindex for p in chosen.pages)
-    if not chosen.pages or is_closed:
-        why = (
-            "asks not to be listed (noindex). Pass --with-noindex" if chosen.pages else "redirects"
-        )
-        if corpus.pages and not chosen.pages:
-            why = "is an archive or a utility page. Pass --all-pages"
+    if not chosen.pages:
+        why = "is an archive or a utility page. Pass --all-pages" if corpus.pages else "redirects"
         raise SitemineError(f"Every stored page of {crawl.site} {why}.")
+    if chosen.is_closed:
+        say(f"Warning: {crawl.site} is marked noindex, so search engines will drop the whole site.")
     mapped = chosen if options.with_noindex else chosen.indexable
     if hidden := len(chosen.pages) - len(mapped.pages):
         say(f"Left out {counted(hidden, 'page')} marked noindex; --with-noindex keeps them.")
@@ -212,17 +253,17 @@ def _of_crawl(connection: Connection, crawl: Crawl, root: Section) -> SiteMap:
         site=crawl.site,
         crawled_at=crawl.started_at,
         finished=crawl.finished,
+        is_whole=crawl.is_whole,
         root=root,
     )
 
 
-def _pins(path: Path, corpus: Corpus) -> Pins:
-    tables = read_pins(path)
-    parents = tables.pop("parents")
-    del tables["roles"]
+def _pins(file: SiteFile, corpus: Corpus) -> Pins:
+    parents = file.content.get("parents", {})
+    tables = {name: file.content.get(name, {}) for name in ("titles", "summaries")}
     # A section with no leader is named by its title.
     keys = {key for table in tables.values() for key in table if _ADDRESS.search(key)}
-    urls = corpus.find_all({*parents, *parents.values(), *keys}, path)
+    urls = corpus.find_all({*parents, *parents.values(), *keys}, Path(file.path).name)
     return Pins(
         parents={
             urls[page]: urls[to] for page, to in parents.items() if page in urls and to in urls

@@ -37,7 +37,7 @@ class SiteResults:
         """The result of the analysis with that name."""
         if name not in self._results:
             run = self._runs[name]
-            with self.database.read() as connection:
+            with self.database.read(self.crawl) as connection:
                 saved = results.latest(connection, self.crawl, name)
                 found = run.load(saved, self.crawl) if saved else None
             self._results[name] = run.compute(self) if found is None else found
@@ -49,5 +49,5 @@ class SiteResults:
 
     def is_saved(self, name: str) -> bool:
         """Whether the database has a result of the analysis, whatever its options."""
-        with self.database.read() as connection:
+        with self.database.read(self.crawl) as connection:
             return results.latest(connection, self.crawl, name) is not None

@@ -20,14 +20,35 @@ _told_unwritable: WeakSet[Database] = WeakSet()
 
 def choose_crawl(database: Database, site: str | None) -> Crawl:
     """The current snapshot of the site that `site` names, in full or by a part of its URL."""
-    return _chosen(database, site, [], several=False)[0]
+    chosen = _chosen(database, site, [], several=False)
+    warn_if_partial(database, chosen)
+    return chosen[0]
+
+
+def choose_whole(database: Database, site: str | None, *, may_be_private: bool) -> Crawl:
+    """As `choose_crawl`, but the latest whole snapshot, for what a server or the public gets."""
+    [current] = _chosen(database, site, [], several=False)
+    with database.read() as connection:
+        known = crawls.whole_ones(crawls.finished_snapshots(connection, current.site) or [current])
+    chosen = next((crawl for crawl in known if may_be_private or not crawl.is_private), None)
+    if chosen is None:
+        raise UsageError(
+            f"{current.site} was crawled with credentials, so this may publish what a login "
+            "protects. Crawl it without them or, if all that they showed is for the public, add "
+            "--publish-private."
+        )
+    if chosen != current:
+        why = "was logged in" if current.is_private and not may_be_private else "is partial"
+        say(f"The latest snapshot of {current.site} {why}. This is the one of {chosen.started_at}.")
+    warn_if_partial(database, [chosen])
+    return chosen
 
 
 def choose_crawls(database: Database, site: str | None, *pages: str | None) -> list[Crawl]:
     """As `choose_crawl`, but `all` is every site, and with no site the `pages` choose it."""
-    return _chosen(
-        database, site, [url for page in pages if (url := normalise(page or ""))], several=True
-    )
+    urls = [url for page in pages if (url := normalise(page or ""))]
+    warn_if_partial(database, chosen := _chosen(database, site, urls, several=True))
+    return chosen
 
 
 def read_fields(
@@ -97,12 +118,11 @@ def _chosen(
         problem = f"holds {len(found):,} sites" if found else f"has no site like {site!r}"
         listed += f", or {ALL}" if several else ""
         raise UsageError(f"{database.name} {problem}. Choose one with --site: {listed}")
-    warn_if_unfinished(database, found)
     return found
 
 
-def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None) -> None:
-    """Warn of unfinished or unsound crawls of the chosen snapshots' sites, or of all sites."""
+def warn_if_partial(database: Database, chosen: Iterable[Crawl] | None = None) -> None:
+    """Say which of the chosen snapshots, or of all, are partial or are not their site's latest."""
     with database.read() as connection:
         later = crawls.sites_being_crawled(connection)
         unsound = {crawl.site for crawl in crawls.set_aside(connection)}
@@ -117,6 +137,10 @@ def warn_if_unfinished(database: Database, chosen: Iterable[Crawl] | None = None
                 warnings.append(
                     f"The latest crawl of {crawl.site} looks like an outage. This is the one of "
                     f"{crawl.started_at}."
+                )
+            if crawl.finished and not crawl.is_whole and crawl.source != Source.SEARCH:
+                warnings.append(
+                    f"The snapshot of {crawl.site} is partial, so this covers only part of it."
                 )
     say_some(warnings, "such crawl")
 

@@ -72,18 +72,18 @@ def answer_offline(
     database: Database, text: str, site: str | None, *, combine: bool = False
 ) -> Answer:
     query = read_query(text)
-    sites = [chosen.site for chosen in choose_crawls(database, site or ALL)]
+    crawl_ids = [chosen.id for chosen in choose_crawls(database, site or ALL)]
     with database.read() as connection:
-        matches = search.best_matches(connection, split_words(query.subject), sites, RESULTS)
+        matches = search.best_matches(connection, split_words(query.subject), crawl_ids, RESULTS)
         if len(matches) < RESULTS and query.head:
             # A list of trees need not say "plant".
             known = sorted(lists.instances(connection, query.head))
-            more = search.best_matches(connection, known, sites, RESULTS)
+            more = search.best_matches(connection, known, crawl_ids, RESULTS)
             matches = list(dict.fromkeys((*matches, *more)))[:RESULTS]
 
     async def read(url: str) -> Source | str:
         with database.read() as connection:
-            page = stored_pages.page_at(connection, url)
+            page = stored_pages.page_at(connection, crawl_ids, url)
         return Source(**page._asdict()) if page else "it is not stored"
 
     # What is stored was wanted, so none of it is dust.

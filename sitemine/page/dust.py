@@ -22,10 +22,12 @@ _PARAMETERS = """
     utm_* mtm_* pk_campaign pk_kwd pk_medium pk_source hsa_* _ga _gl _hsenc _hsmi __hsfp __hssc
     __hstc dclid fbclid gad_source gbraid gclid gclsrc igshid mc_cid mc_eid mkt_tok msclkid
     srsltid ttclid twclid wbraid yclid aspsessionid* cfid cftoken jsessionid oscsid phpsessid
-    sessid sessionid zenid
+    sessid sessionid zenid pr_prod_strat pr_rec_id pr_rec_pid pr_ref_pid pr_seq
     """.split()
 # These are as often the number of a story or a conference session, so the value must decide.
 _SESSION_IF_TOKEN = ("sid", "session", "session_id")
+# Shopify's search results have these. Without the first two, they may name a page.
+_OF_SEARCH = ("_pos", "_ss", "_sid", "_psq", "_fid", "_v")
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[0-9A-Za-z]{16,}|[0-9a-f-]{32,}")
 _PATH_PARAMETER = re.compile(r";([^=;/]+)=([^;/]*)")
 
@@ -69,17 +71,23 @@ class DustRules:
         path = _PATH_PARAMETER.sub(
             lambda match: "" if self._is_dust(*match.groups()) else match[0], path
         )
+        pairs = [pair.partition("=") for pair in query.split("&")]
+        is_result = {name for name, _, _ in pairs}.issuperset(_OF_SEARCH[:2])
         kept = "&".join(
-            pair for pair in query.split("&") if not self._is_dust(*pair.partition("=")[::2])
+            name + sign + value
+            for name, sign, value in pairs
+            if not self._is_dust(name, value, is_result=is_result)
         )
         return f"{path}?{kept}" if kept else path
 
-    def _is_dust(self, name: str, value: str) -> bool:
+    def _is_dust(self, name: str, value: str, *, is_result: bool = False) -> bool:
         name = name.lower()
         if self._kept_names.match(name):
             return False
         return bool(
-            self._dust_names.match(name) or (name in _SESSION_IF_TOKEN and _TOKEN.fullmatch(value))
+            self._dust_names.match(name)
+            or (is_result and name in _OF_SEARCH)
+            or (name in _SESSION_IF_TOKEN and _TOKEN.fullmatch(value))
         )
 
 

@@ -6,7 +6,7 @@ from string import printable
 from urllib.parse import quote
 
 from sitemine.page.decoding import one_line
-from sitemine.page.tree import Node, attribute
+from sitemine.page.tree import Node, ancestors, attribute
 from sitemine.page.urls import resolve
 
 Attributes = Mapping[str, str | None]
@@ -32,6 +32,7 @@ _PAGE_RELATIONS = frozenset(
     subsection appendix canonical
     """.split()
 )
+_NOT_ON_CANONICAL = ("hreflang", "lang", "media", "type")
 _ACCESS_KEYS = {"u": "up", "n": "next", "p": "prev"}
 _LABELS = {
     "up": "up",
@@ -127,6 +128,14 @@ def leads_to_page(attributes: Attributes) -> bool:
     """True of a `<link>` that names another page, and not a style sheet, icon or feed."""
     words = (attributes.get("rel") or "").lower().split()
     return names_page(words, has_language="hreflang" in attributes)
+
+
+def why_canonical_is_ignored(link: Node) -> str | None:
+    """Why search engines pass over this canonical `<link>`, or None."""
+    if all(outer.tag != "head" for outer in ancestors(link)):
+        return "it is outside <head>"
+    names = (name for name in _NOT_ON_CANONICAL if attribute(link, name))
+    return next((f"it has the attribute {name}" for name in names), None)
 
 
 def names_page(relations: list[str], *, has_language: bool) -> bool:

@@ -16,6 +16,7 @@ from sitemine.page.links import (
     leads_to_page,
     read_refresh,
     relations,
+    why_canonical_is_ignored,
 )
 from sitemine.page.tree import Node, ancestors
 from sitemine_analysis.content.zones import is_hidden
@@ -240,7 +241,10 @@ class Walk:
         elif href and tag != "link":
             self._add_link(attributes, href, anchor_text(element, ""))
         elif href and leads_to_page(attributes):
-            self._add_head_link(href, anchor_text(element, ""), relations(attributes, "", ""))
+            rel = relations(attributes, "", "")
+            if "canonical" in rel and why_canonical_is_ignored(element):
+                rel = " ".join(word for word in rel.split() if word != "canonical")
+            self._add_head_link(href, anchor_text(element, ""), rel)
 
     def _add_refresh(self, content: str, *, applies: bool = True) -> None:
         seconds, href = read_refresh(content)

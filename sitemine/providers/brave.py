@@ -13,6 +13,7 @@ KEY_VARIABLE = "BRAVE_API_KEY"
 class Brave(Provider):
     name = "brave"
     default_address = "https://api.search.brave.com/"
+    address_setting = "SITEMINE_BRAVE_URL"
 
     def url(self, query: str) -> str:
         words = " ".join(query.split()[:50])[:400]

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from scrapy.settings import BaseSettings
+
 from sitemine.errors import UsageError
 from sitemine.frontier.seeds import read_seed
 from sitemine.items import Fetched
@@ -17,14 +19,19 @@ _PROVIDERS: dict[str, type[Provider]] = {
 }
 
 
-def choose_provider(name: str | None, address: str) -> Provider | Path:
+def choose_provider(name: str | None, settings: BaseSettings) -> Provider | Path:
     """The one named, which may be a file; or else the one that is set up; or else Wikipedia."""
+    address = settings["SITEMINE_SEARCH_URL"]
     if not name:
         is_wiki = "wikipedia.org" in address or "api.php" in address
         by_key = Brave if os.environ.get(KEY_VARIABLE) else Wikipedia
         name = (by_key if not address else Wikipedia if is_wiki else Searxng).name
     if kind := _PROVIDERS.get(name.lower()):
-        return kind(read_seed(address).url if address else "")
+        # Brave's key must not go to the server that is set up for another provider.
+        address = settings["SITEMINE_BRAVE_URL"] if kind is Brave else address
+        provider = kind(read_seed(address).url if address else "")
+        provider.check_agent(settings["USER_AGENT"])
+        return provider
     if Path(name).is_file():
         return Path(name)
     raise UsageError(f"The provider must be {', '.join(_PROVIDERS)} or a saved file, not {name!r}.")

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched
 from sitemine.page.decoding import decode_text
+from sitemine.page.urls import path_of, resolve
 
 RESULTS = 10
 
@@ -32,6 +33,7 @@ class SearchBrokenError(SitemineError):
 class Provider(ABC):
     name: ClassVar[str]
     default_address: ClassVar[str]
+    address_setting: ClassVar[str] = "SITEMINE_SEARCH_URL"
     is_api: ClassVar[bool] = True
     """An API's own policy governs calls to it, and robots.txt does not."""
 
@@ -49,13 +51,16 @@ class Provider(ABC):
         """Each is asked if the one before it does not exist."""
         return [self.url(query)]
 
+    def check_agent(self, user_agent: str) -> None:  # noqa: B027
+        """Raises `UsageError` if the provider's policy forbids calls with this User-Agent."""
+
     def headers(self) -> dict[str, str]:
         return {}
 
     def endpoint(self, path: str, **parameters: object) -> str:
         """The address with `path` added, unless the user gave the whole of it."""
         base, _, own = self.address.partition("?")
-        whole = base.rstrip("/").endswith(path.rstrip("/").rpartition("/")[2])
+        whole = path_of(base).rstrip("/").endswith("/" + path.rstrip("/").rpartition("/")[2])
         query = "&".join(filter(None, (own, urlencode(parameters))))
         return f"{base if whole else base.rstrip('/') + path}?{query}"
 
@@ -67,7 +72,17 @@ class Provider(ABC):
             f"{self.name} is not working: {cause}. Try later, or use another --provider."
         )
 
+    def moved_to(self, reply: Fetched) -> str | None:
+        """Where a reply redirects, less its query. It is not followed, since a key may go along."""
+        location = 300 <= reply.status < 400 and reply.header("location")
+        return (resolve(reply.url, location) or location).partition("?")[0] if location else None
+
     def check_status(self, reply: Fetched) -> None:
+        if target := self.moved_to(reply):
+            raise SearchBrokenError(
+                f"{self.name} redirects to {target}. If that is its address now, give it in "
+                f"{self.address_setting}."
+            )
         if reply.status == 429:
             seconds = reply.header("retry-after")
             when = f"in {seconds} s" if seconds.isdecimal() else "later"

@@ -4,6 +4,7 @@ import re
 
 from sitemine.errors import UsageError
 from sitemine.items import Fetched
+from sitemine.page.urls import folder
 from sitemine.providers.provider import Hit, Provider, json_object
 
 
@@ -20,7 +21,9 @@ class Searxng(Provider):
     def read(self, reply: Fetched) -> list[Hit]:
         if reply.status == 403:
             raise self.refused("JSON is off. Add json to search.formats in its settings.yml.")
-        if reply.status in (302, 429):
+        # The limiter sends a client back to the home page.
+        is_sent_home = self.moved_to(reply) in (None, folder(reply.url))
+        if reply.status == 429 or (reply.status == 302 and is_sent_home):
             raise self.refused("its limiter is on. Use an instance of your own, or be pass-listed.")
         data = json_object(reply)
         if data.get("error"):

@@ -1,11 +1,15 @@
 """The MediaWiki Action API."""
 
+import re
 from urllib.parse import quote
 
+from sitemine.errors import UsageError
 from sitemine.items import Fetched
 from sitemine.page.urls import origin
 from sitemine.providers.provider import RESULTS, Hit, Provider, json_object, member
 from sitemine_analysis.topk.query import parse_query
+
+_CONTACT = re.compile(r"\(\+|\w@\w|https?://")
 
 
 class Wikipedia(Provider):
@@ -18,6 +22,14 @@ class Wikipedia(Provider):
     def urls(self, query: str) -> list[str]:
         """Wikimedia keeps its scripts under /w/, and a plain installation does not."""
         return list(dict.fromkeys((self.url(query), self._url("/api.php", query))))
+
+    def check_agent(self, user_agent: str) -> None:
+        is_wikimedia = origin(self.address).endswith(".wikipedia.org")
+        if is_wikimedia and not _CONTACT.search(user_agent):
+            raise UsageError(
+                "Wikipedia may block a program that does not say who runs it. Set SITEMINE_CONTACT "
+                "to your e-mail address or your site, as in -s SITEMINE_CONTACT=me@example.org."
+            )
 
     def _url(self, path: str, text: str) -> str:
         query, words = parse_query(text), text
@@ -44,8 +56,8 @@ class Wikipedia(Provider):
     def read(self, reply: Fetched) -> list[Hit]:
         if reply.status in (403, 429):
             raise self.refused(
-                f"it answered {reply.status}. Wait a minute, and set SITEMINE_CONTACT to your "
-                "address, which raises the limit."
+                f"it answered {reply.status}. Wait a minute, and check that SITEMINE_CONTACT "
+                "has your address."
             )
         if reply.status == 404:
             raise self.refused(

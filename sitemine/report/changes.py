@@ -69,11 +69,14 @@ class ChangeReport(Tabular):
     after: str
     changes: tuple[Change, ...]
     signals: tuple[Signal, ...] = ()
+    login: str = ""
+    """Such as "with a login", if the site has other snapshots."""
 
     @property
     def verdict(self) -> str:
         if self.before is None:
-            return f"There is only one snapshot of {self.site}. Crawl it again, and keep both."
+            which = f"{self.site} {self.login}".strip()
+            return f"There is only one snapshot of {which}. Crawl it again, and keep both."
         counts = Counter(change.kind for change in self.changes)
         parts = [f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind]]
         found = ", ".join([counted(len(self.signals), "signal")] * bool(self.signals) + parts)

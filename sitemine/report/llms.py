@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from sitemine.page.secrets import without_secrets
 from sitemine.report.escaping import markdown_link, markdown_text
 from sitemine_analysis.sitemap.model import Section
 from sitemine_analysis.text.sentences import split_sentences
@@ -63,11 +64,11 @@ def _items(root: Section, left_out: Collection[str]) -> Iterator[_Item]:
         section: Section, titles: tuple[str, ...], heading: str, depth: int, splits: bool
     ) -> Iterator[_Item]:
         for url, title in section.pages:
-            if url not in left_out:
+            if url not in left_out and (address := without_secrets(url)):
                 leads = url == section.url
                 name = section.title if leads else title
                 note = next(iter(split_sentences(section.summary)), "") if leads else ""
-                link = f"- {markdown_link(name.translate(_BRACKETS), url)}"
+                link = f"- {markdown_link(name.translate(_BRACKETS), address)}"
                 yield _Item(
                     heading,
                     2 * depth + (not leads or not section.children),

@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
+from sitemine.page.secrets import without_secrets
 from sitemine.report.by_site import BySite, Gist
 from sitemine.report.escaping import markdown_link, markdown_text
 from sitemine.report.formats.table import Table, Tabular
@@ -22,6 +23,7 @@ class SiteMap(Tabular):
     crawled_at: str
     finished: bool
     """False if the crawl behind the map is unfinished."""
+    is_whole: bool = field(default=True, repr=False)
     root: Section = field(repr=False)
     noindex: frozenset[str] = field(default=frozenset(), repr=False)
     not_canonical: frozenset[str] = field(default=frozenset(), repr=False)
@@ -40,7 +42,9 @@ class SiteMap(Tabular):
                 "canonical link in the site's template."
             )
         left_out = self.noindex | self.not_canonical
-        return sitemaps(self.site, (url for url in urls if url not in left_out), self.modified)
+        # Search engines drop the route after "#".
+        listed = (without_secrets(url) for url in urls if url not in left_out and "#" not in url)
+        return sitemaps(self.site, dict.fromkeys(filter(None, listed)), self.modified)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from sitemine.snapshot.main_text import read_sample
 from sitemine.snapshot.pages import PageReader
-from sitemine.snapshot.roles import RoleFinder, last_pins, pin_roles
-from sitemine.store import Connection, indexing, roles, snapshot
+from sitemine.snapshot.roles import RoleFinder, pinned_roles
+from sitemine.store import Connection, crawls, indexing, roles, site_files, snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.snapshot import Visit
 from sitemine_analysis.content.selection import learn_selector
@@ -18,12 +18,13 @@ def settle_contents(
 ) -> None:
     """`last` is the snapshot before, if it was parsed in the same way."""
     pages = [visit for visit in visits if visit.is_page]
-    if last and _has_same_pages(connection, last, pages):
+    is_latest = [last] == crawls.finished_snapshots(connection, crawl.site)[:1]
+    if last and is_latest and _has_same_pages(connection, last, pages):
         roles.save_found(connection, crawl.id, roles.found(connection, last.id).items())
     else:
         _read_pages(connection, crawl, PageReader(connection, crawl, visits), pages)
-    if pins := last_pins(connection, crawl.site):
-        pin_roles(connection, crawl, pages, pins)
+    if pins := site_files.load_files(connection, crawl.site).get("pins"):
+        roles.save_pinned(connection, crawl.id, pinned_roles(pages, pins).items())
 
 
 def _read_pages(
@@ -40,7 +41,9 @@ def _read_pages(
             content = sampled.pop(page, None) or next(others)[1]
             yield page, as_text(map(content.blocks.__getitem__, finder.read(page, content)))
 
-    indexing.settle_texts(connection, main_texts())
+    # Snapshots share their unchanged pages, and a part of the site shows less of its template.
+    has_whole = any(c.is_whole for c in crawls.finished_snapshots(connection, crawl.site))
+    indexing.settle_texts(connection, main_texts(), only_new=has_whole and not crawl.is_whole)
     roles.save_found(connection, crawl.id, finder.roles(pages))
 
 

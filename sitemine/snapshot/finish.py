@@ -33,13 +33,18 @@ def finish_snapshot(
     visits = add_notes(connection, crawl, not_found)
     if is_judged and not problem:
         now = {visit.url_id: visit for visit in visits}
-        sound = crawls.finished_before(connection, crawl)
-        before = list(earlier.last_seen(connection, sound))
+        sound = crawls.baselines(connection, crawl)
+        leading = earlier.up_to_whole(sound)
+        before = list(earlier.last_seen(connection, sound, leading))
         sure, likely = StandIns(connection, distinct_pages([v for _, v in before]), now).find()
         problem = why_unsound(connection, crawl, now, sure | likely)
         if not problem:
             # What may be an edit is taken for one when it is seen a second time.
-            missed_before = {visit.url_id for then, visit in before if then != sound[0]}
+            missed_before = {
+                url_id
+                for then in leading
+                for url_id in earlier.skipped_ids(connection, then.id, [Reason.STAND_IN])
+            }
             stand_ins = sure | (likely - missed_before)
             queue.skip_fetched(connection, crawl.id, stand_ins, Reason.STAND_IN)
             visits = [visit for visit in visits if visit.url_id not in stand_ins]

@@ -132,6 +132,8 @@ def summary(
         yield f"  PDFs that were not read: {', '.join(unread)}."
     if loops := counts.notes.get(Note.REDIRECT_LOOP):
         yield f"  URLs that redirect in a loop: {loops:,}."
+    if routes := counts.skipped.get(Reason.NEEDS_RENDER):
+        yield f'  Left out {counted(routes, "route")} after "#/" or "#!/". Crawl with --render.'
     if shells := counts.notes.get(Note.NEEDS_SCRIPTS):
         advice = "They stayed empty in Chromium." if rendered else "Crawl with --render."
         yield f"  Pages that are empty until scripts fill them: {shells:,}. {advice}"

@@ -1,18 +1,17 @@
 """Find the role of each page of a snapshot, and apply the roles that the user pinned."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from sitemine.page.patterns import Patterns
 from sitemine.snapshot.main_text import site_selector
 from sitemine.snapshot.pages import PageReader
-from sitemine.store import Connection, results, roles, snapshot
+from sitemine.store import Connection, roles, snapshot
 from sitemine.store.crawls import Crawl
+from sitemine.store.site_files import SiteFile
 from sitemine.store.snapshot import Content, Visit
 from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.roles.conventions import read_address
-
-_PINS = "roles"
 
 
 class RoleFinder:
@@ -64,17 +63,8 @@ def roles_of(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> d
     return dict(finder.roles([visit for visit in visits if visit.is_page]))
 
 
-def last_pins(connection: Connection, site: str) -> dict[str, str]:
-    """The role for each pattern, as the site was last mapped."""
-    return dict(results.last_parameters(connection, site, _PINS).get("pins", ()))
-
-
-def pin_roles(
-    connection: Connection, crawl: Crawl, pages: Sequence[Visit], pins: Mapping[str, str]
-) -> None:
-    """The last pattern that matches a page decides. Later snapshots of the site get them too."""
-    patterns = [(Patterns([pattern]), role) for pattern, role in pins.items()]
-    pinned = {p.url_id: role for pattern, role in patterns for p in pages if pattern.match(p.url)}
-    roles.save_pinned(connection, crawl.id, pinned.items())
-    results.forget(connection, crawl.id)
-    results.save(connection, crawl.id, _PINS, {"pins": list(pins.items())}, {})
+def pinned_roles(pages: Sequence[Visit], pins: SiteFile | None) -> dict[int, str]:
+    """The role that the pins give each URL id. The last pattern that matches a page decides."""
+    table = pins.content["roles"] if pins else {}
+    patterns = [(Patterns([pattern]), role) for pattern, role in table.items()]
+    return {p.url_id: role for pattern, role in patterns for p in pages if pattern.match(p.url)}

@@ -23,10 +23,10 @@ def why_unsound(
 ) -> str | None:
     """None of a sound snapshot, and of a site's first."""
     # A list of URLs and a whole crawl say nothing about each other.
-    before = [
-        c for c in crawls.finished_before(connection, crawl) if _is_list(c) == _is_list(crawl)
-    ]
-    cause = _lost_pages(connection, before[0], crawl, now, stand_ins) if before else None
+    before = [c for c in crawls.baselines(connection, crawl) if _is_list(c) == _is_list(crawl)]
+    cause = _lost_pages(connection, before, crawl, now, stand_ins) if before else None
+    if cause and _is_rendered(before[0]) and not _is_rendered(crawl):
+        cause += ". That crawl had --render, which this one may need too"
     return cause or (None if _is_list(crawl) else _seed_strays(connection, crawl, now))
 
 
@@ -35,11 +35,16 @@ def distinct_pages(visits: Sequence[Visit]) -> list[Visit]:
 
 
 def _lost_pages(
-    connection: Connection, last: Crawl, crawl: Crawl, now: Mapping[int, Visit], stand_ins: set[int]
+    connection: Connection,
+    before: Sequence[Crawl],
+    crawl: Crawl,
+    now: Mapping[int, Visit],
+    stand_ins: set[int],
 ) -> str | None:
     """Only the pages that this crawl asked for count, so the user's limits do no harm."""
     # PDFs often outlive their site's outage, and a crawl may be told not to read them.
-    pages = [page for page in distinct_pages(snapshot.visits(connection, last.id)) if page.is_html]
+    pages = [p for p in distinct_pages(earlier.latest_visits(connection, before)) if p.is_html]
+    last = before[0]
     failed = earlier.skipped_ids(connection, crawl.id, _SITE_AT_FAULT)
     chains = {page: redirect_chain(now, page.url_id) for page in pages if page.url_id in now}
     ends = Counter(_end_of(chain) for chain in chains.values())
@@ -110,3 +115,7 @@ def _seed_strays(connection: Connection, crawl: Crawl, now: Mapping[int, Visit])
 
 def _is_list(crawl: Crawl) -> bool:
     return bool(json.loads(crawl.options).get("is_list"))
+
+
+def _is_rendered(crawl: Crawl) -> bool:
+    return bool(json.loads(crawl.options).get("parsing", {}).get("render"))

@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from sitemine.config import check_settings
 from sitemine.downloads.failures import HaltError
 from sitemine.downloads.redirects import RedirectChain, follow_redirects
+from sitemine.downloads.seed_tokens import SeedTokens
 from sitemine.downloads.session import Session
 from sitemine.frontier.actions import ActionRules
 from sitemine.items import ParsedResponse
@@ -22,7 +23,7 @@ from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
 from sitemine.spiders.logins import open_session
 from sitemine.store.links import Answer
-from sitemine.terminal import say
+from sitemine.terminal import counted, say
 from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
 
 _REQUESTS_AT_ONCE = 32
@@ -33,6 +34,8 @@ _BROKEN = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ERROR)
 
 class LinkCheckSpider(Spider):
     """The class has no `name`, so that `scrapy list` leaves it out: only an audit can run it."""
+
+    gives_up_on_busy_hosts = True
 
     def __init__(
         self,
@@ -50,12 +53,13 @@ class LinkCheckSpider(Spider):
         self._urls = urls
         self._fragments = fragments
         self._answers = answers
+        self._proxy_failures: list[str] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         apply_defaults(crawler.settings)
-        spider.crawl_session = open_session(crawler.settings, spider.named_urls)
+        spider.crawl_session = open_session(crawler.settings, spider.named_urls, SeedTokens())
         check_settings(crawler.settings)
         return spider
 
@@ -79,6 +83,7 @@ class LinkCheckSpider(Spider):
         lanes = [lane for host, ids in by_host.items() for lane in [iter(ids)] * own.get(host, 1)]
         try:
             await asyncio.gather(*map(check, lanes))
+            self._judge_proxy()
         except HaltError as error:
             say(f"Error: {error}")
             self.crawl_outcome.problems.append(str(error))
@@ -91,6 +96,18 @@ class LinkCheckSpider(Spider):
                 self._answers[url_id] = _answer(chain.last, self._fragments.get(url_id, ()))
         elif chain.failure and chain.failure[0] in _BROKEN:
             self._answers[url_id] = Answer(chain.failure[1])
+        elif chain.failure and chain.failure[0] == Reason.PROXY_FAILED:
+            self._proxy_failures.append(chain.failure[1])
+
+    def _judge_proxy(self) -> None:
+        """A proxy may bar some hosts. If it let nothing out, the check must not pass for done."""
+        if not self._proxy_failures:
+            return
+        own = set(map(host_key, self.named_urls))
+        problem = f"{counted(len(self._proxy_failures), 'URL')}, since {self._proxy_failures[0]}"
+        if all(host_key(self._urls[url_id]) in own for url_id in self._answers):
+            raise HaltError(f"Cannot check {problem}. Check http_proxy and https_proxy.")
+        say(f"Could not check {problem}.")
 
 
 def _answer(last: ParsedResponse, fragments: Collection[str]) -> Answer:

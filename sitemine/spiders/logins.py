@@ -5,22 +5,29 @@ from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
-from sitemine.downloads.credentials import Credentials, has_credentials
+from sitemine.downloads.credentials import Credentials, has_credentials, has_login_headers
+from sitemine.downloads.seed_tokens import SeedTokens
 from sitemine.downloads.session import Session
 from sitemine.page.urls import host_key, is_web
 from sitemine.terminal import say
 
 
-def open_session(settings: BaseSettings, seeds: Sequence[str]) -> Session | None:
-    """None if the user has given no credentials."""
+def open_session(
+    settings: BaseSettings, seeds: Sequence[str], tokens: SeedTokens
+) -> Session | None:
+    """None if the user has given no credentials, and no seed has a token."""
     # A stored search is a site with no address.
     named = _take_over_httpauth(settings, [url for url in seeds if is_web(url)])
     credentials = Credentials.from_settings(settings)
-    if not has_credentials(settings):
+    is_for_all = has_credentials(settings) or has_login_headers(settings)
+    if not (is_for_all or tokens.by_host):
         return None
-    if (hosts := len({host_key(url) for url in named})) > 1:
+    if has_credentials(settings) and (hosts := len({host_key(url) for url in named})) > 1:
         say(f"The credentials go to each of the {hosts:,} hosts that you named.")
-    return Session(credentials, named)
+    if not settings.frozen:
+        # Scrapy's cache would give what a login showed to a crawl without one.
+        settings.set("HTTPCACHE_DIR", f"{settings['HTTPCACHE_DIR']}-private", priority="cmdline")
+    return Session(credentials, named, tokens, is_for_all=is_for_all)
 
 
 def _take_over_httpauth(settings: BaseSettings, seeds: Sequence[str]) -> list[str]:

@@ -17,6 +17,7 @@ from sitemine.frontier.queue import Frontier, Limits
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.seeds import read_seed
 from sitemine.items import Fetched, PageItem
+from sitemine.providers.brave import Brave
 from sitemine.providers.choice import choose_provider, provider_of
 from sitemine.providers.provider import Hit, Provider, SearchBrokenError, SearchRefusedError
 from sitemine.providers.steps import (
@@ -66,7 +67,7 @@ class SearchSpider(SnapshotSpider):
         if self._page:
             self.named_urls = [self._page]
             return
-        self._provider = choose_provider(self._provider_name, settings["SITEMINE_SEARCH_URL"])
+        self._provider = choose_provider(self._provider_name, settings)
         if isinstance(self._provider, Provider):
             self._requests = _search_requests(self._provider, self._query.text)
             self.named_urls = [self._provider.address]
@@ -87,8 +88,12 @@ class SearchSpider(SnapshotSpider):
                 for parsed in claimed:
                     frontier.settle(parsed)
                 frontier.finish()
+            # Only some of Brave's plans allow its results to be kept.
+            may_store = self.settings.getbool("SITEMINE_BRAVE_MAY_STORE")
             with self.crawl_database.write() as connection:
-                lists.save_answer(connection, answer)
+                lists.save_answer(
+                    connection, answer, with_results=may_store or answer.provider != Brave.name
+                )
             self.crawl_outcome.answer = answer
         except SitemineError as error:
             self._report(error)

@@ -16,6 +16,7 @@ from sitemine.downloads.failures import HaltError, explain
 from sitemine.downloads.meta import PENDING
 from sitemine.downloads.open_files import room_for_sites
 from sitemine.downloads.requests import as_fetched
+from sitemine.downloads.seed_tokens import SeedTokens
 from sitemine.errors import ConnectionLostError, SitemineError, UsageError
 from sitemine.frontier.leases import SharedFrontier
 from sitemine.frontier.pending import PendingUrl
@@ -34,7 +35,7 @@ from sitemine.spiders.base import SnapshotSpider
 from sitemine.spiders.logins import open_session
 from sitemine.spiders.site_crawl import SiteCrawl
 from sitemine.spiders.site_queue import SiteQueue
-from sitemine.store import failed, queue
+from sitemine.store import crawls, failed, queue
 from sitemine.store.crawls import SnapshotCounts, Source
 from sitemine.terminal import counted, say
 from sitemine.user_files.url_list import read_url_list
@@ -85,17 +86,22 @@ class SiteSpider(SnapshotSpider):
 
     def _read_settings(self, settings: Settings) -> None:
         typed, listed = self._read_seeds()
-        seeds = [*typed, *listed]
-        self.named_urls = [seed.url for seed in seeds]
-        self.crawl_session = open_session(settings, self.named_urls)
+        dust, tokens = config.dust_rules(settings), SeedTokens()
+
+        def stored(seed: Seed, *, is_typed: bool) -> Seed:
+            url, *other = (tokens.hide(dust.clean(u), is_typed=is_typed) for u in seed.addresses)
+            return Seed(url=url, fallback=next(iter(other), None))
+
+        self._seeds = [stored(seed, is_typed=True) for seed in typed]
+        self._seeds += [stored(seed, is_typed=False) for seed in listed]
+        self.named_urls = [seed.url for seed in self._seeds]
+        self.crawl_session = open_session(settings, self.named_urls, tokens)
         super()._read_settings(settings)
-        clean = self._rules.dust.clean
-        self._seeds = [
-            Seed(url=clean(s.url), fallback=s.fallback and clean(s.fallback)) for s in seeds
-        ]
         # A file of URLs may be another crawler's export, with every "delete" link in it.
         meant = frozenset(url for seed in self._seeds[: len(typed)] for url in seed.addresses)
-        self._rules = replace(self._rules, actions=replace(self._rules.actions, typed=meant))
+        self._rules = replace(
+            self._rules, actions=replace(self._rules.actions, typed=meant, tokens=tokens.marks)
+        )
         most = getattr(self, "max_pages", None)
         self._limits = Limits(
             max_pages=None if most is None else config.whole_number("max_pages", most, least=1),
@@ -223,6 +229,8 @@ class SiteSpider(SnapshotSpider):
             self._record_failure(seeds)
             return None
         scope = Scope(urls, self._rules)
+        if self._rules.is_list:
+            scope = Scope(urls, self._rules, name=self._known_site_around(scope.site))
         try:
             frontier, counts = await self._crawl_through_restarts(scope, seeds)
         except SitemineError as error:
@@ -233,6 +241,12 @@ class SiteSpider(SnapshotSpider):
         if typed_root and path_of(scope.site) != "/":
             self._note_other_folders(frontier)
         return scope
+
+    def _known_site_around(self, folder: str) -> str:
+        """A list of some of a site's pages is a part of that site, and no site of its own."""
+        with self.crawl_database.read() as connection:
+            sites = [crawl.site for crawl in crawls.current(connection)]
+        return max(filter(folder.startswith, sites), key=len, default=folder)
 
     async def _crawl_through_restarts(
         self, scope: Scope, seeds: SiteSeeds
@@ -297,10 +311,15 @@ class SiteSpider(SnapshotSpider):
             **asdict(self._page_limits),
         }
         arguments = (self.crawl_database, scope, Source.CRAWL, self._limits)
+        options: dict[str, Any] = {"parsing": parsing, "resume": True}
+        options["is_private"] = self._is_logged_in(scope.site)
         if self.crawl_database.is_shared:
             seconds = self.settings.getint("SITEMINE_LEASE_SECONDS")
-            return SharedFrontier(*arguments, parsing=parsing, resume=True, lease_seconds=seconds)
-        return Frontier(*arguments, parsing=parsing, resume=True)
+            return SharedFrontier(*arguments, **options, lease_seconds=seconds)
+        return Frontier(*arguments, **options)
+
+    def _is_logged_in(self, site: str) -> bool:
+        return self.crawl_session is not None and self.crawl_session.has_secrets_for(site)
 
     def _record_failure(self, seeds: SiteSeeds) -> None:
         problem = failure_message(seeds.failed[0])
@@ -308,7 +327,7 @@ class SiteSpider(SnapshotSpider):
         site = Scope([chain.first_url for chain in seeds.failed], self._rules).site
         failures = {chain.url: chain.failure for chain in seeds.failed if chain.failure}
         with self.crawl_database.write() as connection:
-            failed.record(connection, site, failures, problem)
+            failed.record(connection, site, failures, problem, is_private=self._is_logged_in(site))
 
     def _record_end(self, site: str, counts: SnapshotCounts) -> None:
         self._add_to_stats(counts)

@@ -106,10 +106,10 @@ class SiteCrawl:
     def _finish(self, not_found: bytes | None) -> SnapshotCounts:
         frontier = self._frontier
         if self._crawler.settings.getbool("SITEMINE_ACCEPT"):
-            return frontier.finish(not_found)
+            return frontier.finish(not_found, is_accepted=True)
         asked = frontier.fetched if frontier.resumed else frontier.answers.total()
         locked = why_mostly_locked(frontier.answers[True], asked, session_of(self._crawler.spider))
-        return frontier.finish(not_found, is_judged=True, problem=locked)
+        return frontier.finish(not_found, problem=locked)
 
     def _submit_seeds(self) -> None:
         """Pass the seeds' responses, which are at hand, to the spider as the downloader would."""
@@ -203,10 +203,14 @@ class SiteCrawl:
                 if found.reason in TRANSIENT or found.status in TRANSIENT_STATUSES:
                     await self._check_still_up()
                 continue
-            for url in map(frontier.scope.rules.dust.clean, found.urls):
-                frontier.add_unlinked(url)
+            clean = frontier.scope.rules.dust.clean
+            for listed in found.urls:
+                frontier.add_unlinked(url := clean(listed))
                 if frontier.scope.holds(url):
-                    frontier.writer.note_in_sitemap(url)
+                    languages = [(code, clean(to)) for code, to in found.languages.get(listed, ())]
+                    frontier.writer.note_in_sitemap(url, languages)
+                    for _, translation in languages:
+                        frontier.add_unlinked(translation)
             frontier.flush()
 
     async def _probe(self, url: str) -> ParsedResponse | None:

@@ -9,13 +9,12 @@ from sitemine.store.indexing import index_documents
 from sitemine.store.rows import chunks, ids_of, insert_new, insert_one, insert_rows, number_urls
 from sitemine.store.schema import (
     DOCUMENT_PARTS,
+    SNAPSHOT_PARTS,
     bodies,
     crawls,
     documents,
     fetches,
-    frontier,
-    link_checks,
-    sitemap_entries,
+    site_files,
     urls,
 )
 
@@ -37,8 +36,9 @@ def copy_site(source: Connection, target: Connection, site: str) -> int:
             fetches.c.crawl_id == old, fetches.c.document_id.is_not(None)
         )
         copier.copy_documents(sorted(set(source.scalars(used)) - copier.ids[documents].keys()))
-        for table in (frontier, fetches, link_checks, sitemap_entries):
+        for table in SNAPSHOT_PARTS:
             copier.copy(table, select(table).where(table.c.crawl_id == old))
+    copier.copy(site_files, select(site_files).where(site_files.c.site == site))
     # Not copied, since the two kinds of database index different pages.
     index_documents(target, sorted(copier.ids[documents].values()))
     return len(rows)

@@ -39,6 +39,10 @@ class Crawl:
     started_at: str
     options: str
     version: str
+    is_whole: bool
+    """Whether it covers the whole site. False until it has ended."""
+    is_private: bool
+    """Whether it was logged in."""
 
     @property
     def finished(self) -> bool:
@@ -60,6 +64,7 @@ class SnapshotCounts:
     extracted: dict[str, int]
     """How many pages have a value for each extracted field."""
     is_seed_nofollow: bool
+    is_whole: bool
     unsound: str | None
     """Why the snapshot was set aside, if it was."""
 
@@ -69,7 +74,12 @@ class SnapshotCounts:
 
 
 def begin(
-    connection: Connection, site: str, source: Source, options: Mapping[str, object]
+    connection: Connection,
+    site: str,
+    source: Source,
+    options: Mapping[str, object],
+    *,
+    is_private: bool,
 ) -> Crawl:
     row = {
         "site": site,
@@ -79,6 +89,8 @@ def begin(
         "is_current": False,
         "options": as_json(options),
         "version": __version__,
+        "is_whole": False,
+        "is_private": is_private,
     }
     crawl_id = insert_one(connection, crawls, row)
     _choose_current(connection, site)
@@ -98,6 +110,16 @@ def resume(connection: Connection, crawl: Crawl, options: Mapping[str, object]) 
         crawls.update().where(crawls.c.id == crawl.id).values(options=resumed.options)
     )
     return resumed
+
+
+def set_whole(connection: Connection, crawl: Crawl, is_whole: bool) -> Crawl:
+    connection.execute(crawls.update().where(crawls.c.id == crawl.id).values(is_whole=is_whole))
+    return replace(crawl, is_whole=is_whole)
+
+
+def set_private(connection: Connection, crawl: Crawl) -> Crawl:
+    connection.execute(crawls.update().where(crawls.c.id == crawl.id).values(is_private=True))
+    return replace(crawl, is_private=True)
 
 
 def end(
@@ -152,13 +174,35 @@ def last_from_seeds(connection: Connection, url_ids: Sequence[int], before: Craw
     is_seed = frontier.c.depth == literal_column("0")
     ids = select(frontier.c.crawl_id).where(is_seed, frontier.c.url_id.in_(url_ids[:_SEEDS_SOUGHT]))
     is_earlier = (crawls.c.id < before.id) & (crawls.c.source == before.source)
-    found = _select(connection, crawls.c.id.in_(ids) & is_earlier)
-    return next((crawl for crawl in reversed(found) if crawl.finished), None)
+    is_alike = crawls.c.is_private == before.is_private
+    found = _select(connection, crawls.c.id.in_(ids) & is_earlier & is_alike)
+    return next(iter(whole_ones([crawl for crawl in reversed(found) if crawl.finished])), None)
+
+
+def finished_snapshots(connection: Connection, site: str) -> list[Crawl]:
+    """The latest first."""
+    return [crawl for crawl in reversed(of_site(connection, site)) if crawl.finished]
 
 
 def finished_before(connection: Connection, crawl: Crawl) -> list[Crawl]:
-    """The latest first."""
-    return [c for c in reversed(of_site(connection, crawl.site)) if c.finished and c.id < crawl.id]
+    """The latest first. A private snapshot and a public one are never each other's past."""
+    known = finished_snapshots(connection, crawl.site)
+    return [c for c in known if c.id < crawl.id and c.is_private == crawl.is_private]
+
+
+def whole_ones(snapshots: Sequence[Crawl]) -> list[Crawl]:
+    """Or all of them, if none is whole."""
+    return [crawl for crawl in snapshots if crawl.is_whole] or list(snapshots)
+
+
+def baselines(connection: Connection, crawl: Crawl) -> list[Crawl]:
+    """The earlier snapshots to compare it with, the latest first."""
+    before = finished_before(connection, crawl)
+    return whole_ones(before) if crawl.is_whole else before
+
+
+def is_stored(connection: Connection, crawl: Crawl) -> bool:
+    return bool(connection.scalar(select(exists().where(crawls.c.id == crawl.id))))
 
 
 def count_snapshot(connection: Connection, crawl: Crawl) -> SnapshotCounts:
@@ -202,6 +246,7 @@ def count_snapshot(connection: Connection, crawl: Crawl) -> SnapshotCounts:
         traps=list(connection.scalars(traps)),
         extracted=dict(connection.execute(extracted).all()),
         is_seed_nofollow=bool(connection.scalar(select(exists().where(*nofollow_seeds)))),
+        is_whole=bool(connection.scalar(select(crawls.c.is_whole).where(crawls.c.id == crawl.id))),
         unsound=connection.scalar(select(crawls.c.error).where(is_unsound)),
     )
 
@@ -227,6 +272,8 @@ def _select(connection: Connection, condition: ColumnElement[bool]) -> list[Craw
             started_at=row.started_at,
             options=row.options,
             version=row.version,
+            is_whole=row.is_whole,
+            is_private=row.is_private,
         )
         for row in rows
     ]

@@ -17,6 +17,7 @@ from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
 from sitemine.page.urls import host_key
 from sitemine.store import migrate
 from sitemine.store.backend import LOST, Access, Backend
+from sitemine.store.crawls import Crawl, is_stored
 from sitemine.store.sqlite import SqliteFile
 from sitemine.terminal import say
 
@@ -52,9 +53,19 @@ class Database:
         if self._successor:
             self._successor.close()
 
-    def read(self) -> AbstractContextManager[Connection]:
-        """A transaction that sees one state of the database, even during a crawl."""
-        return self._transaction(Access(writes=False))
+    @contextmanager
+    def read(self, snapshot: Crawl | None = None) -> Iterator[Connection]:
+        """A transaction that sees one state of the database, even during a crawl.
+
+        It names the `snapshot` that it reads, so that one which has been pruned never looks empty.
+        """
+        with self._transaction(Access(writes=False)) as connection:
+            if snapshot and not is_stored(connection, snapshot):
+                raise DatabaseError(
+                    f"The snapshot of {snapshot.site} from {snapshot.started_at} was pruned while "
+                    "this command was reading it. Run it again, to read the latest."
+                )
+            yield connection
 
     def write(self, site: str = "") -> AbstractContextManager[Connection]:
         """A transaction that takes its turn. It names the `site` whose snapshot it adds to."""
@@ -106,6 +117,12 @@ class Database:
         """The columns and rows of a user's query, which cannot write."""
         with self._explained():
             return self._backend.select(query)
+
+    def share_permissions(self, location: Location) -> None:
+        """Before a copy is made there: a new file gets the permissions of this one."""
+        other = _backend_of(os.fspath(location), create=True)
+        if isinstance(self._backend, SqliteFile) and isinstance(other, SqliteFile):
+            self._backend.create_alike(other.path)
 
     def shrink(self) -> None:
         """Give free space back to the disk."""

@@ -1,17 +1,21 @@
 """What earlier snapshots know of a site, for a recrawl and for `changes`."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, literal, select
 
-from sitemine.reasons import UNREACHED, UNREACHED_STATUSES
+from sitemine.reasons import TRANSIENT, UNREACHED, UNREACHED_STATUSES, Reason
 from sitemine.store import snapshot
-from sitemine.store.blobs import unpack
+from sitemine.store.blobs import unpack, unpack_blocks
 from sitemine.store.crawls import Crawl
 from sitemine.store.rows import insert_new
 from sitemine.store.schema import bodies, document_links, documents, fetches, frontier, urls
 from sitemine.store.snapshot import Visit
+
+# A job whose limit is always reached makes nothing but partial snapshots.
+_MOST_PARTS = 10
 
 
 class StoredCopy(NamedTuple):
@@ -57,6 +61,13 @@ def copy_of(connection: Connection, crawl_id: int, url: str) -> StoredCopy | Non
     return None if row is None else StoredCopy._make(row)
 
 
+def texts_of(connection: Connection, copy: StoredCopy) -> list[str]:
+    """The title, and the text of each block."""
+    query = select(documents.c.title, bodies.c.blocks).join_from(documents, bodies)
+    title, blocks = connection.execute(query.where(documents.c.id == copy.document_id)).one()
+    return [title or "", *(block.text for block in unpack_blocks(blocks))]
+
+
 def links_in(connection: Connection, copy: StoredCopy) -> Sequence[tuple[str, str]]:
     """Each distinct pair of target and relations."""
     return connection.execute(_TARGETS, {"document": copy.document_id}).all()
@@ -68,19 +79,39 @@ def body_of(connection: Connection, copy: StoredCopy) -> bytes:
     )
 
 
-def last_seen(connection: Connection, snapshots: Sequence[Crawl]) -> Iterator[tuple[Crawl, Visit]]:
-    """Each URL's visit in the first snapshot; if that did not reach it, in the next that did."""
-    wanted: set[int] | None = None
+def up_to_whole(snapshots: Sequence[Crawl]) -> list[Crawl]:
+    """The first whole snapshot and the partial ones before it, which together know the site."""
+    partial = list(takewhile(lambda crawl: not crawl.is_whole, snapshots))
+    return [*partial[:_MOST_PARTS], *snapshots[len(partial) :][:1]]
+
+
+def latest_visits(connection: Connection, snapshots: Sequence[Crawl]) -> list[Visit]:
+    """Each URL's visit in the first of `up_to_whole` that asked for it, if it got an answer."""
+    visits: dict[int, Visit] = {}
+    for crawl in reversed(up_to_whole(snapshots)):
+        for url_id in skipped_ids(connection, crawl.id, {*TRANSIENT, Reason.ROBOTS}):
+            visits.pop(url_id, None)
+        visits |= {visit.url_id: visit for visit in snapshot.visits(connection, crawl.id)}
+    return list(visits.values())
+
+
+def last_seen(
+    connection: Connection, snapshots: Sequence[Crawl], leading: Collection[Crawl]
+) -> Iterator[tuple[Crawl, Visit]]:
+    """Each URL that the `leading` snapshots know of, as the first that reached it saw it."""
+    wanted, found = set[int](), set[int]()
     for crawl in snapshots:
+        if not wanted and crawl not in leading:
+            continue
         visits = snapshot.visits(connection, crawl.id)
-        if wanted is None:
-            wanted = {v.url_id for v in visits} | skipped_ids(connection, crawl.id, UNREACHED)
+        if crawl in leading:
+            wanted |= {v.url_id for v in visits} | skipped_ids(connection, crawl.id, UNREACHED)
+            wanted -= found
         for visit in visits:
             if visit.url_id in wanted and visit.status not in UNREACHED_STATUSES:
                 wanted.remove(visit.url_id)
+                found.add(visit.url_id)
                 yield crawl, visit
-        if not wanted:
-            break
 
 
 def skipped_ids(connection: Connection, crawl_id: int, reasons: Collection[str]) -> set[int]:
@@ -107,10 +138,12 @@ def unreached_urls(connection: Connection, crawl_id: int) -> set[str]:
     return set(connection.scalars(query))
 
 
-def carry_over(connection: Connection, earlier: Crawl, crawl: Crawl, reason: str) -> None:
-    """Copy the rows that were skipped for this reason, which only parsing would find again."""
+def carry_over(
+    connection: Connection, earlier: Crawl, crawl: Crawl, reasons: Collection[str]
+) -> None:
+    """Copy the rows that were skipped for these reasons, which only parsing would find again."""
     columns = frontier.c["url_id", "depth", "state", "reason", "detail"]
     rows = select(literal(crawl.id), *columns).where(
-        frontier.c.crawl_id == earlier.id, frontier.c.reason == reason
+        frontier.c.crawl_id == earlier.id, frontier.c.reason.in_(reasons)
     )
     connection.execute(insert_new(connection, frontier).from_select(list(frontier.c), rows))

@@ -1,13 +1,11 @@
 """The response headers that are stored, as JSON."""
 
 import json
-import re
 
 from sitemine.items import Fetched
 from sitemine.page.header_links import linking_headers
+from sitemine.page.secrets import is_secret_name
 from sitemine.store.rows import as_json
-
-_MAY_BE_SECRET = re.compile("cookie|auth|token|secret|key|session|nonce|csrf|xsrf|signature|jwt")
 
 
 def link_headers(fetched: Fetched) -> str | None:
@@ -29,5 +27,5 @@ def _public(fetched: Fetched) -> dict[str, str]:
     return {
         name: ", ".join(values)
         for name, values in fetched.headers.items()
-        if not _MAY_BE_SECRET.search(name)
+        if not is_secret_name(name)
     }

@@ -20,21 +20,28 @@ page_terms = table("search_index_terms", column("document_id"), column("terms"))
 _DOCUMENTS_AT_ONCE = 100
 
 
-def settle_texts(connection: Connection, texts: Iterable[tuple[Visit, str]]) -> None:
-    """Save and index each page's final main text."""
+def settle_texts(
+    connection: Connection, texts: Iterable[tuple[Visit, str]], *, only_new: bool
+) -> None:
+    """Save and index each page's final main text. With `only_new`, one that has it keeps it."""
     stemmer = Stemmer()
+    query = select(*documents.c["id", "title", "description", "settled", "text"])
     for chunk in chunks(texts, _DOCUMENTS_AT_ONCE):
         text_of = {page.document_id: text for page, text in chunk}
-        # One statement for many pages, since SQLite's index starts a new segment at each.
-        changed = connection.exec_driver_sql(
-            "UPDATE documents SET settled = TRUE, text = new.column2, word_count = new.column3 "
-            f"FROM ({_values(connection, len(text_of), 3)}) AS new "
-            "WHERE id = new.column1 AND (NOT settled OR text <> new.column2) "
-            "RETURNING id, title, description",
-            tuple(v for id, text in text_of.items() for v in (id, text, count_words(text))),
-        )
-        pages = {id: (title or "", about or "", text_of[id]) for id, title, about in changed}
-        _index(connection, pages, stemmer)
+        rows = connection.execute(query.where(documents.c.id.in_(text_of)))
+        pages = {
+            id: (title or "", about or "", text_of[id])
+            for id, title, about, is_settled, stored in rows
+            if not is_settled or (not only_new and stored != text_of[id])
+        }
+        if pages:
+            # One statement for many pages, since SQLite's index starts a new segment at each.
+            connection.exec_driver_sql(
+                "UPDATE documents SET settled = TRUE, text = new.column2, word_count = new.column3 "
+                f"FROM ({_values(connection, len(pages), 3)}) AS new WHERE id = new.column1",
+                tuple(v for id, (*_, text) in pages.items() for v in (id, text, count_words(text))),
+            )
+            _index(connection, pages, stemmer)
 
 
 def index_documents(connection: Connection, ids: Iterable[int]) -> None:

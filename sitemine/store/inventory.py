@@ -1,26 +1,43 @@
-"""The stored facts of each URL of a current snapshot."""
+"""The stored facts of each URL of a snapshot."""
 
 from collections import defaultdict
 from typing import Any
 
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, func, select
 
 from sitemine.reasons import Reason
 from sitemine.store import links
 from sitemine.store.crawls import Crawl
-from sitemine.store.schema import document_fields, document_links, fetches, frontier, urls
+from sitemine.store.schema import (
+    document_fields,
+    document_links,
+    documents,
+    fetches,
+    frontier,
+    urls,
+)
 
-_FACTS = """url status content_type redirect_to role title h1 description author published_at
-word_count depth canonical duplicate_of robots note inlinks link_score response_ms size""".split()
+_TARGETS, _ORIGINALS = urls.alias(), urls.alias()
+_FACTS = (
+    select(urls.c.url, *fetches.c["status", "content_type"], _TARGETS.c.url.label("redirect_to"))
+    .add_columns(func.coalesce(fetches.c.pinned_role, fetches.c.role).label("role"))
+    .add_columns(*documents.c["title", "h1", "description", "author", "published_at", "word_count"])
+    .add_columns(fetches.c.depth, documents.c.canonical, _ORIGINALS.c.url.label("duplicate_of"))
+    .add_columns(*fetches.c["robots", "note", "inlinks", "link_score", "response_ms", "size"])
+    .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
+    .outerjoin(documents, documents.c.id == fetches.c.document_id)
+    .outerjoin(_TARGETS, _TARGETS.c.id == fetches.c.redirect_id)
+    .outerjoin(_ORIGINALS, _ORIGINALS.c.id == fetches.c.duplicate_of_id)
+)
 
 
 def facts(connection: Connection, crawl: Crawl) -> list[dict[str, Any]]:
     """Of what was fetched, and of what robots.txt kept from being fetched, which has no status."""
-    query = text(f"SELECT {', '.join(_FACTS)} FROM pages WHERE site = :site")
-    rows = [dict(row) for row in connection.execute(query, {"site": crawl.site}).mappings()]
+    fetched = connection.execute(_FACTS.where(fetches.c.crawl_id == crawl.id))
+    columns, rows = list(fetched.keys()), [dict(row) for row in fetched.mappings()]
     blocked = select(urls.c.url).join_from(frontier, urls)
     blocked = blocked.where(frontier.c.crawl_id == crawl.id, frontier.c.reason == Reason.ROBOTS)
-    rows += (dict.fromkeys(_FACTS) | {"url": url} for url in connection.scalars(blocked))
+    rows += (dict.fromkeys(columns) | {"url": url} for url in connection.scalars(blocked))
     inlinks, outlinks = _link_counts(connection, crawl.id)
     listed = links.in_sitemap(connection, crawl.id)
     for row in rows:

@@ -14,6 +14,7 @@ from sitemine.store.schema import (
     frontier,
     link_checks,
     sitemap_entries,
+    sitemap_languages,
     urls,
 )
 from sitemine.store.snapshot import Visit, body_of_document
@@ -102,6 +103,16 @@ def unfetched(
 def in_sitemap(connection: Connection, crawl_id: int) -> set[str]:
     query = select(urls.c.url).join_from(sitemap_entries, urls)
     return set(connection.scalars(query.where(sitemap_entries.c.crawl_id == crawl_id)))
+
+
+def languages_in_sitemap(connection: Connection, crawl_id: int) -> dict[int, list[tuple[str, str]]]:
+    """The code and the address of each translation that a sitemap names, by the page's URL id."""
+    named = sitemap_languages.c
+    query = select(named.url_id, named.code, urls.c.url).join(urls, urls.c.id == named.target_id)
+    found: dict[int, list[tuple[str, str]]] = {}
+    for url_id, code, url in connection.execute(query.where(named.crawl_id == crawl_id)):
+        found.setdefault(url_id, []).append((code, url))
+    return found
 
 
 def shown_targets(connection: Connection, page: Visit) -> list[int]:

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from sitemine.answers import Answer
 from sitemine.items import timestamp
+from sitemine.store.crawls import Crawl
 from sitemine.store.rows import as_json, chunks, insert_new, insert_one, insert_rows
 from sitemine.store.schema import (
+    crawls,
     item_attributes,
     list_items,
     lists,
@@ -26,7 +28,11 @@ _LONGEST_NAME = 300
 
 
 def save_answer(
-    connection: Connection, answer: Answer, failure: tuple[str, str] | None = None
+    connection: Connection,
+    answer: Answer,
+    failure: tuple[str, str] | None = None,
+    *,
+    with_results: bool = True,
 ) -> None:
     """`failure` is the outcome and the message of a search that gave no reply to go by."""
     outcome, error = failure or (answer.outcome, None)
@@ -44,7 +50,7 @@ def save_answer(
         (query_id, r.position, r.url, r.title, bool(r.dust), r.dust, r.distance, r.verdict)
         for r in answer.results
     ]
-    insert_rows(connection, search_results, rows)
+    insert_rows(connection, search_results, rows if with_results else [])
     if answer.found and answer.source:
         _save_list(connection, answer.found, answer.query, query_id=query_id, url=answer.source)
 
@@ -60,11 +66,16 @@ def lists_of_site(connection: Connection, site: str) -> list[tuple[str, TopList]
     return _load_lists(connection, lists.c.site == site)
 
 
-def latest_answers(connection: Connection, most: int) -> list[tuple[str, TopList]]:
-    """The last list that each query got, the latest first."""
+def latest_answers(connection: Connection, reader: Crawl, most: int) -> list[tuple[str, TopList]]:
+    """The last list that each query got, the latest first, to be shown beside the `reader`.
+
+    Lists from the stored pages are left out if they may come from behind another's login.
+    """
+    others = (crawls.c.site != reader.site) if reader.is_private else true()
+    may_leak = exists().where(crawls.c.is_private, others) & (queries.c.provider == "offline")
     last = (
         select(func.max(queries.c.id))
-        .where(queries.c.source.is_not(None))
+        .where(queries.c.source.is_not(None), ~may_leak)
         .group_by(queries.c.query)
     )
     recent = list(connection.scalars(last.order_by(func.max(queries.c.id).desc()).limit(most)))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-from sitemine.store.migrations.versions import format_1, format_2
+from sitemine.store.migrations.versions import format_1, format_2, format_3
 
 VERSION_TABLE = "sitemine_format"
 _SCRIPTS = Path(__file__).with_name("migrations")
@@ -25,10 +25,11 @@ def upgrade(connection: Connection) -> None:
     if stored_format(connection) == 0:
         format_1.create(connection)
         format_2.apply(connection)
+        format_3.apply(connection)
         connection.exec_driver_sql(
             f"CREATE TABLE {VERSION_TABLE} (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"
         )
-        connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('{format_2.revision}')")
+        connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('{format_3.revision}')")
     if stored_format(connection) != FORMAT:
         _run_alembic(connection)
 

@@ -7,21 +7,19 @@ from sqlalchemy import Connection, exists, select
 from sitemine.store.rows import chunks
 from sitemine.store.schema import (
     DOCUMENT_PARTS,
+    SNAPSHOT_PARTS,
     analyses,
     bodies,
     crawls,
     documents,
     fetches,
-    frontier,
     leases,
-    link_checks,
-    sitemap_entries,
 )
 
 
 def delete_crawls(connection: Connection, ids: Sequence[int]) -> None:
     for chunk in chunks(ids):
-        for table in (analyses, fetches, frontier, leases, link_checks, sitemap_entries):
+        for table in (analyses, leases, *SNAPSHOT_PARTS):
             connection.execute(table.delete().where(table.c.crawl_id.in_(chunk)))
         connection.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
 

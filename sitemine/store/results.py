@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 from sqlalchemy import Connection, MetaData, Row, Table, inspect, select
 
 from sitemine.items import timestamp
-from sitemine.store import schema
 from sitemine.store.crawls import Crawl
 from sitemine.store.rows import as_json, chunks, insert_one, insert_rows
 from sitemine.store.schema import analyses
@@ -81,19 +80,6 @@ def latest(connection: Connection, crawl: Crawl, kind: str) -> SavedResult | Non
     )
     row = connection.execute(query).first()
     return None if row is None else SavedResult(connection, row.id, json.loads(row.parameters))
-
-
-def last_parameters(connection: Connection, site: str, kind: str) -> dict[str, Any]:
-    """What the last such result for any snapshot of the site was made with."""
-    query = (
-        select(analyses.c.parameters)
-        .join(schema.crawls)
-        .where(schema.crawls.c.site == site, analyses.c.kind == kind)
-    )
-    parameters: dict[str, Any] = json.loads(
-        connection.scalar(query.order_by(analyses.c.id.desc()).limit(1)) or "{}"
-    )
-    return parameters
 
 
 def table_names(connection: Connection) -> list[str]:

@@ -39,6 +39,17 @@ crawls = Table(
     Column("options", Text, nullable=False),
     Column("version", Text, nullable=False),
     Column("error", Text),
+    Column("is_whole", Boolean, nullable=False),
+    Column("is_private", Boolean, nullable=False),
+)
+
+site_files = Table(
+    "site_files",
+    metadata,
+    Column("site", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("path", Text, nullable=False),
+    Column("content", Text, nullable=False),
 )
 
 urls = Table(
@@ -199,6 +210,16 @@ sitemap_entries = Table(
     sqlite_with_rowid=False,
 )
 
+sitemap_languages = Table(
+    "sitemap_languages",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("code", Text, primary_key=True),
+    Column("target_id", ForeignKey("urls.id"), primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 analyses = Table(
     "analyses",
     metadata,
@@ -290,6 +311,8 @@ link_checks = Table(
     Column("dead_fragments", Text),
     sqlite_with_rowid=False,
 )
+
+SNAPSHOT_PARTS = (frontier, fetches, link_checks, sitemap_entries, sitemap_languages)
 
 job_runs = Table(
     "job_runs",

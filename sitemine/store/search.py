@@ -1,4 +1,4 @@
-"""Full-text search over the current snapshots.
+"""Full-text search over snapshots.
 
 SQLite rates the plain pages in `search_index`. The pages that have stored terms are rated here by
 the same formula, BM25, so that the two kinds rank together.
@@ -29,7 +29,7 @@ _MOST_LOOKED_UP = 20
 _PAGES_AT_ONCE = 200
 
 _PAGE = "p.document_id, p.url, coalesce(p.title, '')"
-_OF_SITES = f"p.site IN :sites AND {ORIGINALS}"
+_CHOSEN = "p.crawl_id IN :crawls"
 
 
 class Match(NamedTuple):
@@ -40,32 +40,33 @@ class Match(NamedTuple):
 
 
 def indexed_matches(
-    connection: Connection, site: str, phrases: Sequence[SearchPhrase], most: int
+    connection: Connection, crawl_id: int, phrases: Sequence[SearchPhrase], most: int
 ) -> list[Match]:
     """The pages with every phrase, the best first."""
-    return _Search(connection, [site], phrases, _WEIGHTS, needs_all=True).best(most)
+    return _Search(connection, [crawl_id], phrases, _WEIGHTS, needs_all=True).best(most)
 
 
 def best_matches(
-    connection: Connection, words: Sequence[str], sites: Sequence[str], limit: int
+    connection: Connection, words: Sequence[str], crawl_ids: Sequence[int], limit: int
 ) -> list[tuple[str, str]]:
     """URL and title of the pages that best match any of the words, titles counting most."""
     phrases = [phrase for phrase in map(SearchPhrase.exactly, words[:_MOST_WORDS]) if phrase.words]
-    search = _Search(connection, sites, phrases, _WEIGHTS_FOR_LISTS, needs_all=False)
+    search = _Search(connection, crawl_ids, phrases, _WEIGHTS_FOR_LISTS, needs_all=False)
     # Several sites may hold one URL.
-    matches = search.best(limit * len(sites)) if phrases else []
+    matches = search.best(limit * len(crawl_ids)) if phrases else []
     return list({match.url: match.title for match in matches}.items())[:limit]
 
 
 def scanned_matches(
-    connection: Connection, site: str, phrases: Sequence[SearchPhrase], most: int
+    connection: Connection, crawl_id: int, phrases: Sequence[SearchPhrase], most: int
 ) -> list[Match]:
     """For what no index holds: an unfinished crawl, and signs. The phrases are of one kind."""
     stemmer, has_words = Stemmer(), bool(phrases[0].words)
     patterns = _patterns(phrases, stemmer)
-    query = f"SELECT {_PAGE}, coalesce(p.description, ''), p.text FROM pages p WHERE {_OF_SITES}"
+    columns = f"{_PAGE}, coalesce(p.description, ''), p.text"
+    query = f"SELECT {columns} FROM {ORIGINALS} p WHERE {_CHOSEN}"
     found = []
-    for rows in chunks(_select(connection, query, sites=[site]), _PAGES_AT_ONCE):
+    for rows in chunks(_select(connection, query, crawls=[crawl_id]), _PAGES_AT_ONCE):
         pages: list[Sequence[str]] = [row[2:] for row in rows]
         if has_words:
             pages = [terms.split(FIELD_END) for terms in stemmer.of_pages(pages)]
@@ -98,14 +99,14 @@ class _Search:
     def __init__(
         self,
         connection: Connection,
-        sites: Sequence[str],
+        crawl_ids: Sequence[int],
         phrases: Sequence[SearchPhrase],
         weights: tuple[int, int, int],
         *,
         needs_all: bool,
     ) -> None:
         self._connection = connection
-        self._select = partial(_select, connection, sites=sites)
+        self._select = partial(_select, connection, crawls=crawl_ids)
         self._phrases = TermPhrase.of_each(phrases, Stemmer())
         self._weights = weights
         self._needs_all = needs_all
@@ -119,8 +120,8 @@ class _Search:
             return []
         rows = self._select(
             f"SELECT {_PAGE}, -bm25(search_index, {', '.join(map(str, self._weights))}) AS rating "
-            "FROM search_index CROSS JOIN pages p ON p.document_id = search_index.rowid "
-            f"WHERE search_index MATCH :words AND {_OF_SITES} "
+            f"FROM search_index CROSS JOIN {ORIGINALS} p ON p.document_id = search_index.rowid "
+            f"WHERE search_index MATCH :words AND {_CHOSEN} "
             "AND p.document_id NOT IN (SELECT document_id FROM search_index_terms) "
             "ORDER BY rating DESC, p.url LIMIT :most",
             words=(" AND " if self._needs_all else " OR ").join(plain),
@@ -144,8 +145,8 @@ class _Search:
         for ids in chunks(sorted(candidates), _PAGES_AT_ONCE):
             for id, url, title, length, terms in self._select(
                 f"SELECT {_PAGE}, p.word_count, t.terms "
-                "FROM search_index_terms t CROSS JOIN pages p "
-                f"WHERE p.document_id = t.document_id AND t.document_id IN :ids AND {_OF_SITES}",
+                f"FROM search_index_terms t CROSS JOIN {ORIGINALS} p "
+                f"WHERE p.document_id = t.document_id AND t.document_id IN :ids AND {_CHOSEN}",
                 ids=ids,
             ):
                 fields, relative_length = terms.split(FIELD_END), length / float(usual_length or 1)
@@ -180,7 +181,7 @@ class _Search:
 
 def _select(connection: Connection, query: str, **values: object) -> Iterable[Sequence[Any]]:
     lists: Iterable[BindParameter[Any]] = (
-        bindparam(name, expanding=True) for name in ("sites", "ids") if name in values
+        bindparam(name, expanding=True) for name in ("crawls", "ids") if name in values
     )
     return connection.execute(text(query).bindparams(*lists), values)
 

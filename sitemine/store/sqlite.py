@@ -3,9 +3,9 @@
 import os
 import sqlite3
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from hashlib import blake2b
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from sqlalchemy import Connection, create_engine
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.pool import StaticPool
 
+from sitemine.disk import create_like, is_on_network
 from sitemine.errors import DatabaseError
 from sitemine.store.backend import Access, query_failed, query_writes
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
 _LOCK_WAIT_SECONDS = 10
 _LONG_WAIT_SECONDS = 1800
+_SHARE_WORTH_FREEING = 0.01
+# The first with UPDATE … FROM.
+_OLDEST_VERSION = (3, 33)
 _UNWRITABLE = "cannot be written. Check the permissions of the file and of its folder"
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again",
@@ -38,6 +42,11 @@ class SqliteFile:
     is_shared = False
 
     def __init__(self, path: Path, *, create: bool) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_VERSION:
+            raise DatabaseError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and sitemine needs 3.33 or "
+                "later. Use a newer Python, or PostgreSQL."
+            )
         _check_path(path, create=create)
         self.path = path
         self.name = str(path)
@@ -81,15 +90,26 @@ class SqliteFile:
             driver = connection.connection.driver_connection
             assert isinstance(driver, sqlite3.Connection)
             if create:
-                driver.execute("PRAGMA journal_mode = WAL")
+                # A write-ahead log needs memory that all its users share, so one machine.
+                journal = "DELETE" if is_on_network(self.path) else "WAL"
+                driver.execute(f"PRAGMA journal_mode = {journal}")
             # With a write-ahead log, this can lose the last commits to a power cut, never the file.
             driver.execute("PRAGMA synchronous = NORMAL")
             driver.execute("PRAGMA cache_size = -16000")
             # Each batch rewrites much the same index pages, so copy the log back only every 40 MB.
             driver.execute("PRAGMA wal_autocheckpoint = 10000")
             if old_format:
-                with closing(sqlite3.connect(f"{self.path}.format-{old_format}.backup")) as backup:
+                self.create_alike(name := Path(f"{self.path}.format-{old_format}.backup"))
+                with closing(sqlite3.connect(name)) as backup:
                     driver.backup(backup)
+
+    def create_alike(self, path: Path) -> None:
+        """Make an empty file with this one's permissions, unless there is a file already."""
+        try:
+            with suppress(FileExistsError):
+                create_like(path, self.path)
+        except OSError as error:
+            raise DatabaseError(f"Cannot write {path}: {error.strerror}.") from None
 
     def finish_migration(self) -> None:
         if self._copy:
@@ -155,12 +175,17 @@ class SqliteFile:
 
     def shrink(self) -> None:
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
+            free, size = (
+                connection.exec_driver_sql(f"PRAGMA {count}").scalar_one()
+                for count in ("freelist_count", "page_count")
+            )
+            if free > _SHARE_WORTH_FREEING * size:
+                connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _connect(self, *, read_only: bool = False) -> sqlite3.Connection:
         path = self._copy or self.path
-        address = path.absolute().as_uri()
+        address = file_uri(path.absolute())
         in_use = Path(f"{path}-wal").exists()
         if path.exists() and not in_use and not _may_write(path):
             # Otherwise SQLite would need to create its log beside the file, even to read.
@@ -172,6 +197,12 @@ class SqliteFile:
         )
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so that of a Windows share goes into the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else f"file://{uri.removeprefix('file:')}"
 
 
 def _query_error(error: Exception) -> Exception:

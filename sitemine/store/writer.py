@@ -1,7 +1,7 @@
 """Write a crawl's pages and frontier in batches, one transaction each."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
@@ -28,6 +28,7 @@ from sitemine.store.schema import (
     documents,
     fetches,
     sitemap_entries,
+    sitemap_languages,
 )
 from sitemine.version import __version__
 from sitemine_analysis.pages import Link, PageBlocks, Zone
@@ -84,7 +85,7 @@ class SnapshotWriter:
         self._entries: dict[str, queue.Entry] = {}
         self._settled: set[str] = set()
         self._traps: set[str] = set()
-        self._in_sitemap: set[str] = set()
+        self._in_sitemap: dict[str, Sequence[tuple[str, str]]] = {}
         self._rows = 0
         self._flushed_at = time.monotonic()
 
@@ -92,8 +93,9 @@ class SnapshotWriter:
         """Note that a page is one of a trap's empty ones. It is in this batch or an earlier one."""
         self._traps.add(url)
 
-    def note_in_sitemap(self, url: str) -> None:
-        self._in_sitemap.add(url)
+    def note_in_sitemap(self, url: str, languages: Sequence[tuple[str, str]]) -> None:
+        """`languages` has the code and the address of each translation that the entry names."""
+        self._in_sitemap[url] = languages
 
     def add_entry(self, entry: queue.Entry, *, is_settled: bool) -> None:
         self._entries[entry.url] = entry
@@ -185,6 +187,12 @@ class SnapshotWriter:
         snapshot.save_notes(connection, self._crawl.id, traps, Note.TRAP.value)
         if listed := [(self._crawl.id, ids[url]) for url in sorted(self._in_sitemap)]:
             insert_rows(connection, insert_new(connection, sitemap_entries), listed)
+        if translations := [
+            (self._crawl.id, ids[url], code, ids[target])
+            for url, languages in self._in_sitemap.items()
+            for code, target in languages
+        ]:
+            insert_rows(connection, insert_new(connection, sitemap_languages), translations)
         offered = [entry for url, entry in self._entries.items() if url not in self._settled]
         queue.offer(connection, self._crawl.id, offered, ids)
         queue.save(
@@ -194,7 +202,8 @@ class SnapshotWriter:
     def _number_urls(self, connection: Connection, pages: list[_Document]) -> None:
         mentioned = {link.target for page in pages for link in page.links} | self._traps
         mentioned |= {resource.url for page in pages for resource in page.resources}
-        mentioned |= self._in_sitemap
+        mentioned.update(self._in_sitemap)
+        mentioned |= {url for languages in self._in_sitemap.values() for _, url in languages}
         for fetch in self._fetches:
             mentioned.update(filter(None, (fetch.url, fetch.redirect_to, fetch.duplicate_of)))
         # The entries' order is that of discovery, which the queue then follows.

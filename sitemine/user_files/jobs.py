@@ -41,7 +41,6 @@ _CRAWL_OPTIONS = {
     **dict.fromkeys(("render", "list", "follow_nofollow"), "true or false"),
     "extract": _PAIRS,
 }
-# These reach the job as settings in its environment, since any user can read its arguments.
 _LOGIN_SETTINGS = {
     "cookie": ("SITEMINE_COOKIE", _TEXTS),
     "header": ("SITEMINE_HEADERS", _TEXTS_OR_TABLE),
@@ -61,9 +60,10 @@ class Job:
     name: str
     cron: Cron | None
     """None for a job that only `--once` runs."""
-    command: tuple[str, ...]
+    command: tuple[str, ...] = field(repr=False)
     """The arguments of `sitemine`, to be run in the file's folder."""
-    environment: tuple[tuple[str, str], ...] = field(repr=False)
+    out: Path
+    """The folder of its report, from that of the file."""
     timeout_seconds: float | None
 
 
@@ -108,10 +108,11 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
         raise UsageError(f"{where} has a cron that cannot be used: {error}.") from None
     except LookupError:
         raise UsageError(f"{timezone!r} is no timezone. Name one like Europe/Paris.") from None
+    out = Path(keys.get("out", "reports/" + re.sub(r"[^\w-]", "-", name))).expanduser()
     try:
         check_settings(Settings({"SITEMINE_EXTRACT": keys.get("extract", "")}))
         check_settings(Settings(keys.get("settings", {})))
-        command = _command(name, keys)
+        command = _command(keys, out)
     except UsageError as error:
         raise UsageError(f"{where} is wrong: {error}") from None
     minutes = keys.get("timeout_minutes")
@@ -119,17 +120,12 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
         name=name,
         cron=cron,
         command=command,
-        environment=tuple(
-            (setting, _as_text(keys[key]))
-            for key, (setting, _) in _LOGIN_SETTINGS.items()
-            if key in keys
-        ),
+        out=out,
         timeout_seconds=60 * minutes if minutes else None,
     )
 
 
-def _command(name: str, keys: Mapping[str, Any]) -> tuple[str, ...]:
-    out = Path(keys.get("out", "reports/" + re.sub(r"[^\w-]", "-", name))).expanduser()
+def _command(keys: Mapping[str, Any], out: Path) -> tuple[str, ...]:
     options = list(_options(keys))
     if "query" in keys:
         return "top", *options, f"--output={out / 'index.html'}", "--", keys["query"]
@@ -150,7 +146,8 @@ def _options(keys: Mapping[str, Any]) -> Iterator[str]:
                 yield from (
                     f"{flag}={part}" for part in (value if isinstance(value, list) else [value])
                 )
-    for name, value in keys.get("settings", {}).items():
+    logins = {name: keys[key] for key, (name, _) in _LOGIN_SETTINGS.items() if key in keys}
+    for name, value in (logins | keys.get("settings", {})).items():
         yield f"--set={name}={_as_text(value)}"
 
 

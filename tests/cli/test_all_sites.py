@@ -129,13 +129,15 @@ def test_each_site_keeps_its_pins(two):
 
 
 def test_a_site_that_fails_does_not_stop_the_others(work):
-    store_sites(work, {A: page("Hidden", head=NOINDEX), B: page("Beta")})
+    store_sites(work, {A: page("Alpha"), B: page("Beta")})
+    work.write("pins.toml", '[roles]\n"/" = "utility"')
+    work.sitemine("map", "--site", A, "--pins", "pins.toml", status=1)
     done = work.sitemine("map", "--site", "all", "--format", "json", status=1)
     result = json.loads(done.stdout)
     assert [site["site"] for site in result["sites"]] == [B]
     assert [failure["site"] for failure in result["failed"]] == [A]
-    assert done.stderr == f"Error: {result['failed'][0]['error']}\n"
-    assert "--with-noindex" in done.stderr
+    assert done.stderr.endswith(f"Error: {result['failed'][0]['error']}\n")
+    assert "Pass --all-pages" in done.stderr
 
 
 def test_many_sites_get_a_line_each_the_largest_first(work):

@@ -1,9 +1,19 @@
 import pytest
 
 from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
-from sitemine_analysis.audit.registry import FIRST_KINDS
 from tests.support.server import Reply, Server, page, redirect
 from tests.support.workspace import Workspace
+
+KINDS = (
+    *("broken-link", "redirect-loop", "soft-404", "dead-fragment", "redirect-chain", "orphan"),
+    *(
+        "deep-page",
+        "missing-title",
+        "repeated-title",
+        "missing-description",
+        "repeated-description",
+    ),
+)
 
 
 def described(title, *links, body=""):
@@ -60,7 +70,7 @@ def site(tmp_path_factory):
 def test_each_kind_of_finding(site):
     site.sitemine("audit", "--deep", 1)
     columns = "kind, url, iif(cause LIKE '→%', '', cause), source_url"
-    query = f"SELECT {columns} FROM findings WHERE kind IN {FIRST_KINDS} ORDER BY position"
+    query = f"SELECT {columns} FROM findings WHERE kind IN {KINDS} ORDER BY position"
     assert site.rows(query) == [
         ("broken-link", "/gone", "404 Not Found", "/"),
         ("broken-link", "/gone", "404 Not Found", "/"),

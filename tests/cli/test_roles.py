@@ -131,4 +131,4 @@ def test_a_recrawl_of_the_same_pages_keeps_their_roles(work, mine):
 
 def test_the_reports_search_follows_the_roles(work, mine):
     with Database(work.db) as database, database.read() as connection:
-        assert paths(openings(connection, f"{SITE}/", 10)) == BLOG.keys() - HIDDEN
+        assert paths(openings(connection, 1, 10)) == BLOG.keys() - HIDDEN

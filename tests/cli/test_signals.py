@@ -36,7 +36,7 @@ def test_signals_come_first_and_can_fail_a_build(work, serve):
         (f"{url}/links", "links", [f"{url}/same"], [f"{url}/other"]),
     ]
     assert found["edited"] == []
-    text = work.sitemine("changes", "--fail-on", "any").stdout
+    text = work.sitemine("changes", "--fail-on", "any", status=4).stdout
     assert text.startswith("Signals")
     assert "now kept from search engines by robots.txt" in text
     for kinds in ("signals", "status"):

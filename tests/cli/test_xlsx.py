@@ -1,5 +1,6 @@
 import io
 from datetime import datetime
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
 
@@ -41,3 +42,10 @@ def test_past_the_limits_of_excel_it_says_so(monkeypatch, capsys):
 
 def test_an_empty_table_keeps_its_header():
     assert list(written(["url"], []).active.values) == [("url",)]
+
+
+def test_text_that_looks_like_one_of_excels_escapes_is_escaped(work):
+    work.store({"/": "<title>Home</title>"})
+    work.sitemine("sql", "SELECT 'a_x0041_b' AS name", "-o", "a.xlsx")
+    with ZipFile(work.folder / "a.xlsx") as book:
+        assert any(b"a_x005F_x0041_b" in book.read(name) for name in book.namelist())

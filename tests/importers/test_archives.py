@@ -48,10 +48,11 @@ class Warc:
         self._digests[path] = record.rec_headers["WARC-Payload-Digest"]
         return self
 
-    def revisit(self, path, original, *, within=None):
+    def revisit(self, path, original, *, within=None, status=None, headers=()):
         digest = (within or self)._digests[original]
+        head = status and StatusAndHeaders(status, list(headers), protocol="HTTP/1.1")
         self._writer.write_record(
-            self._writer.create_revisit_record(SITE + path, digest, SITE + original, "2020")
+            self._writer.create_revisit_record(SITE + path, digest, SITE + original, "2020", head)
         )
         return self
 
@@ -221,3 +222,36 @@ def test_a_useless_archive_gets_advice_and_changes_nothing(work, name):
     with pytest.raises(SitemineError, match=words):
         load(work, content)
     assert work.column("SELECT title FROM pages") == ["Kept"]
+
+
+def test_a_revisit_has_its_own_status_and_headers(work):
+    warc = Warc().respond("/", HTML).respond("/a", b"Moved", "Location: /x", status="301 Moved")
+    warc.revisit("/b", "/a", status="301 Moved", headers=[("Location", "/y")])
+    warc.revisit("/c", "/", status="404 Not Found", headers=[("Server", "a")])
+    warc.revisit("/d", "/", status="200 OK", headers=[("X-Robots-Tag", "noindex")])
+    warc.revisit("/e", "/", status="304 Not Modified", headers=[("ETag", "1")])
+    load(work, warc)
+    assert work.rows("SELECT status, redirect_to, robots, title FROM pages ORDER BY url")[2:] == [
+        (301, f"{SITE}/y", "[]", None),
+        (404, None, "[]", None),
+        (200, None, '["noindex"]', "Café"),
+        (200, None, "[]", "Café"),
+    ]
+
+
+@pytest.mark.parametrize("first", ["503 Busy", "304 Not Modified", "206 Part", "302 Found"])
+def test_an_earlier_try_does_not_hide_the_page(work, first):
+    warc = Warc().respond("/", b"<title>Not yet", "Location: /", status=first)
+    load(work, warc.respond("/", HTML).respond("/", page("Later").encode()))
+    assert work.rows("SELECT status, title FROM pages") == [(200, "Café")]
+
+
+def test_an_arc_file_is_read_under_its_own_addresses(work):
+    about = b"1 0 Kiln\nURL IP-address Archive-date Content-type Archive-length\n"
+    reply = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + HTML
+    records = (("filedesc://old.arc", about), (f"{SITE}/a", reply), (f"{SITE}/b", reply))
+    head = b"%b 127.0.0.1 20090102030405 text/html %d\n%b\n"
+    load(work, b"".join(head % (url.encode(), len(body), body) for url, body in records))
+    assert work.rows("SELECT url, title, fetched_at FROM pages ORDER BY url") == [
+        (f"{SITE}/{name}", "Café", "2009-01-02T03:04:05Z") for name in "ab"
+    ]

@@ -1,11 +1,14 @@
 """Servers as they are."""
 
+import gzip
 import ssl
+import subprocess
 
 import pytest
 import trustme
 
 from tests.support import needs
+from tests.support.daemons import free_port
 from tests.support.server import Reply, page
 
 
@@ -107,3 +110,119 @@ def test_a_page_of_millions_of_elements_is_refused_before_it_is_parsed(work, ser
     work.sitemine("crawl", site.url)
     assert work.skipped == {"/huge": "too-many-elements"}
     assert "SITEMINE_MAX_ELEMENTS" in work.column("SELECT detail FROM skipped")[0]
+
+
+def test_an_authority_made_by_plain_openssl_passes_where_python_is_strict(work, serve):
+    """Python 3.13 is, and an older one is made so here."""
+    openssl = needs.program("openssl")
+    new = "req -x509 -newkey rsa:2048 -nodes -days 2"
+    for command in (
+        f"{new} -subj /CN=Office -keyout ca.key -out ca.pem",
+        f"{new} -subj /CN=Site -keyout site.key -out site.pem -CA ca.pem -CAkey ca.key "
+        "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
+    ):
+        subprocess.run(
+            [openssl, *command.split()], cwd=work.folder, check=True, capture_output=True
+        )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(work.folder / "site.pem", work.folder / "site.key")
+    work.write(
+        "strict/sitecustomize.py",
+        "import ssl\nusual = ssl.create_default_context\ndef strict():\n"
+        "    context = usual()\n    context.verify_flags |= ssl.VERIFY_X509_STRICT\n"
+        "    return context\nssl.create_default_context = strict\n",
+    )
+    site = serve({"/": page("Home")}, tls=context)
+    work.sitemine("crawl", site.url, "-s", "SITEMINE_CA_FILE=ca.pem", env={"PYTHONPATH": "strict"})
+    assert work.pages == [f"{site.url}/"]
+
+
+def chunks(data):
+    return b"%x\r\n%b\r\n0\r\n\r\n" % (len(data), data)
+
+
+TEA = page("Tea").encode()
+
+
+@pytest.mark.parametrize(
+    ("reply", "row"),
+    [
+        (Reply(chunks(TEA), headers={"Transfer-Encoding": "chunked"}), ("Tea", None, None)),
+        (Reply(TEA, headers={"Content-Length": f"{len(TEA)}, {len(TEA)}"}), ("Tea", None, None)),
+        (
+            Reply(chunks(gzip.compress(TEA)), headers={"Transfer-Encoding": "gzip, chunked"}),
+            ("Tea", None, None),
+        ),
+        (
+            Reply(TEA, 206, headers={"Content-Range": f"bytes 0-{len(TEA) - 1}/900"}),
+            ("Tea", "truncated", None),
+        ),
+        (
+            Reply("Moved", 301, headers={"Location": "/", "Content-Encoding": "gzip"}),
+            (None, None, "/"),
+        ),
+    ],
+    ids=[
+        "chunked with a length",
+        "length twice",
+        "gzip transfer",
+        "a range",
+        "mislabelled redirect",
+    ],
+)
+def test_bodies_that_are_framed_oddly(work, serve, reply, row):
+    work.sitemine("crawl", serve({"/": page("Home", "/a"), "/a": reply}).url)
+    assert work.rows("SELECT title, note, redirect_to FROM pages WHERE url LIKE '%/a'") == [row]
+
+
+@pytest.mark.parametrize("answer", [407, "down", "socks"])
+def test_a_proxys_failure_is_no_broken_link(work, serve, answer):
+    other, proxy = serve({"/g": page("Glazes")}), serve()
+    work.sitemine("crawl", serve({"/": page("Home", f"{other.url}/g")}).url)
+    proxy.fallback = Reply(status=407)
+    address = {
+        407: proxy.url,
+        "down": f"127.0.0.1:{free_port()}",
+        "socks": f"socks5{proxy.url[4:]}",
+    }
+    done = work.sitemine("audit", "--external", env={"http_proxy": address[answer]}, status=1)
+    assert "Cannot check 1 URL, since the proxy" in done.stderr
+    work.sitemine("audit", "--fail-on", "broken-link")
+    assert other.paths == []
+
+
+@pytest.mark.parametrize("variable", ["https_proxy", "ALL_PROXY"])
+def test_a_proxy_with_no_scheme_is_spoken_to_in_plain_http(work, serve, secure, variable):
+    proxy, tunnels = serve(), []
+
+    def refuse(handler):
+        tunnels.append(handler.path)
+        handler.send_error(403)
+
+    proxy.RequestHandlerClass = type("Proxy", (proxy.RequestHandlerClass,), {"do_CONNECT": refuse})
+    site, env = secure[0], {variable: proxy.url.removeprefix("http://")}
+    assert "proxy answered 403" in work.sitemine("crawl", site.url, env=env, status=1).stderr
+    assert (set(tunnels), site.paths) == ({site.url.removeprefix("https://")}, [])
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_link_check_leaves_a_host_that_asks_for_an_hour(work, serve, status):
+    paths = ["/a", "/b", "/c"]
+    other = serve(dict.fromkeys(paths, Reply(status=status, headers={"Retry-After": 3600})))
+    work.sitemine("crawl", serve({"/": page("Home", *(other.url + p for p in paths))}).url)
+    assert (
+        "Not checked: 3 URLs" in work.sitemine("audit", "--external", "--fail-on", "error").stderr
+    )
+    assert len(other.paths) == 2
+
+
+@pytest.mark.parametrize(
+    ("headers", "options", "status"),
+    [({}, ["-s", "DOWNLOAD_MAXSIZE=2000"], 0), ({"Content-Encoding": "gzip"}, [], 1)],
+    ids=["past a lowered limit", "mislabelled"],
+)
+def test_a_robots_txt_that_is_hard_to_read_still_forbids(work, serve, headers, options, status):
+    rules = Reply("# A remark.\n" * 500 + "User-agent: *\nDisallow: /a", headers=headers)
+    site = serve({"/": page("Home", "/a"), "/robots.txt": rules})
+    work.sitemine("crawl", site.url, *options, status=status)
+    assert "/a" not in site.paths

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from sitemine.page.directives import read_directives, snippet_limit
@@ -45,12 +47,38 @@ def test_open_graph_and_headers_fill_the_gaps():
         ("max-snippet: 20, noindex", ["max-snippet:20", "noindex"]),
         (
             "unavailable_after: Fri, 25 Jun 2010 15:00:00 GMT, noindex",
-            ["noindex", "unavailable_after:fri"],
+            ["noindex", "unavailable_after:fri, 25 jun 2010 15:00:00 gmt"],
         ),
+        (
+            "unavailable_after: 2010-11-03, nofollow",
+            ["nofollow", "noindex", "unavailable_after:2010-11-03"],
+        ),
+        ("unavailable_after: 3 Nov 2999 10:00 PST", ["unavailable_after:3 nov 2999 10:00 pst"]),
+        ("unavailable_after: soon", ["unavailable_after:soon"]),
+        ("googlebot: noindex, nofollow", ["noindex"]),
+        ("googlebot-news: noindex", []),
+        ("noindex max-image-preview:large", ["max-image-preview:large", "noindex"]),
     ],
 )
 def test_robots_headers(header, rules):
-    assert read_directives(tags=[], headers=[header]) == rules
+    assert read_directives(tags=[], headers=[header], at=datetime.now(UTC)) == rules
+
+
+@pytest.mark.parametrize(("name", "rules"), [("GoogleBot", ["noindex"]), ("otherbot", [])])
+def test_a_page_that_google_may_not_list_is_noindex(name, rules):
+    assert item_of(f'<meta name="{name}" content="none">').robots == rules
+
+
+@pytest.mark.parametrize(
+    ("html", "canonical"),
+    [
+        ('<title>A</title><link rel="canonical" href="/b"><p>Text', f"{SITE}/b"),
+        ('<title>A</title><p>Text<link rel="canonical" href="/b">', None),
+        ('<title>A</title><link rel="canonical" hreflang="de" href="/b">', None),
+    ],
+)
+def test_a_canonical_counts_only_where_search_engines_take_it(html, canonical):
+    assert item_of(html).canonical == canonical
 
 
 def test_the_strictest_snippet_limit_wins():

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from sitemine.errors import SitemineError, UsageError
 from sitemine.items import Fetched
 from sitemine.middlewares.private_addresses import is_private
+from sitemine.operations.crawl import project_settings
 from sitemine.providers.brave import Brave
 from sitemine.providers.choice import choose_provider, provider_of
 from sitemine.providers.duckduckgo import DuckDuckGo
@@ -97,15 +99,54 @@ def test_recorded_replies_are_recognised_and_read(name, expected):
     assert "duckduckgo.com" not in str(found)
 
 
+def chosen(name=None, **settings):
+    return choose_provider(name, project_settings({"USER_AGENT": "a (+me@site.test)"} | settings))
+
+
 def test_the_default_is_whatever_is_set_up(monkeypatch):
     monkeypatch.delenv("BRAVE_API_KEY", raising=False)
-    assert choose_provider(None, "").name == "wikipedia"
+    assert chosen().name == "wikipedia"
     assert (
-        choose_provider(None, "https://search.test/").url("!a b")
+        chosen(SITEMINE_SEARCH_URL="https://search.test/").url("!a b")
         == "https://search.test/search?q=a+b&format=json"
     )
     monkeypatch.setenv("BRAVE_API_KEY", "key")
-    assert choose_provider(None, "").name == "brave"
+    assert chosen().name == "brave"
+
+
+def test_braves_key_does_not_go_to_another_providers_address():
+    assert (
+        chosen("brave", SITEMINE_SEARCH_URL="http://search.test/").address == Brave.default_address
+    )
+
+
+def test_only_wikipedia_itself_needs_to_know_who_calls():
+    with pytest.raises(UsageError, match="SITEMINE_CONTACT"):
+        chosen("wikipedia", USER_AGENT="sitemine/1 (site mapper)")
+    own = chosen("wikipedia", USER_AGENT="sitemine/1", SITEMINE_SEARCH_URL="https://wiki.test/")
+    assert own.address == "https://wiki.test/"
+
+
+@pytest.mark.parametrize(
+    ("address", "endpoint"),
+    [("/websearch/", "/websearch/search"), ("/x/search", "/x/search"), ("/", "/search")],
+)
+def test_only_a_whole_last_step_is_the_endpoint(address, endpoint):
+    assert Searxng(f"http://search{address}").url("a").startswith(f"http://search{endpoint}?")
+
+
+@pytest.mark.parametrize(
+    ("status", "location", "message"),
+    [
+        (301, "https://search.test/search?q=a", "redirects to https://search.test/search. "),
+        (302, "/new/search?q=a", "redirects to http://search.test/new/search. "),
+        (302, "/", "its limiter is on"),
+    ],
+)
+def test_a_redirect_is_named(status, location, message):
+    url = "http://search.test/search?q=a"
+    with pytest.raises(SitemineError, match=message):
+        Searxng().read(Fetched(url=url, status=status, headers={"location": [location]}))
 
 
 def test_private_addresses_are_known_in_every_spelling():

@@ -172,7 +172,7 @@ def test_a_key_reaches_only_its_provider(work, serve):
             }
         )
     )
-    env = {"BRAVE_API_KEY": "sesame-123", "SITEMINE_SEARCH_URL": server.url}
+    env = {"BRAVE_API_KEY": "sesame-123", "SITEMINE_BRAVE_URL": server.url}
     done = work.sitemine("top", QUERY, "--provider", "brave", "-s", "LOG_LEVEL=DEBUG", env=env)
     assert [seen.headers["X-Subscription-Token"] for seen in server.seen] == [
         "sesame-123",
@@ -181,6 +181,10 @@ def test_a_key_reaches_only_its_provider(work, serve):
     ]
     assert "sesame" not in done.stderr + done.stdout
     assert b"sesame" not in work.db.read_bytes()
+    assert work.column("SELECT outcome FROM queries") == ["answered"]
+    assert work.column("SELECT url FROM search_results") == []
+    work.sitemine("top", QUERY, "--provider", "brave", "-s", "SITEMINE_BRAVE_MAY_STORE=1", env=env)
+    assert work.column("SELECT url FROM search_results") == ["/trees"]
 
 
 def test_from_a_file_a_page_or_a_saved_reply(work, serve):

@@ -88,7 +88,7 @@ def test_its_pages_history_and_index_are_read(restore, number):
         [{"from": "/bikes/1", "to": "/bikes/moved"}],
     ]
     assert work.json("search", "cafe", "brief")["results"][0]["url"].endswith("/tea/3")
-    assert work.json("map")["root"]["page_count"] == {1: 13, 2: 21}[number]
+    assert work.json("map")["root"]["page_count"] == {1: 13, 2: 21, 3: 21}[number]
     bodies = {
         unpack(html).decode(): blocks
         for html, blocks in work.rows("SELECT html, blocks FROM bodies")

@@ -7,17 +7,23 @@ import pytest
 
 from tests.analysis.test_main_text import NAMES, post
 from tests.support import needs
-from tests.support.server import page
+from tests.support.server import Reply, page
 from tests.support.workspace import ROOT
-
-FIRST_RELEASE = "b7c1259"
 
 
 @pytest.fixture(scope="module")
 def first_release(tmp_path_factory):
+    return release("b7c1259", tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def second_release(tmp_path_factory):
+    return release("68e4757", tmp_path_factory.mktemp("release"))
+
+
+def release(commit, folder):
     """The environment in which `python -m sitemine` is that release."""
-    folder = tmp_path_factory.mktemp("release")
-    command = ["git", "archive", FIRST_RELEASE, "sitemine", "analysis"]
+    command = ["git", "archive", commit, "sitemine", "analysis"]
     archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
     if archive.returncode:
         needs.missing("needs the repository's history")
@@ -52,3 +58,29 @@ def test_only_real_edits_are_reported_after_an_upgrade(either, serve, first_rele
     found = either.json("changes")
     assert [found[kind] for kind in ("added", "removed", "moved")] == [[], [], []]
     assert found["edited"] == [f"{server.url}/clay"]
+
+
+def test_the_second_releases_extents_pins_and_robots_rules(either, serve, second_release):
+    def old(*arguments):
+        either.run("python", "-m", "sitemine", *arguments, env=second_release)
+
+    routes = {
+        "/a": page("A", head='<meta name="googlebot" content="noindex">'),
+        "/b": page("B", body='<p>Bee</p><link rel="canonical" href="/c">'),
+        "/c": page("C", head='<link rel="canonical" href="/c">'),
+        "/d": Reply(page("D"), headers={"X-Robots-Tag": "googlebot: noindex"}),
+    }
+    server = serve({"/": page("Home", *routes), **routes})
+    members = serve({"/": page("Members", "/logout")})
+    old("crawl", server.url)
+    old("crawl", server.url, "--max-pages", "2")
+    old("crawl", members.url, "--cookie", "a=b")
+    pins = either.write("pins.toml", '[titles]\n"/c" = "Sea"\n[roles]\n"/d" = "utility"\n')
+    old("map", "--site", server.url, "--pins", pins)
+
+    either.sitemine("crawl", server.url)
+    extents = either.rows("SELECT is_whole, is_private FROM crawls ORDER BY id")
+    assert extents == [(True, False), (False, False), (True, True), (True, False)]
+    either.sitemine("changes", "--site", server.url, "--fail-on", "any")
+    assert either.mapping("SELECT url, role FROM pages")["/d"] == "utility"
+    assert {"title": "Sea"} in either.json("sql", "SELECT title FROM sections")

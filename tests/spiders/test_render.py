@@ -82,3 +82,30 @@ def test_a_missing_browser_is_explained(work, serve):
         "crawl", serve().url, "--render", "-s", "SITEMINE_CHROMIUM=nowhere", status=2
     )
     assert "nowhere is not a program" in done.stderr
+
+
+def test_the_mode_that_windows_uses(work, serve, render):
+    render(serve(site()).url, "-s", "_PLAYWRIGHT_THREADED_LOOP=True")
+    assert work.mapping("SELECT url, text FROM pages")["/tea"] == "Green tea is steamed."
+
+
+@pytest.mark.parametrize("mark", ["#/", "#!/"])
+def test_routes_are_pages(work, serve, render, mark):
+    shell = f"""<title>App</title><nav><a href="{mark}tea">Tea</a></nav>
+    <main id="view"></main><script>
+    const pages = {{"tea/green": "Steamed.",
+      tea: 'Tea is steeped. <a href="{mark}tea/green">Green</a>'}};
+    view.innerHTML = "<p>" + (pages[location.hash.replace("{mark}", "")] || "Welcome.");</script>"""
+    server = serve({"/": shell})
+    render(server.url)
+    assert work.mapping("SELECT url, text FROM pages") == {
+        "/": "Welcome.",
+        f"/{mark}tea": "Tea is steeped. Green",
+        f"/{mark}tea/green": "Steamed.",
+    }
+    assert work.json("map")["root"]["page_count"] == 3
+    assert work.sitemine("map", "--format", "xml").stdout.count("<loc>") == 1
+    work.sitemine("audit", "--fail-on", "error,orphan,dead-fragment")
+    assert not any("#" in path for path in server.paths)
+    work.sitemine("crawl", server.url, "--accept")
+    assert set(work.skipped.values()) == {"needs-render"}

@@ -57,7 +57,7 @@ def test_a_snippet_marks_the_pages_own_spelling(database, query, marked):
 @pytest.mark.parametrize("query", ["도자기", "kiln fires", "कम"])
 def test_a_scan_finds_what_the_index_does(database, query):
     with database.read() as connection:
-        found = search.scanned_matches(connection, SITE, read_phrases(query), 50)
+        found = search.scanned_matches(connection, 1, read_phrases(query), 50)
     assert sorted(match.title for match in found) == scripts.FOUND[query].split()
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # Modules of `checks`, each with a `CHECK`. Findings of one severity are shown in this order.
 _MODULES = (
+    "closed_site",
     "broken_links",
     "redirect_loops",
     "soft_404s",
@@ -25,13 +26,6 @@ _MODULES = (
     "page_contents",
     "slow_pages",
 )
-
-FIRST_KINDS = (
-    *("broken-link", "redirect-loop", "soft-404", "dead-fragment", "redirect-chain", "orphan"),
-    *("deep-page", "missing-title", "repeated-title"),
-    *("missing-description", "repeated-description"),
-)
-"""What `--fail-on any` means. It never grows, so that no upgrade makes a build fail."""
 
 
 def kinds() -> dict[str, Kind]:

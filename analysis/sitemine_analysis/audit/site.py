@@ -49,6 +49,8 @@ class Declarations(NamedTuple):
     headlines: int
     canonicals: list[str]
     """Each address once."""
+    ignored_canonicals: list[str]
+    """Why search engines pass over the others."""
     languages: list[tuple[str, str]]
     """The code and the address of each hreflang link."""
     json_ld_errors: list[str]
@@ -110,6 +112,7 @@ class Site:
     """One snapshot, by URL. What is too large to hold is a function that reads it on demand."""
 
     is_finished: bool
+    is_whole: bool
     thresholds: Thresholds
     responses: Mapping[str, Response]
     unreachable: Mapping[str, str]

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from sitemine_analysis.pages import is_closed
 from sitemine_analysis.roles.conventions import Address
 from sitemine_analysis.roles.survey import Edge, Survey
 from sitemine_analysis.text.names import name_key
@@ -112,8 +113,9 @@ def _declared(survey: Survey) -> Features:
     is_twin = np.array([names[page] == names[other] for page, other in enumerate(canonical)])
     # A theme that gives every page the same canonical or the same name says nothing by it.
     is_twin &= np.bincount(canonical)[canonical] < max(3, len(survey) / 3)
-    # Nor does a staging site, all of which is noindex.
-    is_open = survey["noindex"].mean() < 0.97
+    # Nor does a staging site, all of which is noindex. So is most of a wiki, but not its top page.
+    noindex, top = survey["noindex"], survey.numbers[min(survey.numbers, key=len)]
+    is_open = noindex.mean() < 0.97 and not (noindex[top] and is_closed(noindex.tolist()))
     return {
         "robots.noindex": survey["noindex"] * is_open,
         "robots.nofollow": survey["noindex"] * survey["nofollow"] * is_open,

@@ -3,16 +3,19 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from itertools import chain, islice
+from tempfile import gettempdir
 from typing import TYPE_CHECKING, Any
 
+from lxml.etree import SerialisationError
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from sitemine.errors import UsageError
+from sitemine.errors import SitemineError, UsageError
 from sitemine.terminal import counted, printable_lines, say
 
 if TYPE_CHECKING:
@@ -25,13 +28,30 @@ LONGEST_CELL = 32_767
 
 _ROWS_MEASURED = 200
 _WIDEST = 60
+# Excel reads _x0041_ as A, unless its first sign is escaped in the same way.
+_EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 def write(table: "Table") -> Iterator[bytes]:
     if len(table.columns) > MOST_COLUMNS:
         raise UsageError(f"Excel takes at most {MOST_COLUMNS:,} columns. Use --format csv.")
-    book, cells = Workbook(write_only=True), _Cells()
+    book = Workbook(write_only=True)
+    try:
+        yield _filled(book, table)
+    except (OSError, SerialisationError):
+        # An open sheet would fail again, with a traceback, when Python collects it.
+        for sheet in book.worksheets:
+            with suppress(Exception):
+                sheet.close()
+        raise SitemineError(
+            f"There is no room for the workbook in {gettempdir()}. Free some space, or name "
+            "another folder in TMPDIR."
+        ) from None
+
+
+def _filled(book: Workbook, table: "Table") -> bytes:
+    cells = _Cells()
     if table.summary:
         _add_sheets(book, "Summary", table.summary, cells)
     if (sheets := _add_sheets(book, "Rows", table, cells)) > 1:
@@ -42,7 +62,7 @@ def write(table: "Table") -> Iterator[bytes]:
             "--format csv has them whole."
         )
     book.save(file := io.BytesIO())
-    yield file.getvalue()
+    return file.getvalue()
 
 
 class _Cells:
@@ -55,7 +75,7 @@ class _Cells:
         return (column.endswith("_at") and _as_date(str(value))) or self.text(sheet, str(value))
 
     def text(self, sheet: Any, value: str) -> Any:
-        text = _NOT_XML.sub("\ufffd", printable_lines(value))
+        text = _EXCEL_ESCAPE.sub("_x005F_", _NOT_XML.sub("\ufffd", printable_lines(value)))
         # Excel counts an emoji as two characters.
         units = text.encode("utf-16-le")
         self.cut += len(units) > 2 * LONGEST_CELL

@@ -18,6 +18,13 @@ CONFLICT = Kind(
     severity=Severity.ERROR,
     advice="Search engines may ignore canonicals that disagree, so keep one, in a tag or a header.",
 )
+IGNORED = Kind(
+    name="canonical-ignored",
+    heading="Canonical tags that search engines ignore",
+    severity=Severity.WARNING,
+    advice="The tag has no effect, so put it in <head>, before anything that belongs in the body, "
+    "with only rel and href.",
+)
 REDIRECTS = Kind(
     name="canonical-redirects",
     heading="Canonical addresses that redirect",
@@ -35,6 +42,8 @@ ELSEWHERE = Kind(
 
 def _find(site: Site) -> Iterator[Finding]:
     for page in site.html_pages:
+        for cause in site.declarations[page.url].ignored_canonicals:
+            yield Finding(IGNORED.name, page.url, cause)
         if len(named := site.declarations[page.url].canonicals) > 1:
             yield Finding(CONFLICT.name, page.url, " and ".join(named))
         elif page.canonical and page.names_another:
@@ -57,4 +66,4 @@ def _judge(site: Site, page: Response, canonical: str) -> Iterator[Finding]:
         yield Finding(ELSEWHERE.name, page.url, canonical)
 
 
-CHECK = Check(kinds=(BROKEN, CONFLICT, REDIRECTS, ELSEWHERE), find=_find)
+CHECK = Check(kinds=(BROKEN, CONFLICT, IGNORED, REDIRECTS, ELSEWHERE), find=_find)

@@ -18,8 +18,8 @@ INVALID = Kind(
     name="hreflang-invalid",
     heading="Invalid language codes",
     severity=Severity.WARNING,
-    advice="Search engines ignore the link, so write a language and an optional region, such as "
-    "en or en-GB.",
+    advice="Search engines ignore the link, so write a language and an optional country, each in "
+    "two letters, such as en or en-GB.",
 )
 NO_RETURN = Kind(
     name="hreflang-no-return",
@@ -29,7 +29,8 @@ NO_RETURN = Kind(
     "translation name the other.",
 )
 
-_CODE = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?", re.I)
+# Narrower than BCP 47, since Google takes only ISO 639-1 languages and ISO 3166-1 countries.
+_CODE = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?", re.I)
 # CLDR names these, but they are no countries of ISO 3166.
 _NO_COUNTRIES = ("EU", "EZ", "UN", "QO", "XA", "XB", "ZZ")
 

@@ -1,0 +1,78 @@
+"""Format 3 adds each snapshot's extent, each site's pins and profile, and sitemaps' languages."""
+
+import json
+
+from sqlalchemy import Connection, text
+
+from sitemine.store import crawls, extent, site_files
+from sitemine.store.migrations import indexability
+from sitemine.store.site_files import SiteFile
+
+revision = "3"
+down_revision = "2"
+
+_STATEMENTS = [
+    "ALTER TABLE crawls ADD COLUMN is_whole BOOLEAN NOT NULL DEFAULT FALSE",
+    "ALTER TABLE crawls ADD COLUMN is_private BOOLEAN NOT NULL DEFAULT FALSE",
+    """CREATE TABLE site_files (
+  site TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  path TEXT NOT NULL,
+  content TEXT NOT NULL,
+  PRIMARY KEY (site, kind))""",
+    """CREATE TABLE sitemap_languages (
+  crawl_id {id} NOT NULL REFERENCES crawls (id),
+  url_id {id} NOT NULL REFERENCES urls (id),
+  code TEXT NOT NULL,
+  target_id {id} NOT NULL REFERENCES urls (id),
+  PRIMARY KEY (crawl_id, url_id, code, target_id)){compact}""",
+]
+_DIALECTS = {
+    "sqlite": {"id": "INTEGER", "compact": " WITHOUT ROWID"},
+    "postgresql": {"id": "BIGINT", "compact": ""},
+}
+# Earlier formats did not record a login, so it is known only by its traces.
+_MARK_PRIVATE = text(
+    """UPDATE crawls SET is_private = TRUE WHERE id IN (
+  SELECT q.crawl_id FROM frontier q JOIN urls u ON u.id = q.url_id
+  WHERE q.reason = 'admin-area' OR u.url LIKE '%0000redacted0000%' OR q.reason = 'action'
+    AND (lower(u.url) LIKE '%logout%' OR lower(u.url) LIKE '%log_out%'
+      OR lower(u.url) LIKE '%signout%' OR lower(u.url) LIKE '%sign_out%')
+  UNION SELECT f.crawl_id FROM fetches f JOIN document_tags t ON t.document_id = f.document_id
+  WHERE t.content LIKE '%0000redacted0000%')"""
+)
+_LAST_MAPS = text(
+    "SELECT c.site, a.kind, a.parameters FROM analyses a JOIN crawls c ON c.id = a.crawl_id "
+    "WHERE a.kind IN ('map', 'roles') ORDER BY a.id"
+)
+
+
+def upgrade() -> None:
+    from alembic import op  # Slow to import, and a new database is made without it.
+
+    apply(op.get_bind())
+
+
+def apply(connection: Connection) -> None:
+    for statement in _STATEMENTS:
+        connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
+    connection.execute(_MARK_PRIVATE)
+    for site in connection.scalars(text("SELECT DISTINCT site FROM crawls")).all():
+        for crawl in crawls.of_site(connection, site):
+            if crawl.state in (crawls.State.FINISHED, crawls.State.UNSOUND):
+                crawls.set_whole(connection, crawl, extent.is_whole(connection, crawl))
+    _keep_files(connection)
+    indexability.apply(connection)
+
+
+def _keep_files(connection: Connection) -> None:
+    """Results held only the paths and the pinned roles. The next map reads the rest."""
+    last = {(site, kind): json.loads(row) for site, kind, row in connection.execute(_LAST_MAPS)}
+    for site in {site for site, _ in last}:
+        paths, files = last.get((site, "map"), {}), {}
+        roles = dict(last.get((site, "roles"), {}).get("pins", ()))
+        if paths.get("pins") or roles:
+            files["pins"] = SiteFile(paths.get("pins") or "", {"roles": roles})
+        if paths.get("profile"):
+            files["profile"] = SiteFile(paths["profile"], {})
+        site_files.replace_files(connection, site, files)
