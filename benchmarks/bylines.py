@@ -20,7 +20,7 @@ from datetime import date
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 from training.labelled_text import web_pages, words_of
 
 Answer = tuple[str | None, str | None]

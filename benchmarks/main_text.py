@@ -7,7 +7,7 @@ from statistics import mean
 
 import trafilatura
 
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 from sitemine.page.scoring import score_pages
 from sitemine_analysis.content.selection import Selector, learn_selector
 from sitemine_analysis.content.template import as_text

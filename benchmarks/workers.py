@@ -16,9 +16,9 @@ import psycopg
 
 from benchmarks import made_up_site
 from benchmarks.costs import crawl
-from sitemine.page.urls import host_key
+from sitemine.store.backends.postgres import lock_key
 from sitemine.store.database import Database
-from sitemine.store.postgres import lock_key
+from sitemine.urls.identity import host_key
 from training import real_sites
 
 PAGES, LATENCY = 4000, 0.2

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sitemine.terminal import counted
+from sitemine.output.terminal import counted
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.query import Query
 

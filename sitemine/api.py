@@ -11,22 +11,22 @@ from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from sitemine.arguments import checked_arguments
 from sitemine.errors import SitemineError, UsageError
-from sitemine.operations.analyses import commands
-from sitemine.operations.audit import audit
-from sitemine.operations.changes import compare_sites
-from sitemine.operations.each_site import choose_sites
-from sitemine.operations.page_facts import fill_page_facts
-from sitemine.operations.query import run_query
-from sitemine.operations.search import search_site
-from sitemine.operations.section_paths import with_sections
-from sitemine.operations.site_map import MapOptions, map_site
-from sitemine.operations.sites import ALL, checked_arguments, choose_crawl, warn_if_partial
-from sitemine.report.formats.table import Table
-from sitemine.report.site_map import SiteMap, SiteMaps
+from sitemine.features.audit.run import audit, with_sections
+from sitemine.features.changes.run import compare_sites
+from sitemine.features.map.forms import SiteMap, SiteMaps
+from sitemine.features.map.run import MapOptions, map_site
+from sitemine.features.search.run import search_site
+from sitemine.features.sql.run import run_query
+from sitemine.output.formats.table import Table
+from sitemine.registry.commands import Command, load_commands
+from sitemine.runtime.subcommand import hidden_command
+from sitemine.snapshot.choice import ALL, choose_crawl, warn_if_partial
+from sitemine.snapshot.each_site import choose_sites
+from sitemine.snapshot.page_facts import fill_page_facts
 from sitemine.store import crawls, views
 from sitemine.store.database import Database, Location
-from sitemine.subcommand import hidden_command
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
 
@@ -133,8 +133,9 @@ def _as_method(name: str, run: Callable[..., object]) -> Callable[..., object]:
     return method
 
 
-for _name, _command in commands().items():
-    setattr(Mine, _name, _as_method(_name, _command.run))
+for _name, _command in load_commands().items():
+    if isinstance(_command, Command):
+        setattr(Mine, _name, _as_method(_name, _command.run))
 
 
 def open(db: Location | None = None, *, site: str | None = None) -> Mine:

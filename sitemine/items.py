@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 from parsel import Selector
 
-from sitemine.page.challenges import is_challenge
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.directives import read_directives
 from sitemine.page.document import Document
-from sitemine.page.dust import DustRules
-from sitemine.page.html import is_html, may_be_html, media_type, parse_document
+from sitemine.page.html.parse import is_html, may_be_html, media_type, parse_document
 from sitemine.page.limits import PageLimits, PastLimitError, Unread
 from sitemine.page.readers import Reader, Reading, read_file, reader_for
-from sitemine.page.routes import route_of
-from sitemine.page.urls import resolve
+from sitemine.page.walls.challenges import is_challenge
+from sitemine.urls.dust import DustRules
+from sitemine.urls.identity import resolve
+from sitemine.urls.routes import route_of
 from sitemine_analysis.pages import Link
 
 Headers = Mapping[str, Sequence[str]]

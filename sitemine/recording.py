@@ -9,11 +9,12 @@ from scrapy.settings import BaseSettings
 
 from sitemine import config
 from sitemine.downloads.failures import explain
-from sitemine.frontier.queue import UNLINKED, Frontier, Limits
+from sitemine.frontier.lifecycle import Limits
+from sitemine.frontier.priority import UNLINKED
+from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import Scope, UrlRules
 from sitemine.items import Fetched, PageItem, ParsedResponse, parse_response, with_reading
 from sitemine.page.limits import PastLimitError
-from sitemine.page.urls import host_key, origin
 from sitemine.pipelines.dust import DustPipeline
 from sitemine.pipelines.extract import ExtractPipeline
 from sitemine.pipelines.meta_tags import MetaTagsPipeline
@@ -21,6 +22,7 @@ from sitemine.pipelines.store import StorePipeline
 from sitemine.reasons import Reason
 from sitemine.store.crawls import SnapshotCounts, Source
 from sitemine.store.database import Database
+from sitemine.urls.identity import host_key, origin
 from sitemine_analysis.addresses import index_folder
 
 _SECONDS_BETWEEN_SAVES = 2

@@ -7,6 +7,8 @@ import re
 import shutil
 from functools import partial
 
+import grimp
+import networkx as nx
 import pytest
 
 from sitemine.store.migrate import FORMAT
@@ -15,12 +17,8 @@ from tests.support.report import unpacked
 from tests.support.server import page
 from tests.support.workspace import ROOT
 
-EXAMPLES = dict(
-    re.findall(
-        r"(?s)```\w+\n\{?# (\S+)(?: #\})?\n(.*?)```",
-        (ROOT / "docs/contributing.md").read_text(encoding="utf-8"),
-    )
-)
+GUIDE = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+EXAMPLES = dict(re.findall(r"(?s)```\w+\n\{?# (\S+)(?: #\})?\n(.*?)```", GUIDE))
 PAGES = {
     "/": page("Home", "/short", "/trees", body="<p>" + "tea " * 500),
     "/short": page("SHORT", body="<p>Two words"),
@@ -44,6 +42,7 @@ class Source:
                 self.write(path, code)
 
     def write(self, path, text):
+        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / path).write_text(text, encoding="utf-8")
         self.touched.add(path)
 
@@ -60,15 +59,17 @@ def source(tmp_path_factory):
     return Source(tmp_path_factory.mktemp("source"))
 
 
-def test_an_analysis_takes_four_files(either, source):
+def test_a_feature_takes_a_folder_a_function_a_migration_and_a_line(either, source):
     source.add_examples("longest")
+    [line] = re.findall(r'Feature\("features.longest".*', GUIDE)
+    source.edit("sitemine/registry/__init__.py", r"^FEATURES = \(", rf"\g<0>{line}")
     versions = "sitemine/store/migrations/versions"
     migration = EXAMPLES[f"{versions}/format_9.py"]
     source.write(
         f"{versions}/format_{FORMAT + 1}.py",
         migration.replace('"9", "8"', f'"{FORMAT + 1}", "{FORMAT}"'),
     )
-    assert len(source.touched) == 4
+    assert sum("features/longest/" not in path for path in source.touched) == 3
     either.store(PAGES)
     sitemine, json = (partial(run, env=source.env) for run in (either.sitemine, either.json))
     urls = [f"https://site.test{path}" for path in ("/", "/trees", "/short")]
@@ -116,7 +117,7 @@ def test_an_importer_takes_a_module_and_a_line(work, source):
 
 def test_a_binary_format_takes_a_module_and_a_line(work, source):
     source.add_examples("formats/marshal")
-    source.register("sitemine/report/formats/registry.py", "marshal")
+    source.register("sitemine/output/formats/registry.py", "marshal")
     assert len(source.touched) == 2
     work.store(PAGES)
     for command in (["map"], ["audit"], ["lists"], ["export"], ["sql", "SELECT url FROM pages"]):
@@ -132,3 +133,9 @@ def test_a_binary_format_takes_a_module_and_a_line(work, source):
     screen, terminal = pty.openpty()
     with os.fdopen(screen, "rb"), os.fdopen(terminal, "wb") as stdout:
         assert "with -o" in work.sitemine(*query, env=source.env, stdout=stdout, status=2).stderr
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = grimp.build_graph("sitemine", "sitemine_analysis", cache_dir=None)
+    imports = nx.DiGraph({m: graph.find_modules_directly_imported_by(m) for m in graph.modules})
+    assert [part for part in nx.strongly_connected_components(imports) if len(part) > 1] == []

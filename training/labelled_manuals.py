@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sitemine.page.document import Document
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 from sitemine_analysis.pages import PageBlocks
 from training.labelled_text import LabelledPage, words_of
 from training.real_sites import MANIFEST, sites_tool

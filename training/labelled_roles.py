@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitemine.operations.corpus import load_corpus
-from sitemine.operations.sites import choose_crawl
-from sitemine.store import snapshot
+from sitemine.snapshot.choice import choose_crawl
+from sitemine.snapshot.corpus import load_corpus
 from sitemine.store.database import Database
+from sitemine.store.pages import snapshot
 from sitemine_analysis.pages import Page, Role
 from training import cms, generated, labelled_sites, real_sites
 
@@ -85,7 +85,7 @@ def _by_markup(name: str, system: str, path: Path) -> RolesOfSite:
         crawl = choose_crawl(database, None)
         corpus = load_corpus(database, crawl)
         with database.read() as connection:
-            visits = {visit.url: visit for visit in snapshot.visits(connection, crawl.id)}
+            visits = {visit.url: visit for visit in snapshot.load_fetches(connection, crawl.id)}
             roles = {
                 page.url: frozenset(_roles(page, snapshot.body_of(connection, visits[page.url])[0]))
                 for page in corpus.pages

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sitemine.operations.corpus import Corpus
+from sitemine.snapshot.corpus import Corpus
 from sitemine_analysis.pages import SHOWN_ROLES, Role, in_order
 from sitemine_analysis.sitemap.paging import with_later_pages
 from sitemine_analysis.text.names import name_key

@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 from sitemine_analysis.pages import Block, PageBlocks
 from training.real_sites import SHARED
 

@@ -12,8 +12,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
-from sitemine.operations.corpus import Corpus, load_corpus
-from sitemine.operations.sites import choose_crawl
+from sitemine.snapshot.choice import choose_crawl
+from sitemine.snapshot.corpus import Corpus, load_corpus
 from sitemine.store.database import Database
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -1,63 +1,23 @@
-"""The `sitemine` command. Commands import their operations as they run, so that it starts fast."""
+"""The `sitemine` command. Commands import what does their work as they run, so it starts fast."""
 
 import gc
 import os
 import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from sitemine.cli import (
-    audit,
-    collect,
-    explore,
-    inventory,
-    lists,
-    redirects,
-    run,
-    site_map,
-    snapshots,
-)
-from sitemine.cli.output import discard_output
 from sitemine.errors import ReportedError, SitemineError
-from sitemine.subcommand import take_hidden_arguments
-from sitemine.terminal import say
+from sitemine.output.show import discard_output
+from sitemine.output.terminal import say
+from sitemine.registry.commands import Command, load_commands
+from sitemine.runtime.subcommand import take_hidden_arguments
 from sitemine.version import __version__
 from sitemine_analysis.shelves import NoRoomError
 
-# In the order of the help. None holds the place of a command that an analysis declares. An
-# analysis need not be named here: its command then comes last.
-_COMMANDS: dict[str, Callable[..., None] | None] = {
-    "run": run.run,
-    "crawl": collect.crawl,
-    "import": collect.import_,
-    "report": explore.report,
-    "map": site_map.map_,
-    "audit": audit.audit,
-    "inventory": inventory.inventory,
-    "changes": snapshots.changes,
-    "redirects": redirects.redirects,
-    "search": explore.search,
-    "sql": explore.sql,
-    "serve": explore.serve,
-    "export": explore.export,
-    "clusters": None,
-    "similar": None,
-    "overlap": None,
-    "dig": None,
-    "top": lists.top,
-    "lists": None,
-    "taxonomy": lists.taxonomy,
-    "learn": site_map.learn,
-    "schedule": snapshots.schedule,
-    "prune": snapshots.prune,
-    "accept": snapshots.accept,
-}
-
 
 def __getattr__(name: str) -> typer.Typer:
-    # Lazy, so that importing this package does not import the analyses.
+    # Lazy, so that importing this package does not import the features.
     if name == "app":
         return _build_app()
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -65,14 +25,7 @@ def __getattr__(name: str) -> typer.Typer:
 
 def _build_app(first_argument: str = "") -> typer.Typer:
     """With only the command that is asked for, if it is known, since each takes time to build."""
-    callbacks = dict(_COMMANDS)
-    if asked := callbacks.get(first_argument):
-        callbacks = {first_argument: asked}
-    elif first_argument != "--version":
-        from sitemine.cli.analyses import as_callback
-        from sitemine.operations.analyses import commands
-
-        callbacks |= {name: as_callback(command) for name, command in commands().items()}
+    commands = {} if first_argument == "--version" else load_commands(first_argument)
     app = typer.Typer(
         callback=_program,
         no_args_is_help=True,
@@ -80,9 +33,12 @@ def _build_app(first_argument: str = "") -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name, callback in callbacks.items():
-        if callback:
-            app.command(name)(callback)
+    for name, command in commands.items():
+        if isinstance(command, Command):
+            from sitemine.cli.declared import as_callback
+
+            command = as_callback(command)
+        app.command(name)(command)
     return app
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typer import Exit
 
 from sitemine.errors import FOUND, SitemineError
-from sitemine.report.by_site import BySite, R
-from sitemine.terminal import counted, say
+from sitemine.output.by_site import BySite, R
+from sitemine.output.terminal import counted, say
 
 _SITES_NAMED = 10
 

@@ -9,7 +9,7 @@ from typer import Option
 
 from sitemine.errors import UsageError
 from sitemine.listed import listed
-from sitemine.report.formats.registry import TABLE_FORMATS
+from sitemine.output.formats.registry import TABLE_FORMATS
 
 DEFAULT_DB = "sitemine.db"
 DEFAULT_OUT = Path("sitemine-report")
@@ -71,3 +71,6 @@ def read_settings(pairs: list[str] | None) -> dict[str, object]:
             raise UsageError(f"A setting is written NAME=VALUE, not {pair!r}.")
         settings[name.strip().upper()] = value
     return settings
+
+
+TableFormatOption = Annotated[TableFormat | None, Option(help=FORMAT_HELP)]

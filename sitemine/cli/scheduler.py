@@ -24,7 +24,7 @@ def on_cluster(address: str | None) -> Iterator[Spread]:
         return
     if not find_spec("distributed"):
         raise UsageError("Dask needs the cluster extra. In the clone: pip install '.[cluster]'")
-    from sitemine.operations.dask_cluster import by_site, connected
+    from sitemine.runtime.dask_cluster import by_site, connected
 
     with connected(address) as client:
         yield partial(by_site, client)

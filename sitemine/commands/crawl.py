@@ -3,10 +3,10 @@ import argparse
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
-from sitemine.config import check_logging
+from sitemine.config.checks import check_logging
 from sitemine.errors import ReportedError, SitemineError, UsageError
-from sitemine.operations.crawl import run_spider
-from sitemine.terminal import say
+from sitemine.output.terminal import say
+from sitemine.spiders.process import run_spider
 
 
 class Command(crawl.Command):

@@ -13,7 +13,7 @@ from aiohttp.abc import ResolveResult
 from scrapy.resolver import dnscache
 from scrapy.settings import BaseSettings
 
-from sitemine.config import read_certificates
+from sitemine.config.certificates import read_certificates
 from sitemine.downloads.lenient_http import LARGEST_HEAD, LenientConnector
 from sitemine.downloads.open_files import room_for_sites
 

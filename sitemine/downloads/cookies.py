@@ -4,7 +4,7 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 
-from sitemine.page.urls import origin
+from sitemine.urls.identity import origin
 
 
 class Cookies:

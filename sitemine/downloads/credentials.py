@@ -13,7 +13,7 @@ from w3lib.http import basic_auth_header
 
 from sitemine.errors import UsageError
 from sitemine.page.decoding import decode_text
-from sitemine.page.secrets import is_secret_name
+from sitemine.urls.secrets import is_secret_name
 
 _SETTINGS = (
     *("SITEMINE_COOKIE", "SITEMINE_HEADERS", "SITEMINE_AUTH"),

@@ -2,7 +2,7 @@ from scrapy import Request
 from scrapy.core import downloader
 from scrapy.utils.httpobj import urlparse_cached
 
-from sitemine.page.urls import is_loopback
+from sitemine.urls.identity import is_loopback
 
 
 class Downloader(downloader.Downloader):

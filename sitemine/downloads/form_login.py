@@ -16,10 +16,10 @@ from sitemine.downloads.meta import LOGIN
 from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.downloads.session import Session
 from sitemine.items import ParsedResponse, parse_response
-from sitemine.page.actions import action_in, is_administration, is_login_address
-from sitemine.page.login_pages import form_of, has_login_form, password_fields
-from sitemine.page.tree import attribute
-from sitemine.page.urls import is_web, normalise, origin, resolve
+from sitemine.page.html.tree import attribute
+from sitemine.page.walls.login_pages import form_of, has_login_form, password_fields
+from sitemine.urls.actions import action_in, is_administration, is_login_address
+from sitemine.urls.identity import is_web, normalise, origin, resolve
 
 _MOST_REDIRECTS = 10
 _META = {LOGIN: True, "dont_cache": True, "dont_obey_robotstxt": True}

@@ -8,7 +8,7 @@ from string import punctuation
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from sitemine.page.secrets import REDACTED, is_secret_name
+from sitemine.urls.secrets import REDACTED, is_secret_name
 
 _MARK = REDACTED.encode()
 # In an address the mark goes on with which secret it was, and how that was spelled.

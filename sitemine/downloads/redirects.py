@@ -13,8 +13,8 @@ from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import as_fetched, page_request
 from sitemine.errors import SitemineError
 from sitemine.items import ParsedResponse, parse_response
-from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
+from sitemine.urls.identity import normalise
 
 _MOST_REDIRECTS = 20
 _LOOP = (Reason.ERROR, "it redirects in a loop")

@@ -11,8 +11,8 @@ from sitemine.downloads.meta import PAGES_ONLY
 from sitemine.items import Fetched
 from sitemine.page.decoding import decode_text
 from sitemine.page.readers import Reading
-from sitemine.page.urls import is_web, resolve
 from sitemine.reasons import Reason
+from sitemine.urls.identity import is_web, resolve
 
 RENDERED = "rendered"
 """The flag of a response whose body a browser has made."""

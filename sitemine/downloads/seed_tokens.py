@@ -6,7 +6,7 @@ from collections import defaultdict
 from sitemine.downloads.credentials import with_variables
 from sitemine.downloads.redaction import Secret
 from sitemine.errors import UsageError
-from sitemine.page.urls import host_key
+from sitemine.urls.identity import host_key
 
 # Not one that numbers a page or guards a form, which opens nothing.
 _NAME = re.compile(

@@ -10,8 +10,8 @@ from sitemine.downloads.cookies import Cookies, cookies_of, set_cookies
 from sitemine.downloads.credentials import Credentials
 from sitemine.downloads.redaction import Secret, redact, restore
 from sitemine.downloads.seed_tokens import SeedTokens
-from sitemine.page.secrets import REDACTED, is_secret_name
-from sitemine.page.urls import host_key, normalise, origin
+from sitemine.urls.identity import host_key, normalise, origin
+from sitemine.urls.secrets import REDACTED, is_secret_name
 
 _MOST_COOKIES_NOTED = 200
 

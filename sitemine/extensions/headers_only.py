@@ -8,7 +8,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers
 
 from sitemine.downloads.meta import FILE_DOWNLOAD, GIVEN_UP, PAGES_ONLY
-from sitemine.page.html import may_be_html
+from sitemine.page.html.parse import may_be_html
 from sitemine.page.limits import Unread
 from sitemine.page.readers import OPENING_BYTES, may_have_reader, reader_for
 

@@ -14,20 +14,20 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.statscollectors import StatsCollector
 
-from sitemine.config import check_settings
+from sitemine.config.checks import check_settings
 from sitemine.downloads.credentials import has_login_headers
 from sitemine.downloads.engine import is_debugging
 from sitemine.downloads.requests import as_fetched
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched, reader_of, with_reading
-from sitemine.page.html import may_be_html
-from sitemine.page.secrets import is_secret_name
-from sitemine.page.urls import normalise
+from sitemine.output.terminal import printable
+from sitemine.page.html.parse import may_be_html
 from sitemine.reasons import Reason
 from sitemine.recording import Recorder
 from sitemine.snapshot.outcome import summary, unsound_message
 from sitemine.store.crawls import Source
-from sitemine.terminal import printable
+from sitemine.urls.identity import normalise
+from sitemine.urls.secrets import is_secret_name
 
 logger = logging.getLogger(__name__)
 

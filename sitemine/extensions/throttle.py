@@ -10,7 +10,7 @@ from scrapy.extensions.throttle import AutoThrottle
 from scrapy.settings import SETTINGS_PRIORITIES
 
 from sitemine.downloads.meta import LEAST_DELAY
-from sitemine.page.urls import is_loopback
+from sitemine.urls.identity import is_loopback
 
 
 class Throttle:

@@ -8,10 +8,10 @@ from scrapy.settings import BaseSettings
 
 from sitemine.config import text_list
 from sitemine.downloads.credentials import has_credentials
-from sitemine.page.actions import action_in, is_administration
-from sitemine.page.patterns import Patterns
-from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
+from sitemine.urls.actions import action_in, is_administration
+from sitemine.urls.identity import host_key
+from sitemine.urls.patterns import Patterns
 
 Guard = Callable[[str], Reason | None]
 """Gives the reason why a URL must not be requested, if there is one."""

@@ -3,18 +3,8 @@
 A view is a page's history, its print version, or a listing under a filter.
 """
 
-from enum import IntEnum
-
+from sitemine.frontier.priority import Rank
 from sitemine_analysis.roles.conventions import read_address
-
-RANK_STEP = 2_000_000
-"""The queue goes by depth, so a URL is put off by adding this much for each rank."""
-
-
-class Rank(IntEnum):
-    CONTENT = 0
-    ARCHIVE = 1
-    VIEW = 2
 
 
 def rank_of_link(source: str, source_rank: int, target: str, rel: str) -> int:

@@ -8,10 +8,11 @@ from uuid import uuid4
 
 from sitemine.errors import SitemineError
 from sitemine.frontier.queue import Frontier
-from sitemine.store import Connection, crawls, leases, queue
+from sitemine.output.terminal import say
+from sitemine.store import Connection, crawls
+from sitemine.store.crawl import leases, queue
 from sitemine.store.crawls import Crawl, SnapshotCounts, State
 from sitemine.store.database import Database
-from sitemine.terminal import say
 
 _LEASED_AT_ONCE = 32
 _MOST_URLS_REMEMBERED = 300_000
@@ -106,9 +107,7 @@ class SharedFrontier(Frontier):
     def _read_queue(self) -> bool:
         self.flush()
         if len(self._seen) > _MOST_URLS_REMEMBERED:
-            kept = {url: self._seen[url] for url in self._in_flight}
-            self._seen.clear()
-            self._seen.update(kept)
+            self._seen.forget(but_fetched=self._in_flight)
         with self._database.write() as connection:
             entries = leases.take(
                 connection,
@@ -120,7 +119,7 @@ class SharedFrontier(Frontier):
             )
         for entry in entries:
             if entry.url not in self._in_flight:
-                self._seen[entry.url] = entry.depth
+                self._seen.remember(entry)
                 self._ready.append(entry.url)
         self.queued = len(self._ready)
         if (entries or self._in_flight) and self._announce_wait_at < math.inf:

@@ -3,10 +3,10 @@
 from sitemine.downloads.redirects import RedirectChain
 from sitemine.downloads.session import Session
 from sitemine.items import ParsedResponse
-from sitemine.page.actions import is_login_address
-from sitemine.page.consent import is_consent_address, is_consent_wall
-from sitemine.page.login_pages import has_login_form, is_login_wall
-from sitemine.page.urls import host_key, normalise, origin
+from sitemine.page.walls.consent import is_consent_address, is_consent_wall
+from sitemine.page.walls.login_pages import has_login_form, is_login_wall
+from sitemine.urls.actions import is_login_address
+from sitemine.urls.identity import host_key, normalise, origin
 
 _USE_FORM = "Log in with --login USER:PASSWORD, or pass a browser's session with --cookie."
 _GIVE_CONSENT = (

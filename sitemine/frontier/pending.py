@@ -5,11 +5,12 @@ from typing import NoReturn
 from scrapy import Request
 
 from sitemine.errors import ConnectionLostError, SitemineError
-from sitemine.frontier.queue import UNLINKED, Frontier
+from sitemine.frontier.priority import UNLINKED
+from sitemine.frontier.queue import Frontier
 from sitemine.items import Fetched, ParsedResponse
-from sitemine.page.urls import normalise
 from sitemine.reasons import Reason
-from sitemine.store.earlier import StoredCopy
+from sitemine.store.crawl.earlier import StoredCopy
+from sitemine.urls.identity import normalise
 
 
 class PendingUrl:

@@ -1,54 +1,44 @@
 """What one site's crawl has seen, what it fetches next, and what became of each URL."""
 
-import json
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Container, Iterator, Mapping
-from dataclasses import asdict, dataclass
 
 from scrapy import Request
 
 from sitemine.errors import SitemineError
-from sitemine.frontier.detours import RANK_STEP, Rank, rank_of_link
+from sitemine.frontier.detours import rank_of_link
+from sitemine.frontier.lifecycle import (
+    Limits,
+    crawl_options,
+    find_resumable,
+    reload_queue,
+    skip_leftovers,
+)
 from sitemine.frontier.lockout import leads_to_login
+from sitemine.frontier.priority import UNLINKED, Rank, depth_in, priority_of, rank_in
 from sitemine.frontier.rechecks import Recheck
 from sitemine.frontier.scope import Scope
+from sitemine.frontier.seen import SeenUrls
 from sitemine.frontier.traps import Traps
 from sitemine.frontier.views import ViewSamples
 from sitemine.items import Fetched, ParsedResponse
-from sitemine.page.actions import action_in, is_login_address
-from sitemine.reasons import BY_RULE, DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
+from sitemine.output.terminal import counted
+from sitemine.reasons import DISCARDED, TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.finish import finish_snapshot
-from sitemine.store import Connection, crawls, earlier, extent, queue
+from sitemine.store import Connection, crawls
+from sitemine.store.crawl import earlier, extent, queue
+from sitemine.store.crawl.earlier import StoredCopy
+from sitemine.store.crawl.locks import lock_site, unlock_site
+from sitemine.store.crawl.queue import DONE, QUEUED, SKIPPED, Entry
+from sitemine.store.crawl.writer import SnapshotWriter
 from sitemine.store.crawls import Crawl, SnapshotCounts, Source
 from sitemine.store.database import Database
-from sitemine.store.earlier import StoredCopy
-from sitemine.store.locks import lock_site, unlock_site
-from sitemine.store.queue import DONE, QUEUED, SKIPPED, Entry
-from sitemine.store.rows import number_urls
-from sitemine.store.writer import SnapshotWriter
-from sitemine.terminal import counted
+from sitemine.urls.actions import action_in, is_login_address
 
-UNLINKED = 1_000_000
-"""The depth of a URL that no link has led to yet, such as one from a sitemap."""
-
-# Marks that stand in for a depth.
-_FETCHED = -2
-_REFUSED = -1
-_OPEN_TO_LINKS = sys.maxsize - 1
-_UNSEEN = sys.maxsize
 _READ_AHEAD = 500
 _DETOURS_AT_ONCE = 20
 _FOUND_BY_PARSING = (Reason.DUST_PARAMETER, Reason.NEEDS_RENDER)
-_LEFTOVER_REASONS = {Source.IMPORT: Reason.NOT_IMPORTED, Source.ADDON: Reason.NOT_REQUESTED}
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Limits:
-    max_pages: int | None = None
-    depth_limit: int | None = None
-    trap_pages: int = 0
-    view_sample: int = 0
 
 
 class Frontier:
@@ -87,10 +77,10 @@ class Frontier:
         self._database = database
         self._source = source
         self._limits = limits
-        # The depth of each URL that is still open to a shorter path, or a mark.
-        self._seen: dict[str, int] = {}
+        self._seen = SeenUrls()
         self._ready: deque[str] = deque()
         self._in_flight: dict[str, int] = {}
+        """The priority of each URL that is being fetched."""
         self._held_back: set[str] = set()
         """URLs that only a plain link, and no sitemap, can bring into the crawl."""
         self.halt: SitemineError | None = None
@@ -102,39 +92,26 @@ class Frontier:
         self.traps = Traps(
             limits.trap_pages,
             site=scope.site,
-            is_new=lambda url: self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS,
+            is_new=self._seen.is_new,
             on_empty=self.writer.note_trap,
             known_empty=self.recheck.trap_pages(),
         )
 
     def _open(self, parsing: Mapping[str, object], *, resume: bool, is_private: bool) -> None:
-        site, rules = self.scope.site, self.scope.rules
-        options = asdict(self._limits) | {
-            "include": rules.include.patterns,
-            "exclude": rules.exclude.patterns,
-            "parsing": parsing,
-            **({"is_list": True} if rules.is_list else {}),
-        }
+        site, source = self.scope.site, self._source
         if self._source in (Source.CRAWL, Source.IMPORT):
             lock_site(self._database, site, shared=self._source == Source.CRAWL)
         with self._database.write(site) as connection:
-            found = crawls.unfinished(connection, site, self._source) if resume else None
-            if found and json.loads(found.options).get("is_list", False) != rules.is_list:
-                found = None
-            # Another's spider shows that it is logged in only as it goes.
-            if found and found.is_private != is_private and self._source != Source.ADDON:
-                found = None
+            found = None
+            if resume:
+                found = find_resumable(connection, self.scope, source, is_private=is_private)
+            options = crawl_options(self.scope, self._limits, parsing, found)
             self.resumed = found is not None
-            if found:
-                before = json.loads(found.options)
-                if before.get("is_mixed") or before.get("parsing") != parsing:
-                    # Its pages were not all parsed alike, so the next crawl must parse them again.
-                    options["is_mixed"] = True
-                self.crawl = crawls.resume(connection, found, options)
-            else:
-                self.crawl = crawls.begin(
-                    connection, site, self._source, options, is_private=is_private
-                )
+            self.crawl = (
+                crawls.resume(connection, found, options)
+                if found
+                else crawls.begin(connection, site, source, options, is_private=is_private)
+            )
             self._check_options(connection, found)
         self._database.wait_for_writers()
         self._join()
@@ -170,27 +147,10 @@ class Frontier:
     def _load(self) -> None:
         self.fetched = self.queued = self.transient_failures = self.failures_in_a_row = 0
         with self._database.write() as connection:
-            queue.requeue_failures(connection, self.crawl.id)
-            changed = []
-            for stored in queue.load(connection, self.crawl.id):
-                entry = self._under_present_rules(stored)
-                changed += [entry] if entry != stored else []
+            for entry in reload_queue(connection, self.crawl, self.scope):
                 self._remember(entry)
                 self.queued += entry.state == QUEUED
                 self.fetched += entry.state == DONE or entry.reason in DISCARDED
-            ids = number_urls(connection, [entry.url for entry in changed])
-            queue.save(connection, self.crawl.id, changed, ids)
-
-    def _under_present_rules(self, entry: Entry) -> Entry:
-        """The user may have stopped the crawl in order to change them."""
-        rules = self.scope.rules
-        is_lifted = (entry.reason == Reason.NOFOLLOW and rules.follows_nofollow) or (
-            entry.reason == Reason.ACTION and rules.actions.allows(entry.url)
-        )
-        if entry.depth == 0 or not (entry.state == QUEUED or entry.reason in BY_RULE or is_lifted):
-            return entry
-        reason = self.scope.refusal(entry.url)
-        return Entry(entry.url, entry.depth, SKIPPED if reason else QUEUED, reason)
 
     @property
     def in_flight(self) -> int:
@@ -201,25 +161,25 @@ class Frontier:
         """How many more URLs may be fetched."""
         return (self._limits.max_pages or sys.maxsize) - self.fetched - self.in_flight
 
-    def add(self, url: str, depth: int, barrier: Reason | None = None) -> None:
+    def add(self, url: str, priority: int, barrier: Reason | None = None) -> None:
         """Note a URL that a link, a redirect or a sitemap gives. `barrier` is the link's own."""
-        known = self._seen.get(url, _UNSEEN)
-        if known <= (_OPEN_TO_LINKS if barrier else depth):
+        seen = self._seen
+        is_known = url in seen
+        if is_known and (barrier or not seen.would_advance(url, priority)):
             return
         if barrier == Reason.ACTION:
-            self._save(
-                Entry(url, depth, SKIPPED, barrier, "the markup of its link marks an action")
-            )
-        elif known >= _OPEN_TO_LINKS and (reason := self.scope.refusal(url)):
-            if known == _UNSEEN:
-                self._refuse(url, depth, reason)
+            why = "the markup of its link marks an action"
+            self._save(Entry(url, priority, SKIPPED, barrier, why))
+        elif not seen.is_queued(url) and (reason := self.scope.refusal(url)):
+            if not is_known:
+                self._refuse(url, priority, reason)
         elif barrier:
-            self._save(Entry(url, depth, SKIPPED, barrier))
+            self._save(Entry(url, priority, SKIPPED, barrier))
         elif trap := self.traps.cut(url):
-            if known == _UNSEEN:
-                self._save(Entry(url, depth, SKIPPED, *trap))
+            if not is_known:
+                self._save(Entry(url, priority, SKIPPED, *trap))
         else:
-            self._queue(url, depth)
+            self._queue(url, priority)
 
     def add_unlinked(self, url: str) -> None:
         """Note a URL that a sitemap or an earlier snapshot gives."""
@@ -228,28 +188,30 @@ class Frontier:
 
     def add_seed(self, url: str) -> None:
         """Queue a URL whatever the scope and the patterns say, since the user named it."""
-        if self._seen.get(url, _UNSEEN) > 0:
+        if self._seen.would_advance(url, 0):
             if reason := self.scope.guard(url):
                 self._refuse(url, 0, reason)
             else:
                 self._queue(url, 0)
 
-    def _queue(self, url: str, depth: int) -> None:
-        self.queued += self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
-        self._save(Entry(url, depth))
+    def _queue(self, url: str, priority: int) -> None:
+        self.queued += self._seen.is_new(url)
+        self._save(Entry(url, priority))
 
-    def _refuse(self, url: str, depth: int, reason: Reason) -> None:
+    def _refuse(self, url: str, priority: int, reason: Reason) -> None:
         detail = action_in(url, has_credentials=True) if reason == Reason.ACTION else None
-        self._save(Entry(url, depth, SKIPPED, reason, detail))
+        self._save(Entry(url, priority, SKIPPED, reason, detail))
 
-    def claim(self, url: str, depth: int) -> bool:
-        """Put in flight a URL whose response is at hand. False if it was fetched before."""
-        known = self._seen.get(url, _UNSEEN)
-        if known == _FETCHED:
+    def claim(self, url: str, priority: int = sys.maxsize) -> bool:
+        """Put a URL in flight. False if it was fetched before.
+
+        It takes that priority, or the one that it was queued with if that goes first.
+        """
+        if self._seen.is_fetched(url):
             return False
-        self.queued -= 0 <= known < _OPEN_TO_LINKS
-        self._seen[url] = _FETCHED
-        self._in_flight[url] = depth if known == _REFUSED else min(depth, known)
+        queued_at = self._seen.mark_fetched(url)
+        self.queued -= queued_at is not None
+        self._in_flight[url] = priority if queued_at is None else min(priority, queued_at)
         return True
 
     def take(self) -> str | None:
@@ -258,7 +220,7 @@ class Frontier:
             return None
         while self._ready or self._read_queue():
             url = self._ready.popleft()
-            if self.is_queued(url) and self.claim(url, _UNSEEN):
+            if self.is_queued(url) and self.claim(url):
                 if (refusal := self.traps.refusal(url) or self._sampled_out(url)) is None:
                     return url
                 self._settle(url, SKIPPED, *refusal)
@@ -266,23 +228,22 @@ class Frontier:
 
     def _sampled_out(self, url: str) -> tuple[Reason, str] | None:
         # A seed, or a URL that a sitemap lists, is wanted whatever it looks like.
-        is_view = self._in_flight[url] // RANK_STEP == Rank.VIEW
+        is_view = rank_in(self._in_flight[url]) == Rank.VIEW
         why = (is_view or self.depth_of(url)) and self._views.refusal(url, is_view=is_view)
         return (Reason.SAMPLED, why) if why else None
 
     def is_queued(self, url: str) -> bool:
-        return 0 <= self._seen.get(url, _UNSEEN) < _OPEN_TO_LINKS
+        return self._seen.is_queued(url)
 
     def depth_of(self, url: str) -> int | None:
         """For a URL in flight. None if no link has led to it."""
-        depth = self._in_flight[url] % RANK_STEP
+        depth = depth_in(self._in_flight[url])
         return depth if depth < UNLINKED else None
 
     def new_links(self, parsed: ParsedResponse) -> Iterator[str]:
         """The URLs that `settle` would queue for the first time on account of this response."""
         for url, barrier in dict.fromkeys((u, b) for u, _, b in self.scope.links_of(parsed)):
-            is_new = self._seen.get(url, _UNSEEN) >= _OPEN_TO_LINKS
-            if not barrier and is_new and not self.scope.refusal(url):
+            if not barrier and self._seen.is_new(url) and not self.scope.refusal(url):
                 yield url
 
     def settle(
@@ -297,20 +258,19 @@ class Frontier:
         `filtered` holds the links whose requests a spider middleware has dropped.
         """
         url, status = parsed.url, parsed.fetched.status
-        depth, seen = self._in_flight[url] % RANK_STEP, self._seen
+        depth, seen = depth_in(self._in_flight[url]), self._seen
         parsed.remove_dust(self.scope.rules.dust)
         self.traps.observe(parsed, depth)
         has_new_links = has_views = False
         for target, rel, barrier in self.scope.links_of(parsed):
             # A redirect is no click.
             clicks = depth + (target != parsed.redirect_to)
-            # Nearly every link has been seen before, so spare it the call.
-            if (known := seen.get(target, _UNSEEN)) <= clicks:
+            if not seen.would_advance(target, clicks):
                 continue
             if target not in filtered:
                 has_new_links |= self._follow(url, target, rel, clicks, barrier)
                 has_views |= "?" in target and self.is_queued(target)
-            elif known >= _OPEN_TO_LINKS:
+            elif seen.is_new(target):
                 self._save(Entry(target, clicks, SKIPPED, Reason.FILTERED))
         if parsed.document or parsed.redirect_to or status == 404:
             canonical = parsed.redirect_to or (parsed.document and parsed.document.canonical)
@@ -344,11 +304,11 @@ class Frontier:
         """As `settle`, for a page that the last snapshot holds just as it is."""
         self.writer.add_unchanged(fetched, copy, self.depth_of(fetched.url))
         url, links = fetched.url, self.recheck.links_in(copy)
-        clicks, has_new_links = self._in_flight[url] % RANK_STEP + 1, False
+        clicks, has_new_links = depth_in(self._in_flight[url]) + 1, False
         has_views = False
         self.traps.trust(target for target, _ in links)
         for target, rel in links:
-            if self._seen.get(target, _UNSEEN) > clicks:
+            if self._seen.would_advance(target, clicks):
                 follows = "nofollow" not in copy.robots
                 barrier = self.scope.barrier(target, rel, page_follows=follows)
                 has_new_links |= self._follow(url, target, rel, clicks, barrier)
@@ -372,8 +332,8 @@ class Frontier:
         is_new, rank = target not in self._seen, 0
         # A limit on depth needs each URL to be reached by its shortest path first.
         if not barrier and self._limits.depth_limit is None and self.scope.holds(target):
-            rank = rank_of_link(source, self._in_flight[source] // RANK_STEP, target, rel)
-        self.add(target, clicks + rank * RANK_STEP, barrier)
+            rank = rank_of_link(source, rank_in(self._in_flight[source]), target, rel)
+        self.add(target, priority_of(rank, clicks), barrier)
         return is_new and not rank and self.is_queued(target)
 
     def skip(self, url: str, reason: Reason, detail: str | None = None) -> None:
@@ -425,16 +385,11 @@ class Frontier:
         """
         self.flush()
         # Finishing lists every page, and a crawl of many sites goes on. Make room for both.
-        self._seen.clear()
+        self._seen.forget()
         self.writer.forget_ids()
         self.traps.forget_pages()
-        leftover = _LEFTOVER_REASONS.get(self._source, Reason.MAX_PAGES)
         with self._database.rework(self.scope.site) as connection:
-            if (limit := self._limits.depth_limit) is not None:
-                queue.skip_queued(
-                    connection, self.crawl.id, Reason.DEPTH_LIMIT, from_depth=limit + 1
-                )
-            left = queue.skip_queued(connection, self.crawl.id, leftover)
+            left = skip_leftovers(connection, self.crawl, self._limits)
             if left and self._source == Source.CRAWL and self.pages_left > 0:
                 raise SitemineError(
                     f"The crawl of {self.scope.site} has {counted(left, 'URL')} left to fetch. "
@@ -467,12 +422,12 @@ class Frontier:
         with self._database.read() as connection:
             if by_level:
                 entries = sorted(queue.next_level(connection, self.crawl.id), key=_shortest_first)
-                if entries and entries[0].depth >= RANK_STEP:
+                if entries and rank_in(entries[0].depth) != Rank.CONTENT:
                     # Content that the first of these lead to goes before the others.
                     entries = entries[: max(_DETOURS_AT_ONCE, len(entries) // _DETOURS_AT_ONCE)]
             else:
                 entries = queue.shallowest(connection, self.crawl.id, _READ_AHEAD + self.in_flight)
-        deepest = _UNSEEN if limits.depth_limit is None else limits.depth_limit
+        deepest = sys.maxsize if limits.depth_limit is None else limits.depth_limit
         # A URL in flight is still queued in the database.
         self._ready.extend(e.url for e in entries if e.depth <= deepest and self.is_queued(e.url))
         return bool(self._ready)
@@ -488,15 +443,9 @@ class Frontier:
         self.writer.add_entry(entry, is_settled=is_settled)
 
     def _remember(self, entry: Entry) -> None:
-        self._seen[entry.url] = _mark(entry)
+        self._seen.remember(entry)
         if entry.reason in (Reason.FILTERED, Reason.ACTION):
             self._held_back.add(entry.url)
-
-
-def _mark(entry: Entry) -> int:
-    if entry.state == SKIPPED:
-        return _OPEN_TO_LINKS if entry.reason in queue.OPEN_TO_LINKS else _REFUSED
-    return entry.depth if entry.state == QUEUED else _FETCHED
 
 
 def _shortest_first(entry: Entry) -> tuple[int, int, str]:

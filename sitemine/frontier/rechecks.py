@@ -7,12 +7,13 @@ from scrapy.http import Headers, HtmlResponse, Response
 
 from sitemine.items import NO_CONTENT, Fetched, Note
 from sitemine.page.directives import EXPIRY
-from sitemine.store import crawls, earlier
+from sitemine.store import crawls
+from sitemine.store.crawl import earlier
+from sitemine.store.crawl.earlier import StoredCopy
+from sitemine.store.crawl.writer import digest_of_body
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
-from sitemine.store.earlier import StoredCopy
-from sitemine.store.headers import link_headers
-from sitemine.store.writer import digest_of_body
+from sitemine.store.pages.headers import link_headers
 
 NOT_MODIFIED = 304
 
@@ -50,7 +51,7 @@ class Recheck:
         with self._database.read() as connection:
             snapshots = crawls.whole_ones(self._snapshots)
             seen = earlier.last_seen(connection, snapshots, snapshots[:1])
-            return [visit.url for _, visit in seen if visit.is_page and not visit.duplicate_of_id]
+            return [visit.url for _, visit in seen if visit.is_original]
 
     def trap_pages(self) -> set[str]:
         if self.last is None:

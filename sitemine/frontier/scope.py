@@ -12,11 +12,11 @@ from scrapy.settings import BaseSettings
 from sitemine.config import dust_rules, text_list
 from sitemine.frontier.actions import ActionRules
 from sitemine.items import ParsedResponse
-from sitemine.page.dust import DustRules
 from sitemine.page.links import ACTION
-from sitemine.page.patterns import Patterns
-from sitemine.page.urls import folder, is_web, normalise, origin, resolve, without_twin_parts
 from sitemine.reasons import Reason
+from sitemine.urls.dust import DustRules
+from sitemine.urls.identity import folder, is_web, normalise, origin, resolve, without_twin_parts
+from sitemine.urls.patterns import Patterns
 
 _OTHER_SCHEME = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]*:")
 

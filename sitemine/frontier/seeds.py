@@ -13,8 +13,8 @@ from sitemine.errors import UsageError
 from sitemine.frontier.actions import Guard
 from sitemine.frontier.lockout import why_locked_out
 from sitemine.frontier.scope import UrlRules
-from sitemine.page.urls import host_key, is_loopback, normalise
 from sitemine.reasons import Reason
+from sitemine.urls.identity import host_key, is_loopback, normalise
 from sitemine_analysis.addresses import route
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(?:[/?#]|$))")

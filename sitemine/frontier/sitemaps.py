@@ -13,11 +13,11 @@ from sitemine.downloads.failures import explain
 from sitemine.downloads.requests import download_file
 from sitemine.downloads.session import session_of
 from sitemine.errors import SitemineError
+from sitemine.output.terminal import say
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.limits import PastLimitError
-from sitemine.page.urls import host_key, is_loopback, is_web, normalise, origin, resolve
 from sitemine.reasons import Reason
-from sitemine.terminal import say
+from sitemine.urls.identity import host_key, is_loopback, is_web, normalise, origin, resolve
 
 _MOST_SITEMAPS = 50_000
 _GZIP = b"\x1f\x8b"

@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from sitemine.importers.importer import Importer
 from sitemine.items import Fetched
-from sitemine.page.html import is_html
+from sitemine.page.html.parse import is_html
 from sitemine.page.readers import READERS, reader_for
-from sitemine.page.urls import resolve
+from sitemine.urls.identity import resolve
 from sitemine.user_files.files import Warn
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, cast
 from sitemine.importers.importer import Importer, Sample
 from sitemine.items import Fetched
 from sitemine.page.decoding import file_encoding
-from sitemine.page.urls import is_web, normalise, resolve
+from sitemine.urls.identity import is_web, normalise, resolve
 from sitemine.user_files.files import Warn, name_lines, not_text, opened
 
 _LAST_COMMA = re.compile(r",\s*}$")

@@ -17,10 +17,10 @@ from sitemine.errors import SitemineError
 from sitemine.importers.content_coding import decompress
 from sitemine.importers.importer import Importer, Record, Unreadable
 from sitemine.items import Fetched
-from sitemine.page.html import may_be_html
+from sitemine.output.terminal import counted
+from sitemine.page.html.parse import may_be_html
 from sitemine.page.readers import OPENING_BYTES, may_have_reader, reader_for
-from sitemine.page.urls import normalise
-from sitemine.terminal import counted
+from sitemine.urls.identity import normalise
 from sitemine.user_files.files import Warn, opened
 
 _NOT_MODIFIED = 304

@@ -4,7 +4,7 @@ from scrapy.http import Response
 from sitemine.downloads.cookies import Cookies, cookies_of, set_cookies
 from sitemine.downloads.meta import PAGES_ONLY
 from sitemine.downloads.requests import as_fetched
-from sitemine.page.urls import resolve
+from sitemine.urls.identity import resolve
 
 _HAS_RETRIED = "sitemine_has_cookie"
 _REDIRECTS_REMEMBERED = 200

@@ -8,8 +8,8 @@ from scrapy.http import Response
 from sitemine.downloads.failures import RefusedError
 from sitemine.downloads.meta import LOGIN, SECRET_URL
 from sitemine.downloads.session import Session, session_of
-from sitemine.page.secrets import REDACTED
 from sitemine.reasons import Reason
+from sitemine.urls.secrets import REDACTED
 
 _PLAIN_HEADERS = "sitemine_plain_headers"
 

@@ -18,10 +18,10 @@ from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.downloads.session import Session, session_of
 from sitemine.frontier.lockout import leads_to_login
 from sitemine.items import parse_response
-from sitemine.page.actions import is_login_address
 from sitemine.page.limits import PastLimitError
-from sitemine.page.login_pages import may_be_login_wall
-from sitemine.page.urls import host_key, origin, path_of
+from sitemine.page.walls.login_pages import may_be_login_wall
+from sitemine.urls.actions import is_login_address
+from sitemine.urls.identity import host_key, origin, path_of
 
 _LOGIN_NUMBER = "sitemine_login_number"
 _TRIES = "sitemine_login_tries"

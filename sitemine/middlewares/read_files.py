@@ -26,7 +26,7 @@ from sitemine.frontier.rechecks import is_unchanged
 from sitemine.items import WITH_CONTENT
 from sitemine.page.limits import PageLimits, Unread
 from sitemine.page.readers import Reader, Reading, read_file, reader_for
-from sitemine.page.urls import host_key
+from sitemine.urls.identity import host_key
 
 _WORKERS = max(2, min(4, os.cpu_count() or 1))
 

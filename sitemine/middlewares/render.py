@@ -28,9 +28,9 @@ from sitemine.downloads.requests import RENDERED, as_fetched, exact_request
 from sitemine.errors import UsageError
 from sitemine.frontier.actions import ActionRules, Guard
 from sitemine.page.decoding import decode_html
-from sitemine.page.html import is_html
-from sitemine.page.urls import is_web, resolve
+from sitemine.page.html.parse import is_html
 from sitemine.reasons import Reason
+from sitemine.urls.identity import is_web, resolve
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route

@@ -13,8 +13,8 @@ from scrapy.http import Response
 
 from sitemine.downloads.failures import RefusedError
 from sitemine.downloads.meta import RETRY_AFTER
-from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
+from sitemine.urls.identity import host_key
 
 _CHECK_SECONDS = 0.2
 _LONGEST_WAIT_FOR_A_LINK = 60

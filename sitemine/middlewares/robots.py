@@ -20,11 +20,11 @@ from sitemine.downloads.failures import RefusedError, explain
 from sitemine.downloads.meta import LEAST_DELAY
 from sitemine.downloads.requests import download_file
 from sitemine.errors import SitemineError
+from sitemine.output.terminal import say
 from sitemine.page.decoding import decode_text
 from sitemine.page.directives import ROBOT_NAME
-from sitemine.page.urls import is_web, normalise, origin
 from sitemine.reasons import Reason
-from sitemine.terminal import say
+from sitemine.urls.identity import is_web, normalise, origin
 
 _OUTAGES = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.PRIVATE_ADDRESS, Reason.PROXY_FAILED)
 _LARGEST_FILE = 1024 * 1024

@@ -16,8 +16,8 @@ from sitemine.downloads.meta import PENDING
 from sitemine.frontier.pending import PendingUrl, queue_request
 from sitemine.frontier.queue import Frontier
 from sitemine.items import PageItem
-from sitemine.page.urls import host_key, normalise
 from sitemine.reasons import Reason
+from sitemine.urls.identity import host_key, normalise
 
 _LARGE_PAGE_BYTES = 250_000
 _MOST_WAITS = 20

@@ -13,9 +13,9 @@ from scrapy.http import Response
 from sitemine.downloads.failures import HaltError
 from sitemine.downloads.meta import LEAST_DELAY, RETRY_AFTER
 from sitemine.errors import ConnectionLostError, DatabaseError
-from sitemine.page.urls import host_key
-from sitemine.store import leases
+from sitemine.store.crawl import leases
 from sitemine.store.database import Database
+from sitemine.urls.identity import host_key
 
 _SLOT_NUMBER = "sitemine_slot_number"
 _POLL_SECONDS = 0.02
@@ -73,7 +73,7 @@ class SharedPoliteness:
 
     async def _reconnect(self) -> None:
         try:
-            self._database = await self._database.successor(lambda: self._crawler.crawling)
+            self._database = await self._database.reconnect(lambda: self._crawler.crawling)
         except DatabaseError as error:
             raise HaltError(str(error)) from None
 

@@ -1,1 +1,1 @@
-"""From bytes to a parsed page: decoding, URL identity, text blocks, links and meta tags."""
+"""From bytes to a parsed page, and from a page to Markdown."""

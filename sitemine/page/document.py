@@ -5,9 +5,9 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from sitemine.page.html.tree import Node
 from sitemine.page.resources import Resource, read_resources
 from sitemine.page.scoring import score_pages
-from sitemine.page.tree import Node
 from sitemine_analysis.content.template import Template
 from sitemine_analysis.pages import Block, Link, Outline, PageBlocks
 

@@ -6,8 +6,8 @@ from string import printable
 from urllib.parse import quote
 
 from sitemine.page.decoding import one_line
-from sitemine.page.tree import Node, ancestors, attribute
-from sitemine.page.urls import resolve
+from sitemine.page.html.tree import Node, ancestors, attribute
+from sitemine.urls.identity import resolve
 
 Attributes = Mapping[str, str | None]
 """An attribute with no value has None."""

@@ -7,8 +7,8 @@ from html import unescape
 from typing import Any
 
 from sitemine.page.decoding import one_line
-from sitemine.page.tree import Node, attribute
-from sitemine.page.urls import resolve
+from sitemine.page.html.tree import Node, attribute
+from sitemine.urls.identity import resolve
 
 _KEYWORD_SEPARATORS = re.compile("[,;|，；、،\n]")
 _JSON_WRAPPER = re.compile(r"^\s*(?://\s*)?(?:<!--|<!\[CDATA\[)|(?://\s*)?(?:-->|\]\]>)[\s;]*$")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitemine.page.document import Document
 from sitemine.page.header_links import page_links
-from sitemine.page.html import is_html, may_be_html, media_type, parse_document
+from sitemine.page.html.parse import is_html, may_be_html, media_type, parse_document
 from sitemine.page.limits import PageLimits, Unread
 from sitemine.page.links import Resolver
 from sitemine_analysis.pages import Link
@@ -23,7 +23,9 @@ class Reader(NamedTuple):
     """The first is the one that is stored."""
 
 
-READERS = (Reader("sitemine.page.pdf", b"%PDF-", ".pdf", ("application/pdf", "application/x-pdf")),)
+READERS = (
+    Reader("sitemine.page.pdf.parse", b"%PDF-", ".pdf", ("application/pdf", "application/x-pdf")),
+)
 
 OPENING_BYTES = 64
 """Enough to tell a file by."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sitemine.page.html.tree import Node
 from sitemine.page.links import Attributes
-from sitemine.page.tree import Node
-from sitemine.page.urls import is_web, resolve
+from sitemine.urls.identity import is_web, resolve
 
 _LOADING = "img, script[src], link[href], source, video, audio, track"
 # An address may hold commas. One ends it only before a space, or after its descriptors.

@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 from urllib.parse import unquote
 
-from sitemine.page.urls import path_of
+from sitemine.urls.identity import path_of
 
 _SHORTEST_TOKEN = 8
 TOKEN = re.compile(

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from importlib.resources import files
 
 from sitemine.page.signature import signature
-from sitemine.page.urls import path_of
+from sitemine.urls.identity import path_of
 from sitemine_analysis.pages import Block
 
 _LONGEST_ERROR_PAGE = 700

@@ -6,8 +6,8 @@ from scrapy.crawler import Crawler
 from sitemine import config, signals
 from sitemine.items import Note, PageItem
 from sitemine.page.document import Document
-from sitemine.page.dust import DustRules
 from sitemine.page.soft_404 import says_not_found
+from sitemine.urls.dust import DustRules
 
 
 class DustPipeline:

@@ -6,8 +6,8 @@ from scrapy.exceptions import NotConfigured
 
 from sitemine import config
 from sitemine.items import PageItem
+from sitemine.output.terminal import say
 from sitemine.page.extraction import extract
-from sitemine.terminal import say
 
 
 class ExtractPipeline:

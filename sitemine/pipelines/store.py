@@ -4,7 +4,7 @@ from scrapy.crawler import Crawler
 
 from sitemine import signals
 from sitemine.items import PageItem
-from sitemine.store.writer import SnapshotWriter
+from sitemine.store.crawl.writer import SnapshotWriter
 
 
 class StorePipeline:

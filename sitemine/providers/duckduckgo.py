@@ -6,8 +6,8 @@ from parsel import Selector
 
 from sitemine.items import Fetched
 from sitemine.page.decoding import decode_html
-from sitemine.page.urls import resolve
 from sitemine.providers.provider import Hit, Provider
+from sitemine.urls.identity import resolve
 
 
 class DuckDuckGo(Provider):

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from sitemine.errors import SitemineError
 from sitemine.items import Fetched
 from sitemine.page.decoding import decode_text
-from sitemine.page.urls import path_of, resolve
+from sitemine.urls.identity import path_of, resolve
 
 RESULTS = 10
 

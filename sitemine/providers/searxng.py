@@ -4,8 +4,8 @@ import re
 
 from sitemine.errors import UsageError
 from sitemine.items import Fetched
-from sitemine.page.urls import folder
 from sitemine.providers.provider import Hit, Provider, json_object
+from sitemine.urls.identity import folder
 
 
 class Searxng(Provider):

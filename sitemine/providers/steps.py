@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Self
 from sitemine.answers import Answer, Fallback, Result
 from sitemine.errors import UsageError
 from sitemine.items import ParsedResponse
+from sitemine.output.terminal import counted
 from sitemine.page.decoding import decode_as, one_line
-from sitemine.page.dust import DustRules
-from sitemine.page.urls import normalise, origin
 from sitemine.providers.provider import RESULTS, Hit
 from sitemine.reasons import Reason
-from sitemine.store import lists
 from sitemine.store.database import Database
-from sitemine.terminal import counted
+from sitemine.store.results import lists
+from sitemine.urls.dust import DustRules
+from sitemine.urls.identity import normalise, origin
 from sitemine_analysis.text.distance import title_distance
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.query import Query, parse_query

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from sitemine.errors import UsageError
 from sitemine.items import Fetched
-from sitemine.page.urls import origin
 from sitemine.providers.provider import RESULTS, Hit, Provider, json_object, member
+from sitemine.urls.identity import origin
 from sitemine_analysis.topk.query import parse_query
 
 _CONTACT = re.compile(r"\(\+|\w@\w|https?://")

@@ -1,1 +1,1 @@
-"""Results as text, JSON, CSV, Markdown and HTML. Nothing here computes a result."""
+"""The report: one HTML application with every result of a site."""

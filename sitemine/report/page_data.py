@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sitemine.items import Note
-from sitemine.report.lines import shortened
-from sitemine.report.packing import MOST_ROWS, by_column, left_out
+from sitemine.output.lines import shortened
+from sitemine.output.packing import MOST_ROWS, by_column, left_out
 from sitemine_analysis.sitemap.model import Section
 
 Row = Mapping[str, Any]

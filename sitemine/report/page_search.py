@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sitemine.report.packing import MOST_ROWS
+from sitemine.output.packing import MOST_ROWS
 from sitemine_analysis.text import spelling
 from sitemine_analysis.text.particles import all_particles
 from sitemine_analysis.text.search_phrases import PHRASE

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from sitemine.report.packing import by_column, left_out
+from sitemine.output.packing import by_column, left_out
 
 _MOST_REFERENCES = 2_000_000
 

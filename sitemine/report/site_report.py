@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sitemine.page.urls import origin
-from sitemine.report.audit import KindGroup
-from sitemine.report.changes import ChangeReport
-from sitemine.report.html import render
-from sitemine.report.lists import ListsReport, PageList
-from sitemine.report.packing import by_column, packed
+from sitemine.features.audit.forms import KindGroup
+from sitemine.features.changes.forms import ChangeReport
+from sitemine.features.lists.forms import ListsReport, PageList
+from sitemine.features.map.forms import SiteMap
+from sitemine.output.html import render
+from sitemine.output.packing import by_column, packed
+from sitemine.registry.tabs import Heading, Tab
 from sitemine.report.page_data import Row, kind_of, largest_sections, page_data
 from sitemine.report.page_search import characters_per_page, search_data
 from sitemine.report.references import References
-from sitemine.report.site_map import SiteMap
-from sitemine.report.tabs import Heading, Tab
-from sitemine.store.links import Unfetched
+from sitemine.store.pages.links import Unfetched
+from sitemine.urls.identity import origin
 from sitemine_analysis.audit.model import Severity
 from sitemine_analysis.sitemap.model import Section
 

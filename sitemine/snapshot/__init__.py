@@ -1,1 +1,1 @@
-"""What is settled when a crawl ends, because it depends on all the pages."""
+"""Finish a crawl with what depends on all its pages, and read a finished one."""

@@ -1,39 +1,42 @@
-"""Settle the main text and the role of each page, in one pass over the stored pages."""
+"""Save the main text and the role of each page, in one pass over the stored pages."""
 
 from collections.abc import Iterator, Sequence
 
 from sitemine.snapshot.main_text import read_sample
 from sitemine.snapshot.pages import PageReader
-from sitemine.snapshot.roles import RoleFinder, pinned_roles
-from sitemine.store import Connection, crawls, indexing, roles, site_files, snapshot
+from sitemine.snapshot.role_finding import RoleFinder, pinned_roles
+from sitemine.store import Connection, crawls
 from sitemine.store.crawls import Crawl
-from sitemine.store.snapshot import Visit
+from sitemine.store.pages import roles, snapshot
+from sitemine.store.pages.snapshot import Fetch
+from sitemine.store.results import site_files
+from sitemine.store.search import indexing
 from sitemine_analysis.content.selection import learn_selector
 from sitemine_analysis.content.template import as_text
 from sitemine_analysis.progress import tracked
 
 
-def settle_contents(
-    connection: Connection, crawl: Crawl, visits: Sequence[Visit], last: Crawl | None
+def save_contents(
+    connection: Connection, crawl: Crawl, fetches: Sequence[Fetch], last: Crawl | None
 ) -> None:
     """`last` is the snapshot before, if it was parsed in the same way."""
-    pages = [visit for visit in visits if visit.is_page]
+    pages = [fetch for fetch in fetches if fetch.is_page]
     is_latest = [last] == crawls.finished_snapshots(connection, crawl.site)[:1]
     if last and is_latest and _has_same_pages(connection, last, pages):
         roles.save_found(connection, crawl.id, roles.found(connection, last.id).items())
     else:
-        _read_pages(connection, crawl, PageReader(connection, crawl, visits), pages)
+        _read_pages(connection, crawl, PageReader(connection, crawl, fetches), pages)
     if pins := site_files.load_files(connection, crawl.site).get("pins"):
         roles.save_pinned(connection, crawl.id, pinned_roles(pages, pins).items())
 
 
 def _read_pages(
-    connection: Connection, crawl: Crawl, reader: PageReader, pages: Sequence[Visit]
+    connection: Connection, crawl: Crawl, reader: PageReader, pages: Sequence[Fetch]
 ) -> None:
     sampled = read_sample(connection, reader.originals)
     finder = RoleFinder(connection, crawl, reader, learn_selector(list(sampled.values())))
 
-    def main_texts() -> Iterator[tuple[Visit, str]]:
+    def main_texts() -> Iterator[tuple[Fetch, str]]:
         """In the order of their rows, in which the full-text index grows most quickly."""
         ordered = sorted(pages, key=lambda page: page.document_id or 0)
         others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
@@ -43,13 +46,13 @@ def _read_pages(
 
     # Snapshots share their unchanged pages, and a part of the site shows less of its template.
     has_whole = any(c.is_whole for c in crawls.finished_snapshots(connection, crawl.site))
-    indexing.settle_texts(connection, main_texts(), only_new=has_whole and not crawl.is_whole)
+    indexing.save_texts(connection, main_texts(), only_new=has_whole and not crawl.is_whole)
     roles.save_found(connection, crawl.id, finder.roles(pages))
 
 
-def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Visit]) -> bool:
+def _has_same_pages(connection: Connection, last: Crawl, pages: Sequence[Fetch]) -> bool:
     """If so, the template, the main texts and the roles are the same too."""
-    before = snapshot.visits(connection, last.id)
+    before = snapshot.load_fetches(connection, last.id)
     return {(v.url_id, v.document_id) for v in before if v.is_page} == {
         (page.url_id, page.document_id) for page in pages
     }

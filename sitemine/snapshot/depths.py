@@ -4,29 +4,30 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from sitemine.reasons import Reason
-from sitemine.store import Connection, snapshot
+from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
-from sitemine.store.snapshot import Visit
+from sitemine.store.pages import snapshot
+from sitemine.store.pages.snapshot import Fetch
 from sitemine_analysis.addresses import index_folder
 
 
-def forwards(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, int]:
+def forwards(connection: Connection, crawl: Crawl, fetches: Sequence[Fetch]) -> dict[int, int]:
     """Where each URL id leads with no click: a redirect, a session's twin, an imported file."""
-    targets = {visit.url_id: visit.redirect_id for visit in visits if visit.redirect_id}
+    targets = {fetch.url_id: fetch.redirect_id for fetch in fetches if fetch.redirect_id}
     targets |= snapshot.session_twins(connection, crawl.id, Reason.TRAP_SESSION)
-    for _, url_id, file in served_files(connection, crawl, visits):
+    for _, url_id, file in served_files(connection, crawl, fetches):
         targets.setdefault(url_id, file.url_id)
     return targets
 
 
 def served_files(
-    connection: Connection, crawl: Crawl, visits: Sequence[Visit]
-) -> Iterator[tuple[str, int, Visit]]:
+    connection: Connection, crawl: Crawl, fetches: Sequence[Fetch]
+) -> Iterator[tuple[str, int, Fetch]]:
     """Each linked URL and its id, with the imported file that a static host would serve for it."""
     if unfetched := snapshot.unfetched_ids(connection, crawl.id, Reason.NOT_IMPORTED):
         # A static host tries about.html before about/index.html.
-        by_folder_first = sorted(visits, key=lambda visit: not index_folder(visit.url))
-        files = {address: visit for visit in by_folder_first for address in _addresses(visit.url)}
+        by_folder_first = sorted(fetches, key=lambda fetch: not index_folder(fetch.url))
+        files = {address: fetch for fetch in by_folder_first for address in _addresses(fetch.url)}
         for url, url_id in unfetched.items():
             if file := files.get(unquote(url)):
                 yield url, url_id, file
@@ -40,12 +41,12 @@ def _addresses(url: str) -> list[str]:
 
 
 def click_depths(
-    connection: Connection, visits: Sequence[Visit], forward: dict[int, int]
+    connection: Connection, fetches: Sequence[Fetch], forward: dict[int, int]
 ) -> dict[int, int]:
     """The fewest clicks from a seed to each URL id, breadth first."""
-    documents = {visit.url_id: visit.document_id for visit in visits if visit.document_id}
+    documents = {fetch.url_id: fetch.document_id for fetch in fetches if fetch.document_id}
     depths: dict[int, int] = {}
-    found, depth = {visit.url_id for visit in visits if visit.is_seed}, 0
+    found, depth = {fetch.url_id for fetch in fetches if fetch.is_seed}, 0
     while found:
         level = []
         for url_id in found:

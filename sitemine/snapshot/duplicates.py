@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sitemine.store.snapshot import Visit
+from sitemine.store.pages.snapshot import Fetch
 
 
-def find_originals(visits: Sequence[Visit], depths: dict[int, int]) -> dict[int, int]:
+def find_originals(fetches: Sequence[Fetch], depths: dict[int, int]) -> dict[int, int]:
     """The URL id of each duplicate's original."""
-    pages_with = Counter(visit.fingerprint for visit in visits)
-    alike: defaultdict[bytes | None, list[Visit]] = defaultdict(list)
-    for visit in visits:
-        if visit.is_page and pages_with[visit.fingerprint] > 1:
-            alike[visit.fingerprint].append(visit)
+    pages_with = Counter(fetch.fingerprint for fetch in fetches)
+    alike: defaultdict[bytes | None, list[Fetch]] = defaultdict(list)
+    for fetch in fetches:
+        if fetch.is_page and pages_with[fetch.fingerprint] > 1:
+            alike[fetch.fingerprint].append(fetch)
 
     originals: dict[int, int] = {}
     for group in alike.values():
@@ -24,7 +24,7 @@ def find_originals(visits: Sequence[Visit], depths: dict[int, int]) -> dict[int,
                 not page.is_seed,
                 page.url not in canonical,
                 "?" in page.url,
-                depths.get(page.url_id, len(visits)),
+                depths.get(page.url_id, len(fetches)),
                 len(page.url),
                 page.url,
             ),

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 from sitemine.snapshot import reading
 from sitemine.store import Connection
-from sitemine.store.snapshot import Content, Visit
+from sitemine.store.pages.snapshot import Content, Fetch
 from sitemine_analysis.content.selection import Selector, learn_selector
 from sitemine_analysis.content.template import sample
 
@@ -15,10 +15,10 @@ _ENOUGH_BLOCKS = 80_000
 
 
 def read_sample(
-    connection: Connection, originals: Sequence[Visit], outdated: Container[Visit] = ()
-) -> dict[Visit, Content]:
+    connection: Connection, originals: Sequence[Fetch], outdated: Container[Fetch] = ()
+) -> dict[Fetch, Content]:
     """Fewer pages if they are long, since the whole sample is in memory at once."""
-    pages, read = sample(originals), dict[Visit, Content]()
+    pages, read = sample(originals), dict[Fetch, Content]()
     for start in _QUARTERS:
         read.update(reading.contents(connection, pages[start :: len(_QUARTERS)], outdated))
         if (
@@ -30,6 +30,6 @@ def read_sample(
 
 
 def site_selector(
-    connection: Connection, originals: Sequence[Visit], outdated: Container[Visit] = ()
+    connection: Connection, originals: Sequence[Fetch], outdated: Container[Fetch] = ()
 ) -> Selector:
     return learn_selector(list(read_sample(connection, originals, outdated).values()))

@@ -4,27 +4,28 @@ from collections.abc import Sequence
 
 from sitemine.items import Note
 from sitemine.page.soft_404 import error_page_signature, unknown_address
-from sitemine.store import Connection, snapshot
+from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
-from sitemine.store.snapshot import Visit
+from sitemine.store.pages import snapshot
+from sitemine.store.pages.snapshot import Fetch
 from sitemine_analysis.addresses import index_folder
 
 
-def add_notes(connection: Connection, crawl: Crawl, not_found: bytes | None) -> list[Visit]:
-    """Save the notes, and return the snapshot's visits with them."""
-    visits = snapshot.visits(connection, crawl.id)
-    pages = [visit for visit in visits if visit.is_page]
+def add_notes(connection: Connection, crawl: Crawl, not_found: bytes | None) -> list[Fetch]:
+    """Save the notes, and return the snapshot's fetches with them."""
+    fetches = snapshot.load_fetches(connection, crawl.id)
+    pages = [fetch for fetch in fetches if fetch.is_page]
     noted = {
         Note.SOFT_404: _soft_404s(connection, crawl, pages, not_found),
-        Note.REDIRECT_LOOP: _in_loops({v.url_id: v.redirect_id for v in visits if v.redirect_id}),
+        Note.REDIRECT_LOOP: _in_loops({v.url_id: v.redirect_id for v in fetches if v.redirect_id}),
     }
     for note, url_ids in noted.items():
         snapshot.save_notes(connection, crawl.id, url_ids, note.value)
-    return snapshot.visits(connection, crawl.id) if any(noted.values()) else visits
+    return snapshot.load_fetches(connection, crawl.id) if any(noted.values()) else fetches
 
 
 def _soft_404s(
-    connection: Connection, crawl: Crawl, pages: Sequence[Visit], not_found: bytes | None
+    connection: Connection, crawl: Crawl, pages: Sequence[Fetch], not_found: bytes | None
 ) -> list[int]:
     contents = snapshot.contents(connection, pages if not_found else [])
     probed = unknown_address(crawl.site)

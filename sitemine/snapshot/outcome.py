@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from sitemine.errors import ReportedError
 from sitemine.items import Note
+from sitemine.output.terminal import counted
 from sitemine.page.limits import Unread
-from sitemine.page.urls import origin
 from sitemine.reasons import Reason
 from sitemine.store.crawls import SnapshotCounts
-from sitemine.terminal import counted
+from sitemine.urls.identity import origin
 
 if TYPE_CHECKING:
     from sitemine.answers import Answer

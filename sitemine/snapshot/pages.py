@@ -9,48 +9,48 @@ from typing import Any
 
 from sitemine.page.directives import snippet_limit
 from sitemine.page.meta import breadcrumb_trail, declared_site_name, declared_types
-from sitemine.page.urls import without_twin_parts
 from sitemine.snapshot.depths import forwards
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
-from sitemine.store.snapshot import Content, Visit
+from sitemine.store.pages.snapshot import Content, Fetch
+from sitemine.urls.identity import without_twin_parts
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.pages import Link, Page, Role
 
-LinkReader = Callable[[Connection, Visit], Iterable[Sequence[Any]]]
+LinkReader = Callable[[Connection, Fetch], Iterable[Sequence[Any]]]
 
 
 class PageReader:
     """A link to a duplicate or a redirect leads to the original page behind it."""
 
-    def __init__(self, connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> None:
+    def __init__(self, connection: Connection, crawl: Crawl, fetches: Sequence[Fetch]) -> None:
         self._connection = connection
-        self.originals = [v for v in visits if v.is_page and v.duplicate_of_id is None]
-        forward = forwards(connection, crawl, visits)
-        self._original_of = original_of = _original_pages(visits, self.originals, forward)
-        self.aliases = {v.url: original_of[v.url_id] for v in visits if v.url_id in original_of}
+        self.originals = [v for v in fetches if v.is_original]
+        forward = forwards(connection, crawl, fetches)
+        self._original_of = original_of = _original_pages(fetches, self.originals, forward)
+        self.aliases = {v.url: original_of[v.url_id] for v in fetches if v.url_id in original_of}
         """The URL of the original page behind each fetched URL."""
-        self.home = _home(crawl, visits, self.aliases)
+        self.home = _home(crawl, fetches, self.aliases)
 
     def page(
-        self, visit: Visit, content: Content, selector: Selector, read_links: LinkReader | None
+        self, fetch: Fetch, content: Content, selector: Selector, read_links: LinkReader | None
     ) -> Page:
         left, main = selector.split(content)
         aliases, original_of = self.aliases, self._original_of
-        robots, open_graph = json.loads(visit.robots), json.loads(content.open_graph or "{}")
+        robots, open_graph = json.loads(fetch.robots), json.loads(content.open_graph or "{}")
         links = [
             # Calling `Link` would run Python code for each of millions.
             tuple.__new__(
                 Link, (original_of[to], part, sys.intern(anchor), rel, block, bool(leads))
             )
             for to, part, anchor, rel, block, leads in (
-                read_links(self._connection, visit) if read_links else ()
+                read_links(self._connection, fetch) if read_links else ()
             )
             if to in original_of
         ]
         return Page(
-            url=visit.url,
+            url=fetch.url,
             title=content.title,
             description=content.description,
             keywords=tuple(content.keywords),
@@ -59,15 +59,15 @@ class PageReader:
             template=frozenset(range(len(content.blocks))).difference(left),
             main=array("I", main),
             links=tuple(links),
-            trail=tuple(aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, visit.url)),
+            trail=tuple(aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, fetch.url)),
             snippet_limit=snippet_limit(robots),
-            is_html=visit.is_html,
-            role=Role(visit.role or Role.CONTENT),
+            is_html=fetch.is_html,
+            role=Role(fetch.role or Role.CONTENT),
             h1=content.h1 or "",
             author=content.author or "",
             published_at=content.published_at or "",
             robots=tuple(robots),
-            canonical=aliases.get(visit.canonical or "", ""),
+            canonical=aliases.get(fetch.canonical or "", ""),
             types=_shared(declared_types(content.json_ld, open_graph)),
             site_name=sys.intern(declared_site_name(content.json_ld, open_graph)),
         )
@@ -79,10 +79,10 @@ def _shared(types: frozenset[str]) -> frozenset[str]:
 
 
 def _original_pages(
-    visits: Sequence[Visit], originals: Sequence[Visit], forward: dict[int, int]
+    fetches: Sequence[Fetch], originals: Sequence[Fetch], forward: dict[int, int]
 ) -> dict[int, str]:
-    original_of = {visit.url_id: visit.url for visit in originals}
-    forward = forward | {v.url_id: v.duplicate_of_id for v in visits if v.duplicate_of_id}
+    original_of = {fetch.url_id: fetch.url for fetch in originals}
+    forward = forward | {v.url_id: v.duplicate_of_id for v in fetches if v.duplicate_of_id}
     for url_id in forward:
         chain: dict[int, None] = {}
         while url_id in forward and url_id not in chain and url_id not in original_of:
@@ -93,14 +93,14 @@ def _original_pages(
     return original_of
 
 
-def _home(crawl: Crawl, visits: Sequence[Visit], aliases: Mapping[str, str]) -> str | None:
+def _home(crawl: Crawl, fetches: Sequence[Fetch], aliases: Mapping[str, str]) -> str | None:
     """The index page of the site's folder, or else a lone seed."""
-    reached = [visit for visit in visits if visit.url in aliases]
+    reached = [fetch for fetch in fetches if fetch.url in aliases]
     site = without_twin_parts(crawl.site)
     indexes = [v for v in reached if without_twin_parts(index_folder(v.url) or "") == site]
     if indexes:
-        return aliases[min(indexes, key=lambda visit: (not visit.is_seed, len(visit.url))).url]
-    seeds = {aliases[visit.url] for visit in reached if visit.is_seed}
+        return aliases[min(indexes, key=lambda fetch: (not fetch.is_seed, len(fetch.url))).url]
+    seeds = {aliases[fetch.url] for fetch in reached if fetch.is_seed}
     if len(set(aliases.values())) == 1:
         seeds = set(aliases.values())
     return seeds.pop() if len(seeds) == 1 else None

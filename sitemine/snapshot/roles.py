@@ -1,70 +1,78 @@
-"""Find the role of each page of a snapshot, and apply the roles that the user pinned."""
+"""The roles of a snapshot's pages: filled in where they are missing, and pinned by the user."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable
 
-from sitemine.page.patterns import Patterns
-from sitemine.snapshot.main_text import site_selector
-from sitemine.snapshot.pages import PageReader
-from sitemine.store import Connection, roles, snapshot
+from sitemine.errors import UsageError
+from sitemine.listed import listed
+from sitemine.output.terminal import counted, say
+from sitemine.snapshot.role_finding import pinned_roles, roles_of
+from sitemine.snapshot.saving import try_saving
+from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
-from sitemine.store.site_files import SiteFile
-from sitemine.store.snapshot import Content, Visit
-from sitemine_analysis.content.selection import Selector
-from sitemine_analysis.pages import Page, Role
-from sitemine_analysis.roles.conventions import read_address
+from sitemine.store.database import Database
+from sitemine.store.pages import roles, snapshot
+from sitemine.store.pages.snapshot import Fetch
+from sitemine.store.results import analyses
+from sitemine.store.results.site_files import SiteFile
+from sitemine_analysis.pages import Role
+
+_LEFT_OUT = {
+    Role.ARCHIVE: ("archive page", "such as tags, dates and later pages"),
+    Role.UTILITY: ("utility page", "such as logins, histories and attachments"),
+}
 
 
-class RoleFinder:
-    """`read` each page, in any order, and then ask for the `roles`."""
-
-    def __init__(
-        self, connection: Connection, crawl: Crawl, reader: PageReader, selector: Selector
-    ) -> None:
-        from sitemine_analysis.roles.survey import Head, Survey, menu_sample  # Slow to import.
-
-        self._reader, self._selector = reader, selector
-        html = [visit for visit in reader.originals if visit.is_html]
-        names = roles.headlines(connection, crawl.id)
-        sample = snapshot.contents(connection, menu_sample(html))
-        self._survey = Survey(
-            [Head(visit.url, *names[visit.url_id]) for visit in html],
-            (self._page(*stored) for stored in sample),
-        )
-
-    def read(self, visit: Visit, content: Content) -> Sequence[int]:
-        """Returns the indexes of the page's main text, which are found on the way."""
-        if visit.url not in self._survey.numbers:
-            return self._selector.main(content)
-        self._survey.add(page := self._page(visit, content))
-        return page.main_indexes
-
-    def roles(self, pages: Sequence[Visit]) -> Iterator[tuple[int, Role]]:
-        """By URL id. A duplicate has its original's role, unless it is a view such as for print."""
-        from sitemine_analysis.roles.model import find_roles
-
-        found, numbers = find_roles(self._survey, self._reader.home), self._survey.numbers
-        for page in pages:
-            number = numbers.get(self._reader.aliases.get(page.url, ""))
-            if page.duplicate_of_id and read_address(page.url).is_tool:
-                yield page.url_id, Role.UTILITY
-            else:
-                yield page.url_id, Role.CONTENT if number is None else found[number]
-
-    def _page(self, visit: Visit, content: Content) -> Page:
-        return self._reader.page(visit, content, self._selector, snapshot.links_to_pages)
+def fetches_with_roles(database: Database, crawl: Crawl) -> list[Fetch]:
+    """A crawl that is unfinished, or that an earlier release stored, gets its roles now."""
+    with database.read(crawl) as connection:
+        fetches = snapshot.load_fetches(connection, crawl.id)
+        if all(fetch.role for fetch in fetches if fetch.is_page):
+            return fetches
+        found = roles_of(connection, crawl, fetches)
+        pinned = roles.pinned(connection, crawl.id)
+    if crawl.finished:
+        try_saving(database, lambda saving: roles.save_found(saving, crawl.id, found.items()))
+    return [v._replace(role=pinned.get(v.url_id) or found.get(v.url_id)) for v in fetches]
 
 
-def roles_of(connection: Connection, crawl: Crawl, visits: Sequence[Visit]) -> dict[int, Role]:
-    """For a snapshot that is unfinished, or that an earlier release stored."""
-    reader = PageReader(connection, crawl, visits)
-    finder = RoleFinder(connection, crawl, reader, site_selector(connection, reader.originals))
-    for visit, content in snapshot.contents(connection, reader.originals):
-        finder.read(visit, content)
-    return dict(finder.roles([visit for visit in visits if visit.is_page]))
+def fill_roles(database: Database, chosen: Iterable[Crawl]) -> None:
+    for crawl in chosen:
+        with database.read(crawl) as connection:
+            is_missing = crawl.finished and not roles.are_found(connection, crawl.id)
+        if is_missing:
+            fetches_with_roles(database, crawl)
 
 
-def pinned_roles(pages: Sequence[Visit], pins: SiteFile | None) -> dict[int, str]:
-    """The role that the pins give each URL id. The last pattern that matches a page decides."""
-    table = pins.content["roles"] if pins else {}
-    patterns = [(Patterns([pattern]), role) for pattern, role in table.items()]
-    return {p.url_id: role for pattern, role in patterns for p in pages if pattern.match(p.url)}
+def apply_pins(database: Database, crawl: Crawl, pins: SiteFile | None) -> None:
+    """Give the snapshot the pinned roles. If that changes any, its saved results are forgotten."""
+    with database.read(crawl) as connection:
+        before = roles.pinned(connection, crawl.id)
+        fetches = snapshot.load_fetches(connection, crawl.id) if pins else []
+    pinned = pinned_roles([fetch for fetch in fetches if fetch.is_page], pins)
+
+    def save(connection: Connection) -> None:
+        roles.save_pinned(connection, crawl.id, pinned.items())
+        analyses.forget(connection, crawl.id)
+
+    if pinned != before:
+        try_saving(database, save)
+
+
+def read_roles(names: Iterable[str] | None) -> set[Role]:
+    """The values of `--role`, which may be repeated or have commas. None is every role."""
+    given = listed(names or Role)
+    if not given or not set(given) <= set(Role):
+        raise UsageError(f"--role takes {', '.join(Role)}; not {' '.join(given)!r}.")
+    return set(map(Role, given))
+
+
+def say_left_out(found: Iterable[Role]) -> None:
+    counts = Counter(found)
+    parts = [
+        f"{counted(counts[role], name)} ({examples})"
+        for role, (name, examples) in _LEFT_OUT.items()
+        if counts[role]
+    ]
+    if parts:
+        say(f"Left out {' and '.join(parts)}; --all-pages keeps them.")

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from sitemine.items import Note
+from sitemine.output.terminal import counted
 from sitemine.reasons import TRANSIENT, Reason
 from sitemine.snapshot.stand_ins import FEWEST_ALIKE, TEMPORARY_REDIRECTS, redirect_chain
-from sitemine.store import Connection, crawls, earlier, snapshot
+from sitemine.store import Connection, crawls
+from sitemine.store.crawl import earlier
 from sitemine.store.crawls import Crawl
-from sitemine.store.snapshot import Visit
-from sitemine.terminal import counted
+from sitemine.store.pages import snapshot
+from sitemine.store.pages.snapshot import Fetch
 
 _FEWEST_LOST = 3
 _SITE_AT_FAULT = {*TRANSIENT, Reason.ROBOTS}
@@ -19,7 +21,7 @@ _STAND_IN = "give a stand-in, such as a notice or a login form"
 
 
 def why_unsound(
-    connection: Connection, crawl: Crawl, now: Mapping[int, Visit], stand_ins: set[int]
+    connection: Connection, crawl: Crawl, now: Mapping[int, Fetch], stand_ins: set[int]
 ) -> str | None:
     """None of a sound snapshot, and of a site's first."""
     # A list of URLs and a whole crawl say nothing about each other.
@@ -30,20 +32,20 @@ def why_unsound(
     return cause or (None if _is_list(crawl) else _seed_strays(connection, crawl, now))
 
 
-def distinct_pages(visits: Sequence[Visit]) -> list[Visit]:
-    return [visit for visit in visits if visit.is_page and not visit.duplicate_of_id]
+def distinct_pages(fetches: Sequence[Fetch]) -> list[Fetch]:
+    return [fetch for fetch in fetches if fetch.is_original]
 
 
 def _lost_pages(
     connection: Connection,
     before: Sequence[Crawl],
     crawl: Crawl,
-    now: Mapping[int, Visit],
+    now: Mapping[int, Fetch],
     stand_ins: set[int],
 ) -> str | None:
     """Only the pages that this crawl asked for count, so the user's limits do no harm."""
     # PDFs often outlive their site's outage, and a crawl may be told not to read them.
-    pages = [p for p in distinct_pages(earlier.latest_visits(connection, before)) if p.is_html]
+    pages = [p for p in distinct_pages(earlier.latest_fetches(connection, before)) if p.is_html]
     last = before[0]
     failed = earlier.skipped_ids(connection, crawl.id, _SITE_AT_FAULT)
     chains = {page: redirect_chain(now, page.url_id) for page in pages if page.url_id in now}
@@ -71,12 +73,12 @@ def _how_many(count: int, fate: str) -> str:
     return f"{count:,} {verb} {rest}"
 
 
-def _end_of(chain: Sequence[Visit]) -> object:
+def _end_of(chain: Sequence[Fetch]) -> object:
     last = chain[-1]
     return last.redirect_id or last.fingerprint or last.url_id
 
 
-def _fate(chain: Sequence[Visit], *, is_merged: bool) -> str:
+def _fate(chain: Sequence[Fetch], *, is_merged: bool) -> str:
     """What became of a page. Empty if it is still there, or has moved."""
     last = chain[-1]
     if last.status >= 400:
@@ -90,20 +92,20 @@ def _fate(chain: Sequence[Visit], *, is_merged: bool) -> str:
     return "" if last.document_id or last.redirect_id else "are no longer HTML"
 
 
-def _seed_strays(connection: Connection, crawl: Crawl, now: Mapping[int, Visit]) -> str | None:
+def _seed_strays(connection: Connection, crawl: Crawl, now: Mapping[int, Fetch]) -> str | None:
     """A seed that redirects to a notice in another folder gives the site another name."""
-    seeds = [visit.url_id for visit in now.values() if visit.is_seed]
+    seeds = [fetch.url_id for fetch in now.values() if fetch.is_seed]
     other = crawls.last_from_seeds(connection, seeds, before=crawl)
     if other is None or other.site == crawl.site:
         return None
-    then = {visit.url_id: visit for visit in snapshot.visits(connection, other.id)}
+    then = {fetch.url_id: fetch for fetch in snapshot.load_fetches(connection, other.id)}
     has_moved = all(
         redirect_chain(then, seed)[-1].url_id != redirect_chain(now, seed)[-1].url_id
         for seed in seeds
         if seed in then
     )
     had = len(distinct_pages(list(then.values())))
-    has = len({visit.fingerprint for visit in now.values() if visit.is_page})
+    has = len({fetch.fingerprint for fetch in now.values() if fetch.is_page})
     at_most = has + len(earlier.skipped_ids(connection, crawl.id, _USER_LIMITS))
     if has_moved and 2 * at_most <= had and had - at_most >= _FEWEST_LOST:
         return (

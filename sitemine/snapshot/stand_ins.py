@@ -9,11 +9,12 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import pairwise
 
-from sitemine.page.actions import is_login_address
-from sitemine.page.urls import is_web
 from sitemine.snapshot.main_text import site_selector
-from sitemine.store import Connection, snapshot
-from sitemine.store.snapshot import Content, Visit
+from sitemine.store import Connection
+from sitemine.store.pages import snapshot
+from sitemine.store.pages.snapshot import Content, Fetch
+from sitemine.urls.actions import is_login_address
+from sitemine.urls.identity import is_web
 from sitemine_analysis.content.template import Template
 
 FEWEST_ALIKE = 3
@@ -32,7 +33,7 @@ TEMPORARY_REDIRECTS = (302, 303, 307)
 
 class StandIns:
     def __init__(
-        self, connection: Connection, before: Sequence[Visit], now: Mapping[int, Visit]
+        self, connection: Connection, before: Sequence[Fetch], now: Mapping[int, Fetch]
     ) -> None:
         """`before` has the last copy of each distinct page."""
         self._connection = connection
@@ -44,11 +45,11 @@ class StandIns:
         known = {page.fingerprint for page in self._before}
         sure: set[int] = set()
         likely: set[int] = set()
-        changed: list[tuple[Visit, list[Visit]]] = []
+        changed: list[tuple[Fetch, list[Fetch]]] = []
         for old in self._before:
             chain = redirect_chain(self._now, old.url_id)
             if self._leads_to_login(chain):
-                sure.update(visit.url_id for visit in chain)
+                sure.update(fetch.url_id for fetch in chain)
             elif chain and chain[-1].is_page and chain[-1].fingerprint not in known:
                 # A PDF that is replaced whole is a new issue, and no notice.
                 changed += [(old, chain)] if chain[-1].is_html else []
@@ -60,15 +61,15 @@ class StandIns:
                 continue
             change = _Change(was, page, self._template)
             if change.is_bare_notice():
-                (sure if change.is_sure() else likely).update(visit.url_id for visit in chain)
+                (sure if change.is_sure() else likely).update(fetch.url_id for fetch in chain)
             elif change.is_emptied():
                 emptied[old.url_id] = change
         return sure, likely | _saying_the_same(emptied, min(FEWEST_ALIKE, len(self._before)))
 
-    def _leads_to_login(self, chain: Sequence[Visit]) -> bool:
+    def _leads_to_login(self, chain: Sequence[Fetch]) -> bool:
         if not chain or chain[0].status not in TEMPORARY_REDIRECTS:
             return False
-        targets = (visit.redirect_id for visit in chain if visit.redirect_id)
+        targets = (fetch.redirect_id for fetch in chain if fetch.redirect_id)
         urls = (snapshot.url_of(self._connection, url_id) for url_id in targets)
         return any(is_web(url) and is_login_address(url) for url in urls)
 
@@ -77,13 +78,13 @@ class StandIns:
         return site_selector(self._connection, self._before).template
 
 
-def redirect_chain(visits: Mapping[int, Visit], url_id: int) -> list[Visit]:
-    """A URL's visit, then those that it redirects to, for as far as they were fetched."""
-    chain: list[Visit] = []
-    visit = visits.get(url_id)
-    while visit and visit not in chain:
-        chain.append(visit)
-        visit = visits.get(visit.redirect_id or 0)
+def redirect_chain(fetches: Mapping[int, Fetch], url_id: int) -> list[Fetch]:
+    """A URL's fetch, then those that it redirects to, for as far as they were fetched."""
+    chain: list[Fetch] = []
+    fetch = fetches.get(url_id)
+    while fetch and fetch not in chain:
+        chain.append(fetch)
+        fetch = fetches.get(fetch.redirect_id or 0)
     return chain
 
 

@@ -8,14 +8,15 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from sitemine import config, signals
+from sitemine.config.checks import check_settings, setting_like
 from sitemine.downloads.engine import is_debugging
 from sitemine.errors import ConnectionLostError, SitemineError, UsageError
 from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import UrlRules
+from sitemine.output.terminal import counted, printable, say
 from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
 from sitemine.store.database import Database
-from sitemine.terminal import counted, printable, say
 
 _NEAR_MISS = 0.8
 
@@ -42,7 +43,7 @@ class SnapshotSpider(Spider):
     def _check_spelling(self, attributes: dict[str, Any]) -> None:
         is_ours = type(self).__module__.startswith("sitemine.")
         for name in attributes:
-            if is_ours and (setting := config.setting_like(name)) and name not in self._arguments:
+            if is_ours and (setting := setting_like(name)) and name not in self._arguments:
                 say(f"The {self.name} spider does not read -a {name}. Use -s {setting}=… for that.")
             near = get_close_matches(name.lower(), self._arguments, n=1, cutoff=_NEAR_MISS)
             if near and not hasattr(self, name):
@@ -60,7 +61,7 @@ class SnapshotSpider(Spider):
         # The shell has frozen them already.
         if not crawler.settings.frozen:
             spider._configure(crawler.settings)
-        config.check_settings(crawler.settings, only_ours=not _is_our_project(crawler.settings))
+        check_settings(crawler.settings, only_ours=not _is_our_project(crawler.settings))
         spider._read_settings(crawler.settings)
         if not is_debugging(crawler):
             spider._check_arguments()

@@ -9,21 +9,21 @@ from typing import Any, Self
 from scrapy import Spider
 from scrapy.crawler import Crawler
 
-from sitemine.config import check_settings
+from sitemine.config.checks import check_settings
 from sitemine.downloads.failures import HaltError
 from sitemine.downloads.redirects import RedirectChain, follow_redirects
 from sitemine.downloads.seed_tokens import SeedTokens
 from sitemine.downloads.session import Session
 from sitemine.frontier.actions import ActionRules
 from sitemine.items import ParsedResponse
+from sitemine.output.terminal import counted, say
 from sitemine.page.decoding import decode_as
-from sitemine.page.urls import host_key
 from sitemine.reasons import Reason
 from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
 from sitemine.spiders.logins import open_session
-from sitemine.store.links import Answer
-from sitemine.terminal import counted, say
+from sitemine.store.pages.links import Answer
+from sitemine.urls.identity import host_key
 from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
 
 _REQUESTS_AT_ONCE = 32

@@ -8,8 +8,8 @@ from scrapy.settings import BaseSettings
 from sitemine.downloads.credentials import Credentials, has_credentials, has_login_headers
 from sitemine.downloads.seed_tokens import SeedTokens
 from sitemine.downloads.session import Session
-from sitemine.page.urls import host_key, is_web
-from sitemine.terminal import say
+from sitemine.output.terminal import say
+from sitemine.urls.identity import host_key, is_web
 
 
 def open_session(

@@ -13,10 +13,12 @@ from sitemine.downloads.failures import explain
 from sitemine.downloads.redirects import RedirectChain, follow_redirects
 from sitemine.downloads.requests import as_fetched, exact_request
 from sitemine.errors import SitemineError, UsageError
-from sitemine.frontier.queue import Frontier, Limits
+from sitemine.frontier.lifecycle import Limits
+from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.seeds import read_seed
 from sitemine.items import Fetched, PageItem
+from sitemine.output.terminal import say
 from sitemine.providers.brave import Brave
 from sitemine.providers.choice import choose_provider, provider_of
 from sitemine.providers.provider import Hit, Provider, SearchBrokenError, SearchRefusedError
@@ -30,8 +32,8 @@ from sitemine.providers.steps import (
 )
 from sitemine.reasons import Reason
 from sitemine.spiders.base import SnapshotSpider
-from sitemine.store import crawls, lists
-from sitemine.terminal import say
+from sitemine.store import crawls
+from sitemine.store.results import lists
 from sitemine.user_files.files import opened
 
 _SECONDS_BETWEEN_LOOKS = 0.01

@@ -19,15 +19,16 @@ from sitemine.downloads.requests import as_fetched
 from sitemine.downloads.seed_tokens import SeedTokens
 from sitemine.errors import ConnectionLostError, SitemineError, UsageError
 from sitemine.frontier.leases import SharedFrontier
+from sitemine.frontier.lifecycle import Limits
 from sitemine.frontier.pending import PendingUrl
-from sitemine.frontier.queue import Frontier, Limits
+from sitemine.frontier.queue import Frontier
 from sitemine.frontier.rechecks import is_unchanged
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.seeds import Seed, SeedResolver, SiteSeeds, failure_message, read_seed
 from sitemine.items import PageItem, ParsedResponse, parse_response
 from sitemine.middlewares.render import set_up_browser
+from sitemine.output.terminal import counted, say
 from sitemine.page.limits import PastLimitError
-from sitemine.page.urls import host_key, is_web, normalise, path_of
 from sitemine.reasons import Reason
 from sitemine.snapshot.outcome import unsound_message
 from sitemine.spiders import configure
@@ -35,9 +36,10 @@ from sitemine.spiders.base import SnapshotSpider
 from sitemine.spiders.logins import open_session
 from sitemine.spiders.site_crawl import SiteCrawl
 from sitemine.spiders.site_queue import SiteQueue
-from sitemine.store import crawls, failed, queue
+from sitemine.store import crawls
+from sitemine.store.crawl import failed, queue
 from sitemine.store.crawls import SnapshotCounts, Source
-from sitemine.terminal import counted, say
+from sitemine.urls.identity import host_key, is_web, normalise, path_of
 from sitemine.user_files.url_list import read_url_list
 
 # Any other reason is a limit that the user set, or the user's own `CloseSpider`.
@@ -264,7 +266,7 @@ class SiteSpider(SnapshotSpider):
                 frontier = self._new_frontier(scope)
                 return frontier, await self._run(frontier, seeds)
             except ConnectionLostError:
-                self.crawl_database = await database.successor(lambda: self.crawler.crawling)
+                self.crawl_database = await database.reconnect(lambda: self.crawler.crawling)
 
     async def _run(self, frontier: Frontier, seeds: SiteSeeds) -> SnapshotCounts:
         self._open_snapshot(frontier)

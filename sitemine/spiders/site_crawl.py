@@ -25,11 +25,11 @@ from sitemine.frontier.seeds import SiteSeeds
 from sitemine.frontier.sitemaps import UnreadSitemap, read_sitemaps
 from sitemine.items import ParsedResponse
 from sitemine.middlewares.robots import RobotsMiddleware
+from sitemine.output.terminal import say
 from sitemine.page import soft_404
 from sitemine.reasons import TRANSIENT, TRANSIENT_STATUSES, Reason
 from sitemine.spiders.configure import user_components
 from sitemine.store.crawls import SnapshotCounts
-from sitemine.terminal import say
 from sitemine_analysis.progress import watched
 
 _SECONDS_OF_BACKLOG = 1.0

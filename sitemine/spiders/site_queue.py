@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 
 from sitemine.frontier.scope import Scope
 from sitemine.frontier.seeds import Seed, SiteSeeds
-from sitemine.page.urls import host_key
+from sitemine.urls.identity import host_key
 
 
 class SiteQueue:

@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Table, select
 
-from sitemine.store.indexing import index_documents
 from sitemine.store.rows import chunks, ids_of, insert_new, insert_one, insert_rows, number_urls
 from sitemine.store.schema import (
     DOCUMENT_PARTS,
@@ -17,6 +16,7 @@ from sitemine.store.schema import (
     site_files,
     urls,
 )
+from sitemine.store.search.indexing import index_documents
 
 _DOCUMENTS_AT_ONCE = 100
 _ROWS_AT_ONCE = 10_000

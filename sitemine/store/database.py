@@ -14,12 +14,12 @@ from sqlalchemy import Connection, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
-from sitemine.page.urls import host_key
+from sitemine.output.terminal import say
 from sitemine.store import migrate
-from sitemine.store.backend import LOST, Access, Backend
+from sitemine.store.backends.protocol import LOST, Access, Backend
+from sitemine.store.backends.sqlite import SqliteFile
 from sitemine.store.crawls import Crawl, is_stored
-from sitemine.store.sqlite import SqliteFile
-from sitemine.terminal import say
+from sitemine.urls.identity import host_key
 
 Location = str | os.PathLike[str]
 
@@ -34,7 +34,7 @@ class Database:
         self.name = self._backend.name
         self.location = self._backend.location
         self.is_shared = self._backend.is_shared
-        self._successor: Database | None = None
+        self._replacement: Database | None = None
         self._gives_up_at: float | None = None
         try:
             self._prepare(create=create)
@@ -50,8 +50,8 @@ class Database:
 
     def close(self) -> None:
         self._backend.close()
-        if self._successor:
-            self._successor.close()
+        if self._replacement:
+            self._replacement.close()
 
     @contextmanager
     def read(self, snapshot: Crawl | None = None) -> Iterator[Connection]:
@@ -75,19 +75,19 @@ class Database:
         """A long transaction on one site's stored pages. A server lets other hosts go on."""
         return self._transaction(Access(writes=True, host=_host_of(site), only_host=True))
 
-    async def successor(self, is_wanted: Callable[[], bool]) -> "Database":
+    async def reconnect(self, is_wanted: Callable[[], bool]) -> "Database":
         """A connection in place of this lost one, without its locks. All who ask get the same."""
         if self._gives_up_at is None:
             self._gives_up_at = time.monotonic() + 60 * _MINUTES_FOR_RESTART
             say(f"{self.name} went away. Waiting up to {_MINUTES_FOR_RESTART} minutes for it.")
-        while self._successor is None:
+        while self._replacement is None:
             try:
-                self._successor = Database(self.location)
+                self._replacement = Database(self.location)
             except DatabaseError:
                 if time.monotonic() > self._gives_up_at or not is_wanted():
                     raise DatabaseError(f"{self.name} {LOST}.") from None
                 await asyncio.sleep(0.5)
-        return self._successor
+        return self._replacement
 
     @contextmanager
     def unguarded(self) -> Iterator[Connection]:
@@ -187,7 +187,7 @@ def _backend_of(name: str, *, create: bool) -> Backend:
                 raise UsageError(
                     "PostgreSQL needs the cluster extra. In the clone: pip install '.[cluster]'"
                 )
-            from sitemine.store.postgres import PostgresServer
+            from sitemine.store.backends.postgres import PostgresServer
 
             return PostgresServer(url)
         if url is None or url.get_backend_name() != "sqlite":

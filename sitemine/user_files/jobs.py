@@ -10,7 +10,7 @@ from typing import Any
 
 from scrapy.settings import Settings
 
-from sitemine.config import check_settings
+from sitemine.config.checks import check_settings
 from sitemine.errors import UsageError
 from sitemine.frontier.seeds import read_seed
 from sitemine.user_files.cron import Cron, read_cron

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 from sitemine.page.scoring import score_pages
 from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.content.template import as_text

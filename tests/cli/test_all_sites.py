@@ -8,7 +8,7 @@ import pytest
 from parsel import Selector
 
 import sitemine
-from sitemine.operations.import_pages import import_pages
+from sitemine.features.importing.run import import_pages
 from tests.support.server import Reply, page
 
 A, B = "https://a.test/", "https://b.test/"

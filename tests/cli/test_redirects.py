@@ -4,8 +4,8 @@ from urllib.parse import unquote
 import pytest
 from openpyxl import load_workbook
 
-from sitemine.report import server_rules
-from sitemine.report.server_rules import Rule
+from sitemine.features.redirects import server_rules
+from sitemine.features.redirects.server_rules import Rule
 from tests.support.corpus import SITE, made_up_words
 from tests.support.server import page
 from tests.support.web_servers import serving

@@ -1,14 +1,13 @@
-"""What the analyses' declarations give, and what they must not cost."""
+"""What the features' declarations give, and what they must not cost."""
 
 import os
 
 import pytest
 
 import sitemine
-from sitemine.operations import other_cores
-from sitemine.operations.analyses import default_runs
-from sitemine.operations.site_results import SiteResults
-from sitemine.operations.sites import choose_crawl
+from sitemine.report import other_cores
+from sitemine.snapshot.choice import choose_crawl
+from sitemine.snapshot.results import SiteResults, default_runs
 from sitemine.store.database import Database
 from tests.support.server import page
 
@@ -28,13 +27,13 @@ def imported_by(work, *arguments):
 def test_a_crawl_imports_no_analysis(work, serve):
     modules = imported_by(work, "crawl", serve({"/": page("Home")}).url)
     assert "scrapy" in modules
-    assert not modules & {"scipy", "rich", "jinja2", "sitemine.operations.analyses"}
+    assert not modules & {"scipy", "rich", "jinja2", "sitemine.snapshot.results"}
     assert "sitemine_analysis.topk.extract" not in modules
 
 
 def test_the_help_imports_every_analysis_and_no_slow_library(work):
     modules = imported_by(work, "--help")
-    assert "sitemine.operations.analyses.dig" in modules
+    assert "sitemine.features.phrases.run" in modules
     assert not modules & {"numpy", "networkx", "sklearn", "scrapy"}
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import sitemine
 from sitemine.store.database import Database
-from sitemine.store.stored_pages import openings
+from sitemine.store.pages.stored_pages import openings
 from tests.support.blog import blog_pages
 from tests.support.corpus import SITE
 

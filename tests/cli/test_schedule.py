@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from sitemine.errors import UsageError
-from sitemine.operations.schedule import Runner
+from sitemine.features.schedule.run import Runner
 from sitemine.user_files.cron import Cron, read_cron
 from sitemine.user_files.jobs import read_jobs
 from tests.support.lists import TREE_PAGE

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from benchmarks.made_up_site import page
-from sitemine.operations.other_cores import _FEWEST_PAGES
+from sitemine.report.other_cores import _FEWEST_PAGES
 from tests.support.daemons import until
 
 PAGES = {f"/page/{number}": page(number, _FEWEST_PAGES) for number in range(_FEWEST_PAGES)}

@@ -7,8 +7,8 @@ import pytest
 from lxml import etree
 
 import sitemine
-from sitemine.operations.site_results import SiteResults
-from sitemine.operations.sites import choose_crawl
+from sitemine.snapshot.choice import choose_crawl
+from sitemine.snapshot.results import SiteResults
 from sitemine.store.database import Database
 from tests.analysis.test_clusters import planted
 from tests.support.corpus import RAFTING, SITE

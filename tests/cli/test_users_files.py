@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 
 from sitemine.errors import SitemineError
-from sitemine.operations.report import write_report
-from sitemine.operations.sites import choose_crawl
+from sitemine.report.run import write_report
+from sitemine.snapshot.choice import choose_crawl
 from sitemine.store.database import Database
 from tests.support.corpus import made_up_words
 from tests.support.server import page

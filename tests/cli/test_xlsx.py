@@ -4,8 +4,8 @@ from zipfile import ZipFile
 
 from openpyxl import load_workbook
 
-from sitemine.report.formats import xlsx
-from sitemine.report.formats.table import Table
+from sitemine.output.formats import xlsx
+from sitemine.output.formats.table import Table
 from tests.support.server import page
 
 

@@ -26,7 +26,7 @@ with distributed.Client(sys.argv[1]) as client:
 """
 BYTES_KEPT = """
 import sys, tracemalloc
-from sitemine.operations.dask_cluster import connected
+from sitemine.runtime.dask_cluster import connected
 from sitemine_analysis.shards import one_by_one
 with connected(sys.argv[1]):
     tracemalloc.start()

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitemine.errors import SitemineError
-from sitemine.frontier.queue import Frontier, Limits
+from sitemine.frontier.lifecycle import Limits
+from sitemine.frontier.queue import Frontier
 from sitemine.frontier.scope import Scope, UrlRules
 from sitemine.items import Fetched, PageItem, parse_response
-from sitemine.operations.crawl import project_settings
+from sitemine.spiders.process import project_settings
 from sitemine.store.crawls import Source
 from sitemine.store.database import Database
 from tests.support.corpus import SITE

@@ -4,8 +4,8 @@ from sitemine.errors import UsageError
 from sitemine.frontier.actions import ActionRules
 from sitemine.frontier.scope import Scope, UrlRules
 from sitemine.frontier.seeds import read_seed
-from sitemine.page.dust import DustRules
-from sitemine.page.patterns import Patterns
+from sitemine.urls.dust import DustRules
+from sitemine.urls.patterns import Patterns
 
 
 def scope(*seeds, include=(), exclude=()):

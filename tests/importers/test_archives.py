@@ -13,8 +13,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from sitemine.errors import SitemineError
+from sitemine.features.importing.run import import_pages
 from sitemine.importers.content_coding import decompress
-from sitemine.operations.import_pages import import_pages
 from tests.support.corpus import SITE
 from tests.support.server import page
 

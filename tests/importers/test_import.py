@@ -8,7 +8,7 @@ from warcio.warcwriter import WARCWriter
 
 import sitemine
 from sitemine.errors import SitemineError
-from sitemine.operations.import_pages import import_pages
+from sitemine.features.importing.run import import_pages
 from tests.support.corpus import SITE, shape
 from tests.support.server import page
 

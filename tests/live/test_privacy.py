@@ -34,7 +34,7 @@ def club(serve):
 
 def stored(work):
     """All that the database holds, with its bodies unpacked."""
-    from sitemine.store.blobs import unpack
+    from sitemine.store.pages.blobs import unpack
 
     bodies = b"".join(unpack(html) for (html,) in work.rows("SELECT html FROM bodies"))
     return (work.db.read_bytes() + bodies).decode("latin-1")

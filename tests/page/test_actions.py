@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemine.page.actions import action_in, is_administration, is_login_address
-from sitemine.page.html import parse_document
-from sitemine.page.urls import resolve
+from sitemine.page.html.parse import parse_document
+from sitemine.urls.actions import action_in, is_administration, is_login_address
+from sitemine.urls.identity import resolve
 
 SITE = "https://site.test"
 ACTIONS = """

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemine.page.html import is_html, parse_document
+from sitemine.page.html.parse import is_html, parse_document
 from sitemine.page.limits import PageLimits, PastLimitError
 from tests.support.corpus import SITE, item_of
 

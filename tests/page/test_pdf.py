@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from sitemine.page.limits import PageLimits, Unread
-from sitemine.page.pdf import read
+from sitemine.page.pdf.parse import read
 from sitemine.page.readers import READERS, read_body, read_file, reader_for
 from sitemine.page.workers import read_in_worker
 from tests.support.pdfs import Text, encrypted, greedy, letter, pdf, scanned

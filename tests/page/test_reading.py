@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 from sitemine.page.limits import PastLimitError
 
 

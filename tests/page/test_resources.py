@@ -1,6 +1,6 @@
 import pytest
 
-from sitemine.page.html import parse_document
+from sitemine.page.html.parse import parse_document
 
 
 def resources(html):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitemine.page.urls import folder, host_key, is_loopback, normalise, resolve
+from sitemine.urls.identity import folder, host_key, is_loopback, normalise, resolve
 
 BASE = "https://site.test/a/p.html"
 

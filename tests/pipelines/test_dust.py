@@ -1,7 +1,7 @@
 import pytest
 
-from sitemine.page.dust import DustRules
 from sitemine.pipelines.dust import DustPipeline
+from sitemine.urls.dust import DustRules
 from tests.support.corpus import SITE, item_of
 
 

@@ -7,13 +7,13 @@ import pytest
 from sitemine.errors import SitemineError, UsageError
 from sitemine.items import Fetched
 from sitemine.middlewares.private_addresses import is_private
-from sitemine.operations.crawl import project_settings
 from sitemine.providers.brave import Brave
 from sitemine.providers.choice import choose_provider, provider_of
 from sitemine.providers.duckduckgo import DuckDuckGo
 from sitemine.providers.provider import SearchBrokenError, SearchRefusedError
 from sitemine.providers.searxng import Searxng
 from sitemine.providers.wikipedia import Wikipedia
+from sitemine.spiders.process import project_settings
 from tests.support import needs
 
 HIT = {"url": "https://site.test/a?b=%20", "title": "Trees"}

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from sitemine.store import migrate, public
-from sitemine.store.blobs import unpack, unpack_blocks
 from sitemine.store.database import Database
+from sitemine.store.pages.blobs import unpack, unpack_blocks
 from tests.release.make_fixture import site
 from tests.support.workspace import Workspace
 

@@ -9,9 +9,9 @@ import pytest
 from markdown_it import MarkdownIt
 from parsel import Selector
 
-from sitemine.cli.site_map import _show_xml
 from sitemine.errors import UsageError
-from sitemine.report.llms import llms_text
+from sitemine.features.map.command import _show_xml
+from sitemine.features.map.llms import llms_text
 from tests.report.test_site_map_formats import map_of, section
 from tests.support.corpus import SITE
 from tests.support.server import Reply, page

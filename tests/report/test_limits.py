@@ -1,8 +1,9 @@
 """What a report has no room for is left out in a known order, and is named."""
 
-from sitemine.report import changes, page_data, references
-from sitemine.report.changes import Change, ChangeReport
-from sitemine.report.packing import by_column
+from sitemine.features.changes import forms
+from sitemine.features.changes.forms import Change, ChangeReport
+from sitemine.output.packing import by_column
+from sitemine.report import page_data, references
 from sitemine.report.references import References
 
 
@@ -30,7 +31,7 @@ def test_the_pages_nearest_to_the_seed_stay(monkeypatch):
 
 
 def test_a_difference_is_whole_or_named_as_missing(monkeypatch):
-    monkeypatch.setattr(changes, "_DIFF_CHARACTERS_IN_A_REPORT", 5)
+    monkeypatch.setattr(forms, "_DIFF_CHARACTERS_IN_A_REPORT", 5)
     edits = (Change("edited", "a", "A", "+one"), Change("edited", "b", "B", "+two"))
     data = ChangeReport(site="s", before="1", after="2", changes=edits).report_data()["columns"]
     assert data["diff"] == ["+one", ""]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from parsel import Selector
 
-from sitemine.page.html import parse_document
-from sitemine.report.markdown.page import page_markdown
+from sitemine.page.html.parse import parse_document
+from sitemine.page.markdown.page import page_markdown
 
 SITE = "https://site.test"
 READER = MarkdownIt().enable(["table", "strikethrough"])

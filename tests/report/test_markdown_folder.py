@@ -3,9 +3,9 @@ from pathlib import PurePosixPath
 import pytest
 import yaml
 
-from sitemine.cli.explore import export
 from sitemine.errors import UsageError
-from sitemine.report.markdown.file_names import file_names
+from sitemine.features.export.command import export
+from sitemine.features.export.file_names import file_names
 from tests.support.corpus import SITE
 
 

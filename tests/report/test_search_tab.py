@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from sitemine.store.terms import Stemmer
+from sitemine.store.search.terms import Stemmer
 from tests.support import scripts
 from tests.support.workspace import ROOT, Workspace
 

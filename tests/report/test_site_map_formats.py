@@ -7,7 +7,7 @@ from parsel import Selector
 from playwright.sync_api import expect
 
 import sitemine
-from sitemine.report.site_map import SiteMap, tree_lines
+from sitemine.features.map.forms import SiteMap, tree_lines
 from sitemine_analysis.pages import Entry
 from sitemine_analysis.sitemap.model import Section
 from tests.support.workspace import Workspace

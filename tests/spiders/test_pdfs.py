@@ -12,7 +12,7 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from sitemine.operations.import_pages import import_pages
+from sitemine.features.importing.run import import_pages
 from tests.support.pdfs import Text, encrypted, letter, pdf, scanned, served
 from tests.support.server import Reply, Server, page
 from tests.support.workspace import Workspace
@@ -191,12 +191,12 @@ def test_downloads_go_on_while_a_large_pdf_is_read(work, serve):
     work.write(
         "waiting_reader.py",
         "import pathlib, time\n"
-        "from sitemine.page import pdf\n"
+        "from sitemine.page.pdf import parse\n"
         "def read(*job):\n"
         "    pathlib.Path('started').touch()\n"
         "    while not pathlib.Path('released').exists():\n"
         "        time.sleep(0.02)\n"
-        "    return pdf.read(*job)\n",
+        "    return parse.read(*job)\n",
     )
     spider = work.write(
         "own.py",

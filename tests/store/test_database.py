@@ -11,9 +11,10 @@ from alembic.migration import MigrationContext
 
 import sitemine
 from sitemine.errors import DatabaseError, UsageError
-from sitemine.store import migrate, sqlite
-from sitemine.store.blobs import unpack
+from sitemine.store import migrate
+from sitemine.store.backends import sqlite
 from sitemine.store.database import Database
+from sitemine.store.pages.blobs import unpack
 from sitemine.store.schema import metadata
 from tests.support.server import page
 from tests.support.workspace import Workspace

@@ -9,8 +9,8 @@ import pytest
 from sqlalchemy import Engine, event
 
 from sitemine.errors import DatabaseError
+from sitemine.store.backends.sqlite import file_uri
 from sitemine.store.database import Database
-from sitemine.store.sqlite import file_uri
 from tests.support.server import page
 
 

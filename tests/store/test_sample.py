@@ -2,9 +2,9 @@
 
 import pytest
 
-from sitemine.operations.roles import visits_with_roles
-from sitemine.operations.sites import choose_crawl
 from sitemine.snapshot import main_text
+from sitemine.snapshot.choice import choose_crawl
+from sitemine.snapshot.roles import fetches_with_roles
 from sitemine.store.database import Database
 from tests.support.server import page
 
@@ -19,6 +19,6 @@ def test_the_longer_the_pages_the_fewer_are_read_and_they_stay_evenly_spaced(
         {f"/{n}": page(f"Page {n}", body=f"<p>Text {n}.</p>" * paragraphs) for n in range(16)}
     )
     with Database(work.db) as database:
-        visits = visits_with_roles(database, choose_crawl(database, None))
+        visits = fetches_with_roles(database, choose_crawl(database, None))
         with database.read() as connection:
             assert list(main_text.read_sample(connection, visits)) == list(visits[::step])

@@ -3,10 +3,11 @@
 import pytest
 
 import sitemine
-from sitemine.operations.search import search_site
-from sitemine.store import migrate, search
+from sitemine.features.search.run import search_site
+from sitemine.store import migrate
 from sitemine.store.database import Database
 from sitemine.store.migrations.versions import format_1
+from sitemine.store.search import full_text
 from sitemine_analysis.text.search_phrases import read_phrases
 from tests.support import scripts
 from tests.support.workspace import Workspace
@@ -57,7 +58,7 @@ def test_a_snippet_marks_the_pages_own_spelling(database, query, marked):
 @pytest.mark.parametrize("query", ["도자기", "kiln fires", "कम"])
 def test_a_scan_finds_what_the_index_does(database, query):
     with database.read() as connection:
-        found = search.scanned_matches(connection, 1, read_phrases(query), 50)
+        found = full_text.scanned_matches(connection, 1, read_phrases(query), 50)
     assert sorted(match.title for match in found) == scripts.FOUND[query].split()
 
 

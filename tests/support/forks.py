@@ -20,7 +20,7 @@ _PRELOADED = """
     aiohttp.web jinja2 networkx psycopg pydantic.types rich.console scipy.sparse.csgraph
     scrapy.cmdline scrapy.core.downloader.contextfactory scrapy.crawler sqlalchemy.dialects.sqlite
     sqlalchemy.dialects.postgresql tldextract
-    sitemine.api sitemine.cli sitemine.operations.crawl sitemine.operations.report
+    sitemine.api sitemine.cli sitemine.spiders.process sitemine.report.run
     sitemine.spiders.site sitemine_analysis.clusters.build sitemine_analysis.roles.model
     sitemine_analysis.sitemap.build
     """.split()

@@ -89,7 +89,7 @@ class Workspace:
 
     def store(self, pages, site="https://site.test"):
         """Import HTML by path, in this process, which is quicker than a crawl."""
-        from sitemine.operations.import_pages import import_pages
+        from sitemine.features.importing.run import import_pages
 
         lines = (json.dumps({"url": site + path, "html": html}) for path, html in pages.items())
         import_pages([self.write("pages.jsonl", "\n".join(lines))], None, {"SITEMINE_DB": self.db})

@@ -2,7 +2,7 @@ import pytest
 
 from sitemine.downloads.credentials import Credentials
 from sitemine.errors import UsageError
-from sitemine.operations.crawl import project_settings
+from sitemine.spiders.process import project_settings
 
 
 def read(work, setting, content):

@@ -8,7 +8,7 @@ import certifi
 import pytest
 from openpyxl import Workbook
 
-from sitemine.config import read_certificates
+from sitemine.config.certificates import read_certificates
 from sitemine.errors import SitemineError
 from sitemine.importers import json_lines
 from sitemine.user_files.accepted import read_accepted

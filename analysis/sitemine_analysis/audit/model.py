@@ -1,12 +1,11 @@
 """Findings, their kinds, and the checks that produce them."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from sitemine_analysis.audit.site import Site
+    pass
 
 
 class Severity(StrEnum):
@@ -53,10 +52,3 @@ class Finding(NamedTuple):
     def page(self) -> str:
         """Where it is mended."""
         return self.source_url or self.url
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Check:
-    kinds: tuple[Kind, ...]
-    """Every kind that `find` can yield."""
-    find: Callable[["Site"], Iterable[Finding]]

@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.check import Check
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 
 if TYPE_CHECKING:
     from sitemine_analysis.audit.site import Site

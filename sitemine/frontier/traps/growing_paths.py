@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from sitemine.frontier.traps import shapes
 from sitemine.frontier.traps.evidence import PAGES_BEFORE_PROBE, Evidence, Probe, Suspects, links_of
 from sitemine.items import ParsedResponse
-from sitemine.page.urls import folder, path_of
 from sitemine.reasons import Reason
+from sitemine.urls.identity import folder, path_of
 
 _EXTRA_STEPS = 12
 

@@ -19,8 +19,8 @@ from sitemine.frontier.traps.evidence import (
 )
 from sitemine.items import ParsedResponse
 from sitemine.page.signature import TOKEN
-from sitemine.page.urls import origin, path_of
 from sitemine.reasons import Reason
+from sitemine.urls.identity import origin, path_of
 from sitemine_analysis.addresses import natural_key
 
 

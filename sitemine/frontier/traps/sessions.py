@@ -14,7 +14,7 @@ from sitemine.frontier.traps.evidence import (
 )
 from sitemine.items import ParsedResponse
 from sitemine.page.signature import TOKEN
-from sitemine.page.urls import is_web, origin
+from sitemine.urls.identity import is_web, origin
 
 # A short value, such as that of `page=2`, is never taken for one.
 _IN_QUERY = re.compile(r"(?<=[?&;])([^=&;/]+)=[^&;/]{6,}")

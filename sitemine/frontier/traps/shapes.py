@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from sitemine.page.signature import TOKEN
-from sitemine.page.urls import origin, path_of
+from sitemine.urls.identity import origin, path_of
 
 _NUMBER = re.compile(r"\d+")
 _LAST_NUMBER = re.compile(r"(?<![%\d])(?<!%\w)\d{1,15}(?=\D*$)")

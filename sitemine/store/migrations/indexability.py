@@ -9,12 +9,12 @@ from datetime import datetime
 
 from sqlalchemy import Connection, text
 
+from sitemine.output.terminal import say
 from sitemine.page.decoding import decode_as
 from sitemine.page.directives import read_directives
-from sitemine.page.dust import DustRules
-from sitemine.store.blobs import unpack
+from sitemine.store.pages.blobs import unpack
 from sitemine.store.rows import as_json
-from sitemine.terminal import say
+from sitemine.urls.dust import DustRules
 
 _MAY_UNLIST = """(name = 'googlebot' OR name IN ('robots', 'sitemine')
   AND (lower(content) LIKE '%unavailable_after%' OR lower(content) LIKE '%no%:%'))"""
@@ -63,7 +63,9 @@ def _add_noindex(connection: Connection) -> None:
 
 
 def _correct_canonical(connection: Connection, document_id: int, dust: DustRules) -> None:
-    from sitemine.page.declarations import read_declarations  # A new database needs none of it.
+    from sitemine.page.html.declarations import (
+        read_declarations,  # A new database needs none of it.
+    )
 
     url, blob, encoding, headers = connection.execute(_BODY, {"id": document_id}).one()
     if encoding:

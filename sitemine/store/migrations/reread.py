@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection, text
 
-from sitemine.page.html import parse_document
+from sitemine.output.terminal import say
+from sitemine.page.html.parse import parse_document
 from sitemine.page.limits import AS_STORED
-from sitemine.store.blobs import unpack
-from sitemine.terminal import say
+from sitemine.store.pages.blobs import unpack
 
 # No other snapshot can become the current one.
 _SHOWN = text(

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from sitemine.store.indexing import index_every_document
+from sitemine.store.search.indexing import index_every_document
 
 _TABLE = """CREATE TABLE search_index_terms (
   document_id {id} PRIMARY KEY REFERENCES documents (id) ON DELETE CASCADE,

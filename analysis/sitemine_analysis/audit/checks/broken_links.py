@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from sitemine_analysis.audit.check import Check
 from sitemine_analysis.audit.links import link_findings
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
 BROKEN_LINK = Kind(

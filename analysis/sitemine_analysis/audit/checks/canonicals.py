@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.check import Check
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Response, Site, follow
 
 BROKEN = Kind(

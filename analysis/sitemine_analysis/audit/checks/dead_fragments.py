@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.check import Check
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site, follow
 from sitemine_analysis.shards import for_each
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.check import Check
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
 DEEP_PAGE = Kind(

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.check import Check
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site, follow
 
 BROKEN = Kind(

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sitemine_analysis.audit.model import Check, Finding, Kind, Severity
+from sitemine_analysis.audit.check import Check
+from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site
 
 MISSING_TITLE = Kind(

@@ -4,9 +4,11 @@ import json
 
 from sqlalchemy import Connection, text
 
-from sitemine.store import crawls, extent, site_files
+from sitemine.store import crawls
+from sitemine.store.crawl import extent
 from sitemine.store.migrations import indexability
-from sitemine.store.site_files import SiteFile
+from sitemine.store.results import site_files
+from sitemine.store.results.site_files import SiteFile
 
 revision = "3"
 down_revision = "2"

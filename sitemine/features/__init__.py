@@ -1,0 +1,1 @@
+"""A folder for each thing that a user asks. See docs/contributing.md."""

@@ -1,0 +1,162 @@
+"""The differences between two snapshots, in each of their formats."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from sitemine.output.by_site import BySite, Gist
+from sitemine.output.formats.table import Table, Tabular
+from sitemine.output.lines import line, shortened
+from sitemine.output.packing import by_column
+from sitemine.output.terminal import counted
+
+KINDS = ("added", "removed", "edited", "moved")
+SIGNALS = ("status", "indexable", "canonical", "links")
+_STYLES = {
+    "added": "green",
+    "removed": "red",
+    "edited": "yellow",
+    "moved": "blue",
+    "+": "green",
+    "-": "red",
+}
+_DIFF_LINES_SHOWN = 12
+_DIFF_CHARACTERS_IN_A_REPORT = 5_000_000
+
+
+class Change(NamedTuple):
+    kind: str
+    url: str
+    title: str
+    diff: str = ""
+    moved_from: str | None = None
+    section: str = ""
+
+
+class Signal(NamedTuple):
+    """A change that may cost a page its traffic."""
+
+    url: str
+    field: str
+    before: object
+    after: object
+    cause: str = ""
+
+    @property
+    def in_words(self) -> str:
+        match self.field, self.before, self.after:
+            case "status", _, status:
+                return f"It now answers {status}." if status else "It now gives no answer."
+            case "indexable", _, is_indexable:
+                when = "no longer" if is_indexable else "now"
+                return f"It is {when} kept from search engines by {self.cause}."
+            case "links", list(lost), list(gained):
+                parts = (("no longer links to", lost), ("now links to", gained))
+                said = (f"{words} {', '.join(urls)}" for words, urls in parts if urls)
+                return f"It {', and '.join(said)}"
+        return f"Its canonical was {self.before or 'not given'}, and is {self.after or 'not given'}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChangeReport(Tabular):
+    site: str
+    before: str | None
+    """When the earlier crawl started; None if there is none."""
+    after: str
+    changes: tuple[Change, ...]
+    signals: tuple[Signal, ...] = ()
+    login: str = ""
+    """Such as "with a login", if the site has other snapshots."""
+
+    @property
+    def verdict(self) -> str:
+        if self.before is None:
+            which = f"{self.site} {self.login}".strip()
+            return f"There is only one snapshot of {which}. Crawl it again, and keep both."
+        counts = Counter(change.kind for change in self.changes)
+        parts = [f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind]]
+        found = ", ".join([counted(len(self.signals), "signal")] * bool(self.signals) + parts)
+        return f"{found or 'No changes'} since {self.before}."
+
+    def sections(self) -> list[tuple[str, list[Change]]]:
+        return [(name, list(group)) for name, group in groupby(self.changes, lambda c: c.section)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "site": self.site,
+            "before": self.before,
+            "after": self.after,
+            "signals": [
+                dict(zip(Signal._fields[:4], signal, strict=False)) for signal in self.signals
+            ],
+            **_by_kind(list(self.changes)),
+            "diffs": {change.url: change.diff for change in self.changes if change.diff},
+            "sections": [{"title": name, **_by_kind(group)} for name, group in self.sections()],
+        }
+
+    def table(self) -> Table:
+        signals = [Change(signal.field, signal.url, "", signal.in_words) for signal in self.signals]
+        return Table(Change._fields, [*signals, *self.changes])
+
+    def report_data(self) -> dict[str, Any]:
+        source, room = "“sitemine changes --format csv”", _DIFF_CHARACTERS_IN_A_REPORT
+        rows: list[tuple[object, ...]] = [
+            (signal.field, signal.url, "", "", None, signal.in_words) for signal in self.signals
+        ]
+        for kind, url, title, diff, moved_from, _ in self.changes:
+            room -= len(diff)
+            fits = room >= 0 or not diff
+            note = "" if fits else f"The report has no room for this difference. {source} has it."
+            rows.append((kind, url, title, diff if fits else "", moved_from, note))
+        names = ("kind", "url", "title", "diff", "moved_from", "note")
+        return by_column(names, rows, source) | {"signals": SIGNALS}
+
+    def gist(self) -> Gist:
+        return Gist(
+            len(self.changes) + len(self.signals),
+            self.verdict if self.before else "Only one snapshot.",
+        )
+
+    def lines(self, width: int) -> Iterator[Text]:
+        if self.signals:
+            yield line(("Signals, which may cost a page its traffic", "bold"))
+        for signal in self.signals:
+            yield line((f"  {signal.field:10}", "red"), (signal.url, ""))
+            yield line((f"    {shortened(signal.in_words, 3 * width)}", "dim"))
+        for name, group in self.sections():
+            yield line((name, "bold"))
+            for change in group:
+                origin = f"{change.moved_from} → " if change.moved_from else ""
+                yield line(
+                    (f"  {change.kind:8}", _STYLES[change.kind]),
+                    (f"{change.title}  ", ""),
+                    (origin + change.url, "dim"),
+                )
+                changed = [row for row in change.diff.split("\n") if row.startswith(("+", "-"))]
+                for row in changed[:_DIFF_LINES_SHOWN]:
+                    yield line((f"    {shortened(row, 3 * width)}", _STYLES[row[0]]))
+                if (more := len(changed) - _DIFF_LINES_SHOWN) > 0:
+                    yield line((f"    and {more:,} more lines, in --format json", "dim"))
+
+
+def verdict(result: ChangeReport | BySite[ChangeReport]) -> str:
+    if isinstance(result, ChangeReport):
+        return result.verdict
+    compared = [report for report in result.sites.values() if report.before]
+    changed = sum(bool(report.changes or report.signals) for report in compared)
+    text = f"{changed:,} of {counted(len(compared), 'site')} changed."
+    if alone := len(result.sites) - len(compared):
+        text += f" Not compared: {counted(alone, 'site')} with only one snapshot."
+    return text
+
+
+def _by_kind(changes: list[Change]) -> dict[str, list[Any]]:
+    found: dict[str, list[Any]] = {kind: [] for kind in KINDS}
+    for change in sorted(changes, key=lambda change: change.url):
+        moved = {"from": change.moved_from, "to": change.url}
+        found[change.kind].append(moved if change.moved_from else change.url)
+    return found

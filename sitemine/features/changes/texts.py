@@ -1,0 +1,103 @@
+"""What counts as a page's text, and as its links, when two snapshots are compared."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from sitemine.page.decoding import decode_as
+from sitemine.snapshot import reading
+from sitemine.snapshot.main_text import site_selector
+from sitemine.store import Connection
+from sitemine.store.pages import snapshot
+from sitemine.store.pages.snapshot import Content, Fetch
+from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.content.template import as_text
+from sitemine_analysis.pages import Kind
+from sitemine_analysis.text.times import without_relative_times
+
+
+class Version(NamedTuple):
+    text: str
+    """The title, the description and the main text."""
+    lead: str
+    """The text up to the first entry of a list of links."""
+    links: frozenset[int]
+    """The ids of the URLs that the main text links to."""
+
+
+class Texts:
+    def __init__(
+        self,
+        connection: Connection,
+        sides: Sequence[Mapping[str, Fetch]],
+        outdated: Collection[Fetch],
+        ignored: Sequence[str],
+    ) -> None:
+        """`sides` are the old snapshot and the new. `ignored` are XPaths of parts of pages."""
+        self._connection, self._sides = connection, sides
+        self._outdated, self._ignored = outdated, ignored
+
+    def of_pages(self, fetches: Iterable[Fetch]) -> dict[str, str]:
+        pages = reading.contents(self._connection, list(fetches), self._outdated)
+        return {fetch.url: self._version(fetch, page, [page]).text for fetch, page in pages}
+
+    def of_both(self, url: str) -> list[Version]:
+        fetches = [side[url] for side in self._sides]
+        pages = self._read(fetches)
+        return [self._version(*pair, pages) for pair in zip(fetches, pages, strict=True)]
+
+    @cached_property
+    def _selectors(self) -> list[Selector]:
+        originals = ([v for v in side.values() if v.is_original] for side in self._sides)
+        return [site_selector(self._connection, pages, self._outdated) for pages in originals]
+
+    def _read(self, pages: Sequence[Fetch]) -> list[Content]:
+        return [page for _, page in reading.contents(self._connection, pages, self._outdated)]
+
+    def _version(self, fetch: Fetch, page: Content, versions: Sequence[Content]) -> Version:
+        """Less what either snapshot takes for template.
+
+        A paragraph counts if it is main text in any of the page's `versions`, since the model
+        may judge it otherwise when something else on the page has changed.
+        """
+        if not page.is_html:
+            text = f"{page.title}\n{as_text(page.blocks)}"
+            return Version(text, text, frozenset())
+        main = {v.blocks[at][:4] for v in versions for at in self._selectors[1].main(v)}
+        own = set.intersection(
+            *(set(s.template.own_and_content(page.blocks)[0]) for s in self._selectors)
+        )
+        ignored, blocks = self._ignored_texts(fetch), {}
+        for at in sorted(at for at in own if page.blocks[at][:4] in main):
+            text = page.blocks[at].text
+            if not any("".join(text.split()) in "".join(part.split()) for part in ignored):
+                for part in ignored:
+                    text = text.replace(part, "…")
+                blocks[at] = page.blocks[at]._replace(text=without_relative_times(text, page.lang))
+        entries = (
+            at
+            for at, block in enumerate(page.blocks)
+            if at in blocks or (at in own and block.kind in Kind.HEADINGS)
+            if 2 * block.link_chars > len(block.text)
+        )
+        first_entry = next(entries, len(page.blocks))
+        whole, lead = (
+            "\n".join((page.title, *filter(None, (page.description, as_text(some)))))
+            for some in (blocks.values(), [b for at, b in blocks.items() if at < first_entry])
+        )
+        links = snapshot.links_of(self._connection, fetch)
+        targets = {
+            to for to, _, anchor, _, block, _ in links if block in blocks and anchor not in ignored
+        }
+        return Version(whole, lead, frozenset(targets - {fetch.url_id}))
+
+    def _ignored_texts(self, fetch: Fetch) -> list[str]:
+        if not self._ignored:
+            return []
+        # Slow to import.
+        import parsel
+
+        from sitemine.page.extraction import extract
+
+        page = parsel.Selector(decode_as(*snapshot.body_of(self._connection, fetch)), type="html")
+        return [text for xpath in self._ignored for text in extract(page, xpath)]

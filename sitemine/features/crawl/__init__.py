@@ -1,0 +1,1 @@
+"""Crawl sites into the database."""

@@ -1,0 +1,1 @@
+"""The main text of pages, or a copy of a site, for other programs."""

@@ -1,0 +1,110 @@
+"""The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
+
+import json
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+from sitemine.errors import SitemineError
+from sitemine.features.export.forms import ExportedCorpus, ExportedPage
+from sitemine.output.terminal import counted, say
+from sitemine.page.document import Document
+from sitemine.page.html.parse import parse_document
+from sitemine.page.limits import PageLimits
+from sitemine.snapshot.choice import ALL, choose_crawls
+from sitemine.snapshot.main_text import site_selector
+from sitemine.snapshot.roles import fetches_with_roles
+from sitemine.store import Connection, crawls
+from sitemine.store.copy import copy_site
+from sitemine.store.crawl.locks import site_locked
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.pages import links, snapshot
+from sitemine.store.pages.snapshot import Content, Fetch
+from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.pages import Role
+
+# A stored page has passed the limits of its own crawl, which may have been raised.
+_NO_LIMITS = PageLimits(nesting=0, links=0, elements=0)
+
+
+@contextmanager
+def exported_corpus(
+    database: Database, site: str | None, roles: Collection[Role]
+) -> Iterator[ExportedCorpus]:
+    chosen = choose_crawls(database, site)
+    with database.read() as connection:
+        fields = {crawl.id: snapshot.extracted_names(connection, crawl.id) for crawl in chosen}
+
+    def pages() -> Generator[ExportedPage, None, None]:
+        for crawl in chosen:
+            yield from _pages(database, crawl, fields[crawl.id], roles)
+
+    # A reader that stops early leaves a transaction open.
+    with closing(pages()) as each_page:
+        yield ExportedCorpus(
+            pages=each_page,
+            fields=sorted({name for names in fields.values() for name in names}),
+            has_many_sites=site == ALL,
+        )
+
+
+def copy_sites(database: Database, site: str | None, location: str) -> None:
+    """Each site arrives whole or not at all."""
+    chosen = choose_crawls(database, site)
+    database.share_permissions(location)
+    with Database(location, create=True) as other:
+        for crawl in chosen:
+            with other.read() as connection:
+                is_held = bool(crawls.of_site(connection, crawl.site))
+            if is_held:
+                held = f"{other.name} already holds {crawl.site}"
+                if site != ALL:
+                    raise SitemineError(f"{held}. Name another database.")
+                say(f"{held}, so it was not copied.")
+                continue
+            with site_locked(other, crawl.site), database.read() as source, other.write() as target:
+                copied = copy_site(source, target, crawl.site)
+            say(f"Copied {counted(copied, 'crawl')} of {crawl.site} to {other.name}.")
+
+
+def _pages(
+    database: Database, crawl: Crawl, fields: list[str], roles: Collection[Role]
+) -> Iterator[ExportedPage]:
+    fetches = fetches_with_roles(database, crawl)
+    originals = [fetch for fetch in fetches if fetch.is_original]
+    with database.read(crawl) as connection:
+        selector = site_selector(connection, originals)
+        chosen = [fetch for fetch in originals if fetch.role in roles]
+        for fetch, content in snapshot.contents(connection, chosen):
+            values = snapshot.extracted_values(connection, fetch) if fields else {}
+            yield ExportedPage(
+                url=fetch.url,
+                role=fetch.role or Role.CONTENT,
+                title=content.title,
+                description=content.description,
+                keywords=content.keywords,
+                lang=content.lang,
+                author=content.author,
+                published_at=content.published_at,
+                depth=fetch.depth,
+                robots=json.loads(fetch.robots),
+                blocks=[content.blocks[at] for at in selector.main(content)],
+                extracted={name: values.get(name, []) for name in fields},
+                parse=partial(_parse, connection, fetch, content, selector),
+            )
+
+
+def _parse(
+    connection: Connection, fetch: Fetch, content: Content, selector: Selector
+) -> tuple[Document, frozenset[int]]:
+    """The stored scores do not fit if an earlier release cut the page into other blocks."""
+    assert fetch.document_id is not None
+    if fetch.is_html and (html := links.html_of(connection, fetch.document_id)):
+        document = parse_document(fetch.url, html.encode(), "text/html; charset=utf-8", _NO_LIMITS)
+        if document.blocks != list(content.blocks):
+            content = content._replace(blocks=document.blocks, scores=document.scores)
+    else:
+        blocks = list(content.blocks)
+        document = Document(body=b"", encoding="", title=content.title, blocks=blocks, links=[])
+    return document, frozenset(selector.main(content))

@@ -1,0 +1,1 @@
+"""The described site map."""

@@ -1,0 +1,1 @@
+"""The phrases that pages share, from a Document Index Graph."""

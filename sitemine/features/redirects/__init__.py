@@ -1,0 +1,1 @@
+"""Redirects for a site that moves."""

@@ -1,0 +1,67 @@
+"""Search results in each of their formats."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from sitemine.output.formats.table import Table, Tabular
+from sitemine.output.lines import line
+
+_COLUMNS = ("url", "title", "snippet", "section", "score")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    url: str
+    title: str
+    parts: tuple[str, ...]
+    """The snippet, in which every second part is a word that was searched for."""
+    section: str
+    score: float
+
+    @property
+    def snippet(self) -> str:
+        return "".join(self.parts)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SearchReport(Tabular):
+    query: str
+    hits: tuple[Hit, ...]
+    """The best first."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{name: getattr(hit, name) for name in _COLUMNS} for hit in self.hits]
+
+    def to_dict(self) -> dict[str, Any]:
+        sections = [
+            {"title": title, "pages": [hit.url for hit in hits]}
+            for title, hits in self._sections().items()
+        ]
+        return {"query": self.query, "results": self.rows(), "sections": sections}
+
+    def table(self) -> Table:
+        return Table(_COLUMNS, (list(row.values()) for row in self.rows()))
+
+    def lines(self, width: int) -> Iterator[Text]:
+        console = Console()
+        for title, hits in self._sections().items():
+            yield line((title, "cyan"))
+            for hit in hits:
+                yield line((f"  {hit.title}", "bold"), (f"  {hit.url}", "dim"))
+                snippet = line(*((part, "yellow" * (at % 2)) for at, part in enumerate(hit.parts)))
+                yield from (
+                    Text("    ") + row
+                    for row in snippet.wrap(console, max(20, width - 4))
+                    if hit.snippet
+                )
+            yield Text()
+
+    def _sections(self) -> dict[str, list[Hit]]:
+        sections: dict[str, list[Hit]] = {}
+        for hit in self.hits:
+            sections.setdefault(hit.section, []).append(hit)
+        return sections

@@ -1,0 +1,58 @@
+"""The pages most like one page, or a comparison of two."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from sitemine.arguments import checked_arguments, read_fields
+from sitemine.errors import SitemineError, UsageError
+from sitemine.registry.commands import Fields, Help, Weights
+from sitemine.snapshot.choice import choose_crawls
+from sitemine.snapshot.corpus import load_corpora
+from sitemine.snapshot.saving import save_result
+from sitemine.store.database import Database
+from sitemine.store.rows import as_json
+from sitemine_analysis.text.fields import Weighting
+
+if TYPE_CHECKING:
+    from sitemine.features.similar.forms import SimilarReport
+
+
+def similar(
+    database: Database,
+    url: Annotated[str, Help("A stored page, or the end of its address.", metavar="URL")],
+    other: Annotated[str | None, Help("A page to compare it with.", metavar="OTHER")] = None,
+    *,
+    site: str | None,
+    limit: Annotated[int, Help("How many pages to list.", metavar="N", min=1)] = 10,
+    fields: Fields = None,
+    weighting: Weights = Weighting.SUBLINEAR,
+) -> "SimilarReport":
+    """List the pages most like a page, with the phrases that they share."""
+    from sitemine.features.similar.forms import SimilarReport
+    from sitemine_analysis.dig.similarity import Comparer
+    from sitemine_analysis.text.vectors import PageVectors
+
+    if limit < 1:
+        raise UsageError(f"The limit must be at least 1, not {limit}.")
+    with checked_arguments():
+        wanted, weights = read_fields(fields), Weighting(weighting)
+    chosen = choose_crawls(database, site, url, other)
+    corpus = load_corpora(database, chosen)
+    url, other = corpus.find(url), other and corpus.find(other)
+    named = [page for page in corpus.pages if page.url in (url, other)]
+    pages = {page.url: page for page in (*corpus.shown.pages, *named)}.values()
+    with checked_arguments(SitemineError):
+        comparer = Comparer(PageVectors(pages, wanted, weights), url)
+    found = (comparer.compare(other),) if other else comparer.nearest(limit)
+    parameters = {
+        "url": url,
+        "other": other,
+        "limit": limit,
+        "fields": wanted,
+        "weighting": weights,
+    }
+    rows = (
+        (url, p.url, p.similarity, p.cosine, p.phrase_similarity, as_json(p.shared_phrases))
+        for p in found
+    )
+    save_result(database, chosen, "similar", parameters, {"similar_pages": rows})
+    return SimilarReport(url=url, pages=found)

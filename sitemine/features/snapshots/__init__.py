@@ -1,0 +1,1 @@
+"""Delete old snapshots, or accept one that was set aside."""

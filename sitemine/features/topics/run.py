@@ -1,0 +1,191 @@
+"""A site's topics: clusters of pages with similar words."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Annotated
+
+from sitemine.arguments import checked_arguments, read_fields
+from sitemine.errors import SitemineError
+from sitemine.features.map.run import outline_of
+from sitemine.features.topics.forms import ClusterReport
+from sitemine.registry.commands import AllPages, Fields, Help, Weights
+from sitemine.registry.tabs import Tab
+from sitemine.snapshot.choice import choose_crawls
+from sitemine.snapshot.corpus import joined, load_corpus
+from sitemine.snapshot.results import DefaultRun, SiteResults
+from sitemine.snapshot.saved_trees import build_trees, numbered, pages_by_node
+from sitemine.snapshot.saving import save_result
+from sitemine.store import crawls
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.results.analyses import Rows, SavedResult, SavedRow
+from sitemine.store.rows import as_json
+from sitemine_analysis.clusters.model import (
+    Branch,
+    Cluster,
+    Clustering,
+    Method,
+    Misfiled,
+    Options,
+    Share,
+    Similarity,
+)
+from sitemine_analysis.text.fields import Weighting
+
+
+def clusters(
+    database: Database,
+    *,
+    site: str | None,
+    method: Annotated[Method | str, Help("How pages are grouped.")] = Method.AUTO,
+    similarity: Annotated[
+        Similarity | str, Help("Compare pages by their words, or by their phrases too.")
+    ] = Similarity.COSINE,
+    threshold: Annotated[
+        float | None, Help("The least similarity, for the other two methods.", metavar="T")
+    ] = None,
+    k: Annotated[int | None, Help("The number of clusters.", metavar="N")] = None,
+    fields: Fields = None,
+    weighting: Weights = Weighting.SUBLINEAR,
+    all_pages: AllPages = False,
+) -> ClusterReport:
+    """Group pages by topic, and compare the topics with the sections."""
+    with checked_arguments():
+        options = Options(
+            method=Method(method),
+            similarity=Similarity(similarity),
+            threshold=threshold,
+            k=k,
+            fields=read_fields(fields),
+            weighting=Weighting(weighting),
+        )
+    from sitemine_analysis.clusters.build import check_size, find_clusters
+
+    chosen = choose_crawls(database, site)
+    with database.read() as connection, checked_arguments():
+        check_size(sum(crawls.count_snapshot(connection, crawl).pages for crawl in chosen), options)
+    parts = [load_corpus(database, crawl) for crawl in chosen]
+    maps = [
+        outline_of(database, crawl, part)
+        for crawl, part in zip(chosen, parts, strict=True)
+        if part.shown.pages
+    ]
+    corpus = joined(parts).chosen(all_pages=all_pages)
+    corpus = corpus if all_pages else corpus.indexable
+    is_counted = (options.fields, options.weighting) == (Options().fields, Options().weighting)
+    with checked_arguments(SitemineError):
+        vectors = corpus.vectors if is_counted and corpus.pages else None
+        found = find_clusters(corpus.pages, options, vectors, maps)
+    _save(database, chosen, asdict(options) | {"all_pages": all_pages}, found)
+    return _report(found)
+
+
+def _compute(site: SiteResults) -> ClusterReport:
+    from sitemine_analysis.clusters.build import find_clusters
+
+    found = Clustering(clusters=(), unclustered=(), dendrogram=None, places={}, has_topics=False)
+    corpus = site.corpus.shown.indexable
+    maps = [outline_of(site.database, site.crawl, site.corpus)] if corpus.pages else []
+    # Pages with no words have no topics.
+    with suppress(ValueError):
+        found = find_clusters(corpus.pages, vectors=corpus.vectors, maps=maps)
+    _save(site.database, [site.crawl], asdict(Options()), found)
+    return _report(found)
+
+
+def _save(
+    database: Database, chosen: Sequence[Crawl], options: dict[str, object], found: Clustering
+) -> None:
+    parameters = options | {"has_topics": found.has_topics}
+    save_result(database, chosen, "clusters", parameters, _rows(found))
+
+
+def _report(found: Clustering) -> ClusterReport:
+    return ClusterReport(
+        clusters=found.clusters,
+        unclustered=found.unclustered,
+        dendrogram=found.dendrogram,
+        places=found.places,
+        has_topics=found.has_topics,
+        misfiled=found.misfiled,
+    )
+
+
+def _rows(found: Clustering) -> Rows:
+    tree = list(numbered(pair for cluster in found.clusters for pair in cluster.walk()))
+    members = [
+        (place[0], rank, *entry, *found.places.get(entry.url, (None, None)))
+        for place, c in tree
+        for rank, entry in enumerate(c.pages, 1)
+    ]
+    return {
+        "clusters": ((*place, c.label, len(c.pages), as_json(c.keywords)) for place, c in tree),
+        "cluster_tree": (
+            (*place, branch.label, branch.size, float(branch.similarity))
+            for place, branch in numbered(found.dendrogram.walk() if found.dendrogram else ())
+        ),
+        "cluster_pages": [
+            *members,
+            *((None, None, *entry, None, None) for entry in found.unclustered),
+        ],
+        "cluster_sections": (
+            (place[0], *share, c.scattered) for place, c in tree for share in c.sections
+        ),
+        "misfiled_pages": found.misfiled,
+    }
+
+
+def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport | None:
+    """None for a result from before topics were compared with sections."""
+    if "has_topics" not in saved.parameters:
+        return None
+    shares = defaultdict(list)
+    for row in saved.rows("cluster_sections"):
+        shares[row.cluster].append(Share(row.section, row.section_url, row.page_count))
+    members = saved.rows("cluster_pages")
+    pages = pages_by_node(members, "cluster")
+
+    def cluster(row: SavedRow, children: tuple[Cluster, ...]) -> Cluster:
+        keywords = tuple(json.loads(row.keywords))
+        return Cluster(
+            label=row.label,
+            keywords=keywords,
+            pages=tuple(pages[row.number]),
+            children=children,
+            sections=tuple(shares[row.number]),
+        )
+
+    def branch(row: SavedRow, children: tuple[Branch, ...]) -> Branch:
+        return Branch(
+            label=row.label, size=row.page_count, similarity=row.similarity, children=children
+        )
+
+    return ClusterReport(
+        clusters=build_trees(saved.rows("clusters"), cluster),
+        unclustered=tuple(pages[None]),
+        dendrogram=next(iter(build_trees(saved.rows("cluster_tree"), branch)), None),
+        places={row.url: (row.x, row.y) for row in members if row.x is not None},
+        has_topics=saved.parameters["has_topics"],
+        misfiled=tuple(map(Misfiled._make, saved.rows("misfiled_pages"))),
+    )
+
+
+# It stays in the main process, where the map has already counted the words.
+DEFAULT_RUN = DefaultRun(
+    views=("clusters", "cluster_pages", "cluster_tree", "cluster_sections", "misfiled_pages"),
+    compute=_compute,
+    load=_load,
+    activity="Clustering",
+    tabs=(
+        Tab(
+            "topics",
+            "Topics",
+            data=ClusterReport.report_data,
+            count=lambda result: len(result.clusters),
+        ),
+    ),
+    order=20,
+)

@@ -1,0 +1,1 @@
+"""Read a PDF: its lines, paragraphs and title."""

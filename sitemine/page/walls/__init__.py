@@ -1,0 +1,1 @@
+"""Recognise a page that stands in the way of the content."""

@@ -1,0 +1,120 @@
+"""Gather every analysis of a snapshot, and write the report."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from sitemine.features.changes.run import find_changes
+from sitemine.features.inventory.run import Filters, take_inventory
+from sitemine.features.lists.forms import PageList
+from sitemine.features.map.run import MapOptions, map_corpus, use_files
+from sitemine.output.files import check_report_folder, write_file
+from sitemine.reasons import Reason
+from sitemine.report.other_cores import on_other_cores
+from sitemine.report.page_data import kind_of, rows_that_fit
+from sitemine.report.page_search import characters_per_page
+from sitemine.report.references import References
+from sitemine.report.site_report import SiteFigures, SiteReport, index_of
+from sitemine.snapshot.results import Process, SiteResults, default_runs
+from sitemine.store import crawls
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.pages import links, resources, stored_pages
+from sitemine.store.results import lists
+from sitemine_analysis.shards import Spread
+
+_MOST_ANSWERS = 20
+_LONGEST_NAME = 100
+
+
+def write_report(
+    database: Database,
+    crawl: Crawl,
+    folder: Path,
+    options: MapOptions | None,
+    begin: Callable[[str], None],
+) -> SiteReport:
+    """With no `options`, the saved map is used. `begin` is called with each step's name."""
+    report = _gather(database, crawl, options, begin)
+    write_file(folder / "index.html", report.to_html())
+    return report
+
+
+def write_reports(
+    database: Database, chosen: Sequence[Crawl], folder: Path, by_site: Spread
+) -> list[Path]:
+    """An index, and a folder for each site. `by_site` may run each on another machine."""
+    jobs = [(database.location, crawl) for crawl in chosen]
+    names = _folder_names([crawl.site for crawl in chosen])
+    for name in names:
+        check_report_folder(folder / name)
+    figures = {}
+    for name, (html, of_site) in zip(names, by_site(_html_of, jobs), strict=True):
+        figures[name] = of_site
+        write_file(folder / name / "index.html", html)
+    write_file(folder / "index.html", index_of(figures))
+    return [folder / name / "index.html" for name in ("", *names)]
+
+
+def _html_of(job: tuple[str, Crawl]) -> tuple[str, SiteFigures]:
+    location, crawl = job
+    with Database(location) as database:
+        database.wait_for_writers()
+        report = _gather(database, crawl, None, lambda step: None)
+    return report.to_html(), report.figures
+
+
+def _folder_names(sites: Sequence[str]) -> list[str]:
+    """`example.org-docs`, with a digest only where two sites would share a name."""
+    names = [
+        "-".join(re.findall(r"[a-z0-9_]+(?:\.[a-z0-9_]+)*", site.partition("://")[2].lower()))
+        for site in sites
+    ]
+    uses = Counter(names := [name[:_LONGEST_NAME] for name in names])
+    return [
+        name if uses[name] == 1 and name else f"{name}-{zlib.crc32(site.encode()):08x}"
+        for name, site in zip(names, sites, strict=True)
+    ]
+
+
+def _gather(
+    database: Database, crawl: Crawl, options: MapOptions | None, begin: Callable[[str], None]
+) -> SiteReport:
+    site, runs = SiteResults(database, crawl), default_runs()
+    if options:
+        use_files(database, crawl, options)
+    with on_other_cores(site) as wait:
+        if options:
+            begin(runs["map"].activity)
+            site.put("map", map_corpus(database, crawl, site.corpus, options))
+        # Those of the main process come first, so that it works while the children do.
+        for name, run in sorted(runs.items(), key=lambda pair: pair[1].process is not Process.MAIN):
+            begin(run.activity)
+            if run.process is not Process.MAIN:
+                wait()
+            site.get(name)
+    site.forget_pages()
+    begin("Writing the report")
+    changes = find_changes(database, crawl)
+    inventory = take_inventory(site, Filters()).rows
+    kept = rows_that_fit(inventory)
+    urls = [row["url"] for row in kept]
+    letters = characters_per_page(sum(kind_of(row) == "page" for row in inventory))
+    with database.read(crawl) as connection:
+        return SiteReport(
+            results={name: site.get(name) for name in runs},
+            tabs=[(tab, site.get(name)) for name, run in runs.items() for tab in run.tabs],
+            is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
+            answers=list(
+                map(PageList._make, lists.latest_answers(connection, crawl, _MOST_ANSWERS))
+            ),
+            changes=changes,
+            inventory=inventory,
+            kept=kept,
+            links=References(urls, links.shown_links(connection, crawl.id)),
+            resources=References(urls, resources.with_answers(connection, crawl.id)),
+            unfetched=sorted(links.unfetched(connection, crawl.id, list(Reason)).values()),
+            texts=stored_pages.openings(connection, crawl.id, letters),
+        )

@@ -1,0 +1,1 @@
+"""The process and the machine: executors, signals, memory and progress."""

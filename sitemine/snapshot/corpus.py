@@ -1,0 +1,170 @@
+"""Load one site's snapshot as the analyses need it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sitemine.errors import SitemineError, UsageError
+from sitemine.output.terminal import counted, say
+from sitemine.snapshot.main_text import site_selector
+from sitemine.snapshot.pages import PageReader
+from sitemine.snapshot.roles import fetches_with_roles, say_left_out
+from sitemine.store.crawls import Crawl
+from sitemine.store.database import Database
+from sitemine.store.pages import snapshot
+from sitemine.urls import identity
+from sitemine.urls.identity import normalise, without_twin_parts
+from sitemine_analysis.addresses import index_folder
+from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, is_closed, shelved
+from sitemine_analysis.progress import tracked
+from sitemine_analysis.roles.teasers import without_teasers
+
+if TYPE_CHECKING:
+    from sitemine_analysis.text.vectors import PageVectors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    pages: list[Page]
+    """The original pages. A link to a duplicate or a redirect leads to the page behind it."""
+    home: str | None
+    noindex: frozenset[str]
+    aliases: Mapping[str, str]
+    """The URL of the original page behind each fetched URL."""
+    copies: Mapping[str, str]
+    """The part of `aliases` that is duplicates, and not redirects."""
+    utility_copies: frozenset[str] = frozenset()
+
+    @cached_property
+    def shown(self) -> "Corpus":
+        """Without archives and utility pages, and without what listings repeat of their items."""
+        pages = [page for page in self.pages if page.role in SHOWN_ROLES]
+        return replace(self, pages=without_teasers(pages), copies=self._copies_of(pages))
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether the site as a whole is marked noindex, as a staging copy is."""
+        return is_closed([page.url in self.noindex for page in self.pages if page.is_html])
+
+    @cached_property
+    def indexable(self) -> "Corpus":
+        """Without the pages marked noindex, unless the site is. A listing leads its section."""
+        pages = [p for p in self.pages if p.url not in self.noindex or p.role == Role.LISTING]
+        keeps_all = self.is_closed or len(pages) in (0, len(self.pages))
+        return self if keeps_all else replace(self, pages=pages)
+
+    def chosen(self, *, all_pages: bool) -> "Corpus":
+        """The pages that a command takes, with a word on those that it leaves out."""
+        if all_pages:
+            return self
+        say_left_out(page.role for page in self.pages)
+        return self.shown
+
+    def _copies_of(self, pages: Sequence[Page]) -> dict[str, str]:
+        urls = {page.url for page in pages}
+        return {
+            copy: url
+            for copy, url in self.copies.items()
+            if url in urls and copy not in self.utility_copies
+        }
+
+    @cached_property
+    def vectors(self) -> "PageVectors":
+        from sitemine_analysis.text.vectors import PageVectors  # Slow to import.
+
+        return PageVectors(self.pages)
+
+    def find(self, address: str, *, suggest: bool = True) -> str:
+        """The URL of the page that a user means by a whole address or by the end of one."""
+        if address.strip() in self.aliases:
+            return self.aliases[address.strip()]
+        typed = address.strip().partition("#")[0]
+        exact = normalise(typed) or ""
+        if exact in self.aliases:
+            return self.aliases[exact]
+        ending = identity.resolve("http://host/", f"./{typed.lstrip('/')}") or ""
+        tests: tuple[Callable[[str], bool], ...] = (
+            lambda url: _bare(url) == _bare(exact or normalise(f"http://{typed}") or ""),
+            lambda url: (
+                url.removeprefix(identity.origin(url)) == ending.removeprefix("http://host")
+            ),
+            lambda url: (
+                index_folder(url) == identity.origin(url) + ending.removeprefix("http://host")
+            ),
+            lambda url: url.endswith(ending.removeprefix("http://host") or "#"),
+        )
+        for test in tests:
+            found = sorted({page for url, page in self.aliases.items() if test(url)})
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise UsageError(
+                    f"{address} could be {found[0]} or {found[1]}. Give the whole URL."
+                )
+        nearest = get_close_matches(
+            exact or typed, list(self.aliases)[: 5000 * suggest], n=1, cutoff=0.4
+        )
+        hint = f"Did you mean {nearest[0]}?" if nearest else "The pages view lists them."
+        raise SitemineError(f"{address} is not one of the stored pages. {hint}")
+
+    def find_all(self, addresses: Iterable[str], source: object) -> dict[str, str]:
+        """As `find`, for the addresses in a file. One that is gone costs only a warning."""
+        found: dict[str, str] = {}
+        problems: list[SitemineError] = []
+        for address in sorted(addresses):
+            try:
+                found[address] = self.find(address, suggest=not problems)
+            except SitemineError as error:
+                problems.append(error)
+        if problems:
+            say(f"{source}: passed over {counted(len(problems), 'URL')}. {problems[0]}")
+        return found
+
+
+def _bare(url: str) -> str:
+    return without_twin_parts(index_folder(url) or url).rstrip("/")
+
+
+def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:
+    fetches = fetches_with_roles(database, crawl)
+    with database.read(crawl) as connection:
+        reader = PageReader(connection, crawl, fetches)
+        originals, aliases = reader.originals, reader.aliases
+        selector = site_selector(connection, originals)
+        contents = snapshot.contents(connection, originals)
+        pages = shelved(
+            reader.page(fetch, content, selector, snapshot.links_of if links else None)
+            for fetch, content in tracked("reading pages", contents, len(originals))
+        )
+    return Corpus(
+        pages=pages,
+        home=reader.home,
+        noindex=frozenset(fetch.url for fetch in originals if "noindex" in fetch.robots),
+        aliases=aliases,
+        copies={v.url: aliases[v.url] for v in fetches if v.duplicate_of_id and v.url in aliases},
+        utility_copies=frozenset(
+            v.url for v in fetches if v.duplicate_of_id and v.role not in SHOWN_ROLES
+        ),
+    )
+
+
+def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = False) -> Corpus:
+    return joined([load_corpus(database, crawl, links=links) for crawl in chosen])
+
+
+def joined(parts: Sequence[Corpus]) -> Corpus:
+    """Several sites as one corpus. A page that lies in two of them counts once."""
+    if len(parts) == 1:
+        return parts[0]
+    aliases = {url: page for part in parts for url, page in part.aliases.items()}
+    pages = {page.url: page for part in parts for page in part.pages}
+    return Corpus(
+        pages=list(pages.values()),
+        home=parts[0].home,
+        noindex=frozenset(url for part in parts for url in part.noindex),
+        aliases=aliases,
+        copies={url: page for part in parts for url, page in part.copies.items()},
+        utility_copies=frozenset(url for part in parts for url in part.utility_copies),
+    )

@@ -1,0 +1,1 @@
+"""A snapshot's pages, with their bodies, links and roles."""

@@ -1,0 +1,1 @@
+"""Saved results, and what users told sitemine about a site."""
