@@ -24,8 +24,7 @@ from sitemine.registry.commands import Command, load_commands
 from sitemine.runtime.subcommand import hidden_command
 from sitemine.snapshot.choice import ALL, choose_crawl, warn_if_partial
 from sitemine.snapshot.each_site import choose_sites
-from sitemine.snapshot.page_facts import fill_page_facts
-from sitemine.store import crawls, views
+from sitemine.store import views
 from sitemine.store.database import Database, Location
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
@@ -45,9 +44,6 @@ class Mine:
         """The rows of the `pages` view, with its JSON columns decoded."""
         with Database(self._location) as database:
             warn_if_partial(database)
-            with database.read() as connection:
-                current = crawls.current(connection)
-            fill_page_facts(database, current)
             with database.read() as connection:
                 return views.pages(connection, None if self._site == ALL else self._site)
 

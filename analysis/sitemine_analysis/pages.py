@@ -186,3 +186,16 @@ def shelved(pages: Iterable[Page]) -> list[Page]:
         )
         for page in pages
     ]
+
+
+class Declarations(NamedTuple):
+    """What a page's markup and its `Link` headers tell search engines."""
+
+    headlines: int
+    canonicals: list[str]
+    """Each address once."""
+    ignored_canonicals: list[str]
+    """Why search engines pass over the others."""
+    languages: list[tuple[str, str]]
+    """The code and the address of each hreflang link."""
+    json_ld_errors: list[str]

@@ -1,15 +1,17 @@
 """A page parsed once, for the spider and every pipeline to read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from sitemine.page.html.declarations import read_declarations, read_element_names
 from sitemine.page.html.tree import Node
 from sitemine.page.resources import Resource, read_resources
 from sitemine.page.scoring import score_pages
 from sitemine_analysis.content.template import Template
-from sitemine_analysis.pages import Block, Link, Outline, PageBlocks
+from sitemine_analysis.pages import Block, Declarations, Link, Outline, PageBlocks
 
 _SHORTEST_DISTINCTIVE_TEXT = 200
 
@@ -20,11 +22,19 @@ class Markup:
 
     root: Node
     """Shared, so never change it."""
+    url: str
+    link_headers: Sequence[str]
     base: str
     """The URL that relative links start from."""
     outline: Outline
     containers: list[Node]
     """The element of each container in the outline."""
+
+    def declarations(self) -> Declarations:
+        return read_declarations(self.root, self.url, self.base, self.link_headers)
+
+    def element_names(self) -> set[str]:
+        return read_element_names(self.root)
 
 
 @dataclass(frozen=True, kw_only=True)

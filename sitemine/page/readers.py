@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitemine.page.document import Document
 from sitemine.page.header_links import page_links
-from sitemine.page.html.parse import is_html, may_be_html, media_type, parse_document
+from sitemine.page.html.parse import may_be_html, media_type
 from sitemine.page.limits import PageLimits, Unread
 from sitemine.page.links import Resolver
 from sitemine_analysis.pages import Link
@@ -80,22 +80,3 @@ def read_file(
         named = (Link(*resolve(to), rel=rel) for to, rel in page_links(headers.get("link", ())))
         result = replace(result, links=[*result.links, *(link for link in named if link.target)])
     return Reading(reader.media_types[0], result)
-
-
-def read_body(
-    url: str,
-    body: bytes,
-    content_type: str,
-    limits: PageLimits | None = None,
-    headers: Mapping[str, Sequence[str]] | None = None,
-) -> Document | None:
-    """Read a body of any type, such as a stored one. None if it cannot be read.
-
-    Raises `PastLimitError` for HTML that is past a limit.
-    """
-    if reader := reader_for(content_type, body):
-        result = read_file(reader, url, body, limits or PageLimits(), headers or {}).result
-        return result if isinstance(result, Document) else None
-    if is_html(content_type, body):
-        return parse_document(url, body, content_type, limits, headers)
-    return None

@@ -1,15 +1,16 @@
-"""Save the main text and the role of each page, in one pass over the stored pages."""
+"""Save a site's template, and each page's main text and role, in one pass over the stored pages."""
 
 from collections.abc import Iterator, Sequence
 
 from sitemine.snapshot.main_text import read_sample
-from sitemine.snapshot.pages import PageReader
+from sitemine.snapshot.reader import SnapshotReader
 from sitemine.snapshot.role_finding import RoleFinder, pinned_roles
 from sitemine.store import Connection, crawls
 from sitemine.store.crawls import Crawl
-from sitemine.store.pages import roles, snapshot
+from sitemine.store.pages import roles, snapshot, templates
 from sitemine.store.pages.snapshot import Fetch
 from sitemine.store.results import site_files
+from sitemine.store.rows import chunks
 from sitemine.store.search import indexing
 from sitemine_analysis.content.selection import learn_selector
 from sitemine_analysis.content.template import as_text
@@ -24,25 +25,32 @@ def save_contents(
     is_latest = [last] == crawls.finished_snapshots(connection, crawl.site)[:1]
     if last and is_latest and _has_same_pages(connection, last, pages):
         roles.save_found(connection, crawl.id, roles.found(connection, last.id).items())
+        templates.copy_template(connection, last.id, crawl.id)
     else:
-        _read_pages(connection, crawl, PageReader(connection, crawl, fetches), pages)
+        _read_pages(SnapshotReader(connection, crawl, fetches), pages)
     if pins := site_files.load_files(connection, crawl.site).get("pins"):
         roles.save_pinned(connection, crawl.id, pinned_roles(pages, pins).items())
 
 
-def _read_pages(
-    connection: Connection, crawl: Crawl, reader: PageReader, pages: Sequence[Fetch]
-) -> None:
+def _read_pages(reader: SnapshotReader, pages: Sequence[Fetch]) -> None:
+    connection, crawl = reader.connection, reader.crawl
     sampled = read_sample(connection, reader.originals)
-    finder = RoleFinder(connection, crawl, reader, learn_selector(list(sampled.values())))
+    selector = learn_selector(list(sampled.values()))
+    templates.save_selector(connection, crawl.id, selector)
+    finder = RoleFinder(reader, selector)
 
     def main_texts() -> Iterator[tuple[Fetch, str]]:
         """In the order of their rows, in which the full-text index grows most quickly."""
         ordered = sorted(pages, key=lambda page: page.document_id or 0)
         others = snapshot.contents(connection, [page for page in ordered if page not in sampled])
-        for page in tracked("finding main texts", ordered, len(ordered)):
-            content = sampled.pop(page, None) or next(others)[1]
-            yield page, as_text(map(content.blocks.__getitem__, finder.read(page, content)))
+        for chunk in chunks(tracked("finding main texts", ordered, len(ordered))):
+            splits = {}
+            for page in chunk:
+                content = sampled.pop(page, None) or next(others)[1]
+                splits[page.url_id] = split = selector.split(content)
+                finder.read(page, content, split)
+                yield page, as_text(map(content.blocks.__getitem__, split.main))
+            templates.save_splits(connection, crawl.id, splits.items())
 
     # Snapshots share their unchanged pages, and a part of the site shows less of its template.
     has_whole = any(c.is_whole for c in crawls.finished_snapshots(connection, crawl.site))

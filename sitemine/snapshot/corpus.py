@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.output.terminal import counted, say
-from sitemine.snapshot.main_text import site_selector
-from sitemine.snapshot.pages import PageReader
-from sitemine.snapshot.roles import fetches_with_roles, say_left_out
+from sitemine.snapshot.opening import open_snapshot
+from sitemine.snapshot.roles import say_left_out
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import snapshot
@@ -128,15 +127,11 @@ def _bare(url: str) -> str:
 
 
 def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:
-    fetches = fetches_with_roles(database, crawl)
-    with database.read(crawl) as connection:
-        reader = PageReader(connection, crawl, fetches)
-        originals, aliases = reader.originals, reader.aliases
-        selector = site_selector(connection, originals)
-        contents = snapshot.contents(connection, originals)
+    with open_snapshot(database, crawl) as reader:
+        fetches, originals, aliases = reader.fetches, reader.originals, reader.aliases
         pages = shelved(
-            reader.page(fetch, content, selector, snapshot.links_of if links else None)
-            for fetch, content in tracked("reading pages", contents, len(originals))
+            reader.page(*stored, snapshot.links_of if links else None)
+            for stored in tracked("reading pages", reader.contents(originals), len(originals))
         )
     return Corpus(
         pages=pages,

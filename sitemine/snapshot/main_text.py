@@ -1,9 +1,9 @@
 """Learn from a sample of a site's pages how to choose the main text of each."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
-from sitemine.snapshot import reading
 from sitemine.store import Connection
+from sitemine.store.pages import snapshot
 from sitemine.store.pages.snapshot import Content, Fetch
 from sitemine_analysis.content.selection import Selector, learn_selector
 from sitemine_analysis.content.template import sample
@@ -14,13 +14,11 @@ _ENOUGH_PAGES = 200
 _ENOUGH_BLOCKS = 80_000
 
 
-def read_sample(
-    connection: Connection, originals: Sequence[Fetch], outdated: Container[Fetch] = ()
-) -> dict[Fetch, Content]:
+def read_sample(connection: Connection, originals: Sequence[Fetch]) -> dict[Fetch, Content]:
     """Fewer pages if they are long, since the whole sample is in memory at once."""
     pages, read = sample(originals), dict[Fetch, Content]()
     for start in _QUARTERS:
-        read.update(reading.contents(connection, pages[start :: len(_QUARTERS)], outdated))
+        read.update(snapshot.contents(connection, pages[start :: len(_QUARTERS)]))
         if (
             len(read) >= _ENOUGH_PAGES
             and sum(len(p.blocks) for p in read.values()) > _ENOUGH_BLOCKS
@@ -29,7 +27,5 @@ def read_sample(
     return {page: read[page] for page in pages if page in read}
 
 
-def site_selector(
-    connection: Connection, originals: Sequence[Fetch], outdated: Container[Fetch] = ()
-) -> Selector:
-    return learn_selector(list(read_sample(connection, originals, outdated).values()))
+def learn_site_selector(connection: Connection, originals: Sequence[Fetch]) -> Selector:
+    return learn_selector(list(read_sample(connection, originals).values()))

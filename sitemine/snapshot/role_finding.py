@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from sitemine.snapshot.main_text import site_selector
-from sitemine.snapshot.pages import PageReader
-from sitemine.store import Connection
-from sitemine.store.crawls import Crawl
+from sitemine.snapshot.reader import SnapshotReader
 from sitemine.store.pages import roles, snapshot
 from sitemine.store.pages.snapshot import Content, Fetch
 from sitemine.store.results.site_files import SiteFile
 from sitemine.urls.patterns import Patterns
-from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.content.selection import Selector, Split
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.roles.conventions import read_address
 
@@ -18,26 +15,21 @@ from sitemine_analysis.roles.conventions import read_address
 class RoleFinder:
     """`read` each page, in any order, and then ask for the `roles`."""
 
-    def __init__(
-        self, connection: Connection, crawl: Crawl, reader: PageReader, selector: Selector
-    ) -> None:
+    def __init__(self, reader: SnapshotReader, selector: Selector) -> None:
         from sitemine_analysis.roles.survey import Head, Survey, menu_sample  # Slow to import.
 
-        self._reader, self._selector = reader, selector
+        self._reader = reader
         html = [fetch for fetch in reader.originals if fetch.is_html]
-        names = roles.headlines(connection, crawl.id)
-        sample = snapshot.contents(connection, menu_sample(html))
+        names = roles.headlines(reader.connection, reader.crawl.id)
+        sample = snapshot.contents(reader.connection, menu_sample(html))
         self._survey = Survey(
             [Head(fetch.url, *names[fetch.url_id]) for fetch in html],
-            (self._page(*stored) for stored in sample),
+            (self._page(fetch, content, selector.split(content)) for fetch, content in sample),
         )
 
-    def read(self, fetch: Fetch, content: Content) -> Sequence[int]:
-        """Returns the indexes of the page's main text, which are found on the way."""
-        if fetch.url not in self._survey.numbers:
-            return self._selector.main(content)
-        self._survey.add(page := self._page(fetch, content))
-        return page.main_indexes
+    def read(self, fetch: Fetch, content: Content, split: Split) -> None:
+        if fetch.url in self._survey.numbers:
+            self._survey.add(self._page(fetch, content, split))
 
     def roles(self, pages: Sequence[Fetch]) -> Iterator[tuple[int, Role]]:
         """By URL id. A duplicate has its original's role, unless it is a view such as for print."""
@@ -51,17 +43,16 @@ class RoleFinder:
             else:
                 yield page.url_id, Role.CONTENT if number is None else found[number]
 
-    def _page(self, fetch: Fetch, content: Content) -> Page:
-        return self._reader.page(fetch, content, self._selector, snapshot.links_to_pages)
+    def _page(self, fetch: Fetch, content: Content, split: Split) -> Page:
+        return self._reader.page(fetch, content, split, snapshot.links_to_pages)
 
 
-def roles_of(connection: Connection, crawl: Crawl, fetches: Sequence[Fetch]) -> dict[int, Role]:
-    """For a snapshot that is unfinished, or that an earlier release stored."""
-    reader = PageReader(connection, crawl, fetches)
-    finder = RoleFinder(connection, crawl, reader, site_selector(connection, reader.originals))
-    for fetch, content in snapshot.contents(connection, reader.originals):
-        finder.read(fetch, content)
-    return dict(finder.roles([fetch for fetch in fetches if fetch.is_page]))
+def roles_of(reader: SnapshotReader) -> dict[int, Role]:
+    """The role of each page, by its URL's id, in a pass of its own over the snapshot."""
+    finder = RoleFinder(reader, reader.selector)
+    for stored in reader.contents(reader.originals):
+        finder.read(*stored)
+    return dict(finder.roles([fetch for fetch in reader.fetches if fetch.is_page]))
 
 
 def pinned_roles(pages: Sequence[Fetch], pins: SiteFile | None) -> dict[int, str]:

@@ -1,4 +1,4 @@
-"""The roles of a snapshot's pages: filled in where they are missing, and pinned by the user."""
+"""Roles as a user meets them: pinned, named in `--role`, or left out."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from sitemine.errors import UsageError
 from sitemine.listed import listed
 from sitemine.output.terminal import counted, say
-from sitemine.snapshot.role_finding import pinned_roles, roles_of
+from sitemine.snapshot.role_finding import pinned_roles
 from sitemine.snapshot.saving import try_saving
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import roles, snapshot
-from sitemine.store.pages.snapshot import Fetch
 from sitemine.store.results import analyses
 from sitemine.store.results.site_files import SiteFile
 from sitemine_analysis.pages import Role
@@ -21,27 +20,6 @@ _LEFT_OUT = {
     Role.ARCHIVE: ("archive page", "such as tags, dates and later pages"),
     Role.UTILITY: ("utility page", "such as logins, histories and attachments"),
 }
-
-
-def fetches_with_roles(database: Database, crawl: Crawl) -> list[Fetch]:
-    """A crawl that is unfinished, or that an earlier release stored, gets its roles now."""
-    with database.read(crawl) as connection:
-        fetches = snapshot.load_fetches(connection, crawl.id)
-        if all(fetch.role for fetch in fetches if fetch.is_page):
-            return fetches
-        found = roles_of(connection, crawl, fetches)
-        pinned = roles.pinned(connection, crawl.id)
-    if crawl.finished:
-        try_saving(database, lambda saving: roles.save_found(saving, crawl.id, found.items()))
-    return [v._replace(role=pinned.get(v.url_id) or found.get(v.url_id)) for v in fetches]
-
-
-def fill_roles(database: Database, chosen: Iterable[Crawl]) -> None:
-    for crawl in chosen:
-        with database.read(crawl) as connection:
-            is_missing = crawl.finished and not roles.are_found(connection, crawl.id)
-        if is_missing:
-            fetches_with_roles(database, crawl)
 
 
 def apply_pins(database: Database, crawl: Crawl, pins: SiteFile | None) -> None:

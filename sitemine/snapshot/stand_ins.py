@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import pairwise
 
-from sitemine.snapshot.main_text import site_selector
+from sitemine.snapshot.main_text import learn_site_selector
 from sitemine.store import Connection
 from sitemine.store.pages import snapshot
 from sitemine.store.pages.snapshot import Content, Fetch
@@ -75,7 +75,7 @@ class StandIns:
 
     @cached_property
     def _template(self) -> Template:
-        return site_selector(self._connection, self._before).template
+        return learn_site_selector(self._connection, self._before).template
 
 
 def redirect_chain(fetches: Mapping[int, Fetch], url_id: int) -> list[Fetch]:

@@ -17,7 +17,6 @@ from sitemine.downloads.session import Session
 from sitemine.frontier.actions import ActionRules
 from sitemine.items import ParsedResponse
 from sitemine.output.terminal import counted, say
-from sitemine.page.decoding import decode_as
 from sitemine.reasons import Reason
 from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
@@ -115,6 +114,6 @@ def _answer(last: ParsedResponse, fragments: Collection[str]) -> Answer:
     if (status := fetched.status) >= 400:
         return Answer(f"{status} {responses.get(status, '')}".strip(), status)
     dead: Collection[str] = ()
-    if fragments and page and page.is_html and not (page.needs_scripts or fetched.truncated):
-        dead = dead_fragments(decode_as(page.body, page.encoding), fragments)
+    if fragments and page and page.markup and not (page.needs_scripts or fetched.truncated):
+        dead = dead_fragments(page.markup.element_names(), fragments)
     return Answer(None, status, fetched.size or None, dead)

@@ -8,7 +8,10 @@ from sitemine.store.migrations.versions import format_1, format_2, format_3
 
 VERSION_TABLE = "sitemine_format"
 _SCRIPTS = Path(__file__).with_name("migrations")
-FORMAT = max(int(path.stem.removeprefix("format_")) for path in _SCRIPTS.glob("*/format_*.py"))
+FORMAT = max(
+    int(path.stem.removeprefix("format_")) for path in _SCRIPTS.glob("*/format_*.py")
+)  # The last format that came with a change to how pages are parsed.
+_READ_ALIKE_SINCE = 3
 
 
 def stored_format(connection: Connection) -> int | None:
@@ -22,7 +25,7 @@ def stored_format(connection: Connection) -> int | None:
 
 def upgrade(connection: Connection) -> None:
     """Run the missing migrations inside the caller's transaction."""
-    if stored_format(connection) == 0:
+    if (old_format := stored_format(connection)) == 0:
         format_1.create(connection)
         format_2.apply(connection)
         format_3.apply(connection)
@@ -32,6 +35,10 @@ def upgrade(connection: Connection) -> None:
         connection.exec_driver_sql(f"INSERT INTO {VERSION_TABLE} VALUES ('{format_3.revision}')")
     if stored_format(connection) != FORMAT:
         _run_alembic(connection)
+    if old_format and old_format < _READ_ALIKE_SINCE:
+        from sitemine.store.migrations.refresh import refresh  # Slow to import.
+
+        refresh(connection, old_format)
 
 
 def _run_alembic(connection: Connection) -> None:

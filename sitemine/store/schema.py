@@ -97,7 +97,7 @@ bodies = Table(
     Column("encoding", Text, nullable=False),
     Column("blocks", LargeBinary, nullable=False),
     Column("html", LargeBinary, nullable=False),
-    # A byte for each block. Null for plain text, and for a body that format 1 stored.
+    # A byte for each block. Null where the markup sets nothing apart, as in plain text.
     Column("scores", LargeBinary),
 )
 
@@ -172,7 +172,22 @@ document_resources = Table(
     sqlite_with_rowid=False,
 )
 
-DOCUMENT_PARTS = (document_links, document_tags, document_fields, document_resources)
+# Only for HTML.
+document_markup = Table(
+    "document_markup",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("declarations", Text, nullable=False),
+    Column("element_names", LargeBinary, nullable=False),
+)
+
+DOCUMENT_PARTS = (
+    document_links,
+    document_tags,
+    document_fields,
+    document_resources,
+    document_markup,
+)
 
 fetches = Table(
     "fetches",
@@ -199,6 +214,23 @@ fetches = Table(
     Column("pinned_role", Text),
     Column("inlinks", Integer),
     Column("link_score", Float),
+    sqlite_with_rowid=False,
+)
+
+# These two are written when a snapshot is finished, unless it is unsound.
+templates = Table(
+    "templates",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("selector", LargeBinary, nullable=False),
+)
+
+main_blocks = Table(
+    "main_blocks",
+    metadata,
+    Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
+    Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("flags", LargeBinary, nullable=False),
     sqlite_with_rowid=False,
 )
 
@@ -312,7 +344,15 @@ link_checks = Table(
     sqlite_with_rowid=False,
 )
 
-SNAPSHOT_PARTS = (frontier, fetches, link_checks, sitemap_entries, sitemap_languages)
+SNAPSHOT_PARTS = (
+    frontier,
+    fetches,
+    link_checks,
+    sitemap_entries,
+    sitemap_languages,
+    templates,
+    main_blocks,
+)
 
 job_runs = Table(
     "job_runs",

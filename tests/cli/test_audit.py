@@ -1,5 +1,6 @@
 import pytest
 
+from sitemine.page.html.parse import parse_document
 from sitemine_analysis.audit.checks.dead_fragments import dead_fragments
 from tests.support.server import Reply, Server, page, redirect
 from tests.support.workspace import Workspace
@@ -120,6 +121,10 @@ def test_an_imported_folder_has_broken_links_too(work):
     assert broken == ["https://site.test/b.zip", "https://site.test/lost.html"]
 
 
+def names_in(html):
+    return parse_document("https://site.test/", html.encode()).markup.element_names()
+
+
 def test_fragments_are_found_as_a_browser_finds_them():
     html = """<h2 ID='a b'><A href=x NAME=old><p id="q&amp;a"><i id=café>
     <input name="field" data-id="no">"""
@@ -134,12 +139,12 @@ def test_fragments_are_found_as_a_browser_finds_them():
         ":~:text=tea",
         "old:~:text=tea",
     ]
-    assert dead_fragments(html, [*alive, "field", "no", "OLD"]) == {"field", "no", "OLD"}
+    assert dead_fragments(names_in(html), [*alive, "field", "no", "OLD"]) == {"field", "no", "OLD"}
 
 
 def test_a_comment_a_script_or_a_code_sample_names_no_element():
     html = """<!-- <h2 id="old"> --><pre>&lt;p id="demo"&gt;</pre><script>'<p id="js">'</script>"""
-    assert dead_fragments(html, ["old", "demo", "js"]) == {"old", "demo", "js"}
+    assert dead_fragments(names_in(html), ["old", "demo", "js"]) == {"old", "demo", "js"}
 
 
 def test_a_protected_mail_address_is_no_broken_link(work, serve):

@@ -2,8 +2,6 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -116,12 +114,6 @@ def test_a_pin_with_no_such_role_is_refused(work, mine):
     work.write("pins.toml", '[roles]\n"/tag/" = "hidden"\n')
     error = work.sitemine("map", "--pins", "pins.toml", status=2).stderr
     assert "content, listing, archive, utility; not 'hidden'" in error
-
-
-def test_a_snapshot_from_before_roles_gets_them_when_it_is_read(work, mine):
-    with closing(sqlite3.connect(work.db)) as connection, connection:
-        connection.execute("UPDATE fetches SET role = NULL")
-    assert paths(row["url"] for row in mine.pages() if row["role"] == "listing") == LISTINGS
 
 
 def test_a_recrawl_of_the_same_pages_keeps_their_roles(work, mine):

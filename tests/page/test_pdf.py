@@ -7,7 +7,7 @@ import pytest
 
 from sitemine.page.limits import PageLimits, Unread
 from sitemine.page.pdf.parse import read
-from sitemine.page.readers import READERS, read_body, read_file, reader_for
+from sitemine.page.readers import READERS, read_file, reader_for
 from sitemine.page.workers import read_in_worker
 from tests.support.pdfs import Text, encrypted, greedy, letter, pdf, scanned
 
@@ -137,13 +137,11 @@ def test_a_pdf_is_known_by_its_type_or_its_content(content_type, body, is_pdf):
     assert (reader_for(content_type, body) is not None) == is_pdf
 
 
-def test_a_body_of_any_type_is_read_again():
-    body = letter("Plan", "A new hall.")
-    document = read_body(URL, body, "application/pdf", headers={"link": ["</p>; rel=canonical"]})
+def test_a_file_names_its_canonical_in_a_header():
+    body, headers = letter("Plan", "A new hall."), {"link": ["</p>; rel=canonical"]}
+    document = read_file(READERS[0], URL, body, PageLimits(), headers).result
     assert (document.text, document.body, document.markup) == ("A new hall.", body, None)
     assert [(a.target, a.rel) for a in document.links] == [("https://site.test/p", "canonical")]
-    assert read_body(URL, b"<p>A new hall.", "text/html").text == "A new hall."
-    assert read_body(URL, b"GIF89a", "image/gif") is None
 
 
 @pytest.mark.parametrize(

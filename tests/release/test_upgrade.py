@@ -1,6 +1,7 @@
 """An upgrade is no change, though the new release reads the same pages otherwise."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -47,6 +48,8 @@ def test_only_real_edits_are_reported_after_an_upgrade(either, serve, first_rele
     either.sitemine("sql", "SELECT 1")
     assert ("All about kiln", "Ada Potter") in either.rows("SELECT h1, author FROM pages")
     assert "Ada Potter" in either.sitemine("export").stdout
+    lacking = "SELECT url FROM pages WHERE status = 200 AND (role IS NULL OR link_score IS NULL)"
+    assert either.rows(lacking) == []
     assert ("/kiln", "/kiln.jpg", "The kiln") in either.rows(
         "SELECT page_url, url, alt FROM resources"
     )
@@ -84,3 +87,18 @@ def test_the_second_releases_extents_pins_and_robots_rules(either, serve, second
     either.sitemine("changes", "--site", server.url, "--fail-on", "any")
     assert either.mapping("SELECT url, role FROM pages")["/d"] == "utility"
     assert {"title": "Sea"} in either.json("sql", "SELECT title FROM sections")
+
+
+def test_an_upgraded_snapshot_reads_as_a_new_one_does(work, serve, first_release):
+    routes = site(night=1)
+    routes["/"] += '<a href="/kiln#gone">Gone</a><a href="/clay#here">Here</a>'
+    routes["/clay"] += '<h1 id="here">A second headline</h1>'
+    server = serve(routes)
+    work.run("python", "-m", "sitemine", "crawl", server.url, env=first_release)
+    work.sitemine("crawl", server.url, "--db", "new.db")
+    for command in (["export", "--format", "markdown"], ["map", "--format", "markdown"]):
+        assert work.sitemine(*command).stdout == work.sitemine(*command, "--db", "new.db").stdout
+    findings = work.sitemine("audit", "--format", "csv").stdout
+    assert "/kiln#gone" in findings
+    assert "#here" not in findings
+    assert re.search(r"several-h1,.*/clay", findings)

@@ -4,7 +4,7 @@ import pytest
 
 from sitemine.snapshot import main_text
 from sitemine.snapshot.choice import choose_crawl
-from sitemine.snapshot.roles import fetches_with_roles
+from sitemine.snapshot.opening import open_snapshot
 from sitemine.store.database import Database
 from tests.support.server import page
 
@@ -18,7 +18,6 @@ def test_the_longer_the_pages_the_fewer_are_read_and_they_stay_evenly_spaced(
     work.store(
         {f"/{n}": page(f"Page {n}", body=f"<p>Text {n}.</p>" * paragraphs) for n in range(16)}
     )
-    with Database(work.db) as database:
-        visits = fetches_with_roles(database, choose_crawl(database, None))
-        with database.read() as connection:
-            assert list(main_text.read_sample(connection, visits)) == list(visits[::step])
+    with Database(work.db) as db, open_snapshot(db, choose_crawl(db, None)) as reader:
+        sample = main_text.read_sample(reader.connection, reader.fetches)
+        assert list(sample) == reader.fetches[::step]

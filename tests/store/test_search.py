@@ -109,7 +109,7 @@ def test_the_pages_of_format_1_are_indexed_by_its_migration(either, monkeypatch)
             "CREATE TABLE sitemine_format (version_num VARCHAR(32) NOT NULL PRIMARY KEY)",
             "INSERT INTO sitemine_format VALUES ('1')",
             "INSERT INTO urls VALUES (1, 'https://site.test/')",
-            "INSERT INTO bodies VALUES (1, '', 'utf-8', '', '')",
+            "INSERT INTO bodies VALUES (1, '', '', '', '')",
             "INSERT INTO documents VALUES (1, '', 1, 1, '', TRUE, 3, 'Öfen', NULL, "
             "'[]', NULL, NULL, '{}', '[]', '[]', 'Glazed 茶壶')",
         ):

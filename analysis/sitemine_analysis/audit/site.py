@@ -1,13 +1,13 @@
 """The audited site, as the checks see it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from http.client import responses
 from typing import NamedTuple
 
 from sitemine_analysis.audit.model import Thresholds
-from sitemine_analysis.pages import Role
+from sitemine_analysis.pages import Declarations, Role
 
 
 class Response(NamedTuple):
@@ -41,19 +41,6 @@ class Response(NamedTuple):
     @property
     def is_generated(self) -> bool:
         return self.role in (Role.ARCHIVE, Role.UTILITY)
-
-
-class Declarations(NamedTuple):
-    """What a page's markup and its `Link` headers tell search engines."""
-
-    headlines: int
-    canonicals: list[str]
-    """Each address once."""
-    ignored_canonicals: list[str]
-    """Why search engines pass over the others."""
-    languages: list[tuple[str, str]]
-    """The code and the address of each hreflang link."""
-    json_ld_errors: list[str]
 
 
 class Resource(NamedTuple):
@@ -130,7 +117,8 @@ class Site:
     """The fragments that links name, by their target."""
     dead_elsewhere: Mapping[str, Collection[str]]
     """The fragments that pages of other sites were found to lack."""
-    html_of: Callable[[str], str]
+    element_names: Callable[[str], Container[str]]
+    """The ids and anchor names in the page at a URL."""
     declarations: Mapping[str, Declarations]
     """Of each of `html_pages`."""
     resources: Callable[[], Iterable[Resource]]

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sitemine_analysis.content.template import Template, learn_template
 from sitemine_analysis.pages import Block, Kind, Zone
@@ -44,6 +44,14 @@ class ScoredPage(Protocol):
         """For each block, the chance that it is main text, from 0 to 255. None if none is known."""
 
 
+class Split(NamedTuple):
+    """Indexes of a page's blocks, in order."""
+
+    left: list[int]
+    """What the template and the markup leave of the page."""
+    main: list[int]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selector:
     """With no arguments, it is for a page on its own."""
@@ -55,16 +63,16 @@ class Selector:
 
     def main(self, page: ScoredPage) -> list[int]:
         """Indexes of the blocks that are main text."""
-        return self.split(page)[1]
+        return self.split(page).main
 
-    def split(self, page: ScoredPage) -> tuple[list[int], list[int]]:
-        """What the template and the markup leave of a page, and its main text."""
+    def split(self, page: ScoredPage) -> Split:
         blocks, scores = page.blocks, page.scores
         if not page.is_html:
-            return ([at for at, block in enumerate(blocks) if block.text],) * 2
+            whole = [at for at, block in enumerate(blocks) if block.text]
+            return Split(whole, whole)
         own, left = self.template.own_and_content(blocks)
         if scores is None:
-            return left, left
+            return Split(left, left)
         is_small = len(blocks) <= _SMALL_PAGE_BLOCKS
         least = min(self.least, _LEAST_ON_SMALL_PAGE if is_small else _EVEN)
         is_left, usual = set(left), self.place_scores.get
@@ -77,7 +85,7 @@ class Selector:
         ]
         # A page that is all links, such as an index, has those for its text.
         if len(main) < len(left) and all(blocks[at].kind in Kind.HEADINGS for at in main):
-            return left, left
+            return Split(left, left)
         chosen = set(main)
         chosen.update(at for at in is_left - chosen if _is_always_main(blocks[at]))
         if self.place_scores:
@@ -85,7 +93,7 @@ class Selector:
             if sum(len(blocks[at].text) for at in main) < _SHORTEST_MAIN_TEXT:
                 # The model has missed it, as it may a product's description in a tab.
                 chosen.update(at for at in left if scores[at] and not blocks[at].link_chars)
-        return left, main if len(chosen) == len(main) else sorted(chosen)
+        return Split(left, main if len(chosen) == len(main) else sorted(chosen))
 
     def _among_paragraphs(
         self, blocks: Sequence[Block], scores: bytes, main: list[int], left: set[int]

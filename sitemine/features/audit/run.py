@@ -1,6 +1,5 @@
 """Show a snapshot to the audit's checks, and save what they find."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,34 +9,31 @@ from sitemine.features.map.section_paths import PATH_STEP, section_paths
 from sitemine.importers.folder_files import NOT_AMONG_FILES
 from sitemine.items import Note
 from sitemine.output.terminal import say
-from sitemine.page.html.declarations import read_declarations
 from sitemine.reasons import UNCHECKED, Reason
 from sitemine.registry.tabs import Heading, Tab
 from sitemine.snapshot.depths import forwards
+from sitemine.snapshot.opening import open_snapshot
 from sitemine.snapshot.results import DefaultRun, Process, SiteResults
-from sitemine.snapshot.roles import fetches_with_roles
 from sitemine.snapshot.saving import save_result
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.pages import links, resources, snapshot
+from sitemine.store.pages import links, markup, resources, snapshot
 from sitemine.store.pages.snapshot import Details, Fetch
 from sitemine.store.results.analyses import SavedResult
 from sitemine.urls.identity import host_key
 from sitemine_analysis.audit.model import USUAL, Finding, Thresholds
 from sitemine_analysis.audit.registry import kinds, run_checks
-from sitemine_analysis.audit.site import Declarations, Link, Resource, Response, Site
-from sitemine_analysis.progress import tracked
-from sitemine_analysis.shards import for_each
+from sitemine_analysis.audit.site import Link, Resource, Response, Site
+from sitemine_analysis.pages import Declarations
 
 _BROKEN = (Reason.MALFORMED, Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.NOT_IMPORTED)
 _PAGE_ENDINGS = ("/", ".html", ".htm")
 
 
 def audit(database: Database, crawl: Crawl, thresholds: Thresholds = USUAL) -> AuditReport:
-    fetches = fetches_with_roles(database, crawl)
-    with database.read(crawl) as connection:
-        reader = _SiteReader(connection, crawl, fetches)
+    with open_snapshot(database, crawl) as stored:
+        reader = _SiteReader(stored.connection, crawl, stored.fetches)
         findings = run_checks(reader.site(thresholds))
         unchecked_resources = reader.count_unchecked_resources()
     known = kinds()
@@ -92,7 +88,7 @@ class _SiteReader:
                 for url_id, answer in self._link_checks.items()
                 if answer.dead_fragments and url_id in self._unfetched
             },
-            html_of=self._html_of,
+            element_names=self._element_names,
             declarations=self._declarations(),
             resources=self._resources,
         )
@@ -138,17 +134,12 @@ class _SiteReader:
         return {self._urls[url_id]: named[url_id] for url_id in named if url_id in self._urls}
 
     def _declarations(self) -> dict[str, Declarations]:
-        pages = [v for v in self._fetches.values() if v.is_original and v.is_html]
-        headers = (json.loads(self._details[page.url_id].link_headers or "{}") for page in pages)
-        calls = (
-            (page.url, self._html_of(page.url), of_page.get("link", []))
-            for page, of_page in zip(pages, headers, strict=True)
-        )
-        found = tracked("reading markup", for_each(read_declarations, calls), len(pages))
+        stored = markup.load_declarations(self._connection, self._crawl.id)
         listed = links.languages_in_sitemap(self._connection, self._crawl.id)
         return {
             page.url: own._replace(languages=own.languages + listed.get(page.url_id, []))
-            for page, own in zip(pages, found, strict=True)
+            for page in self._fetches.values()
+            if page.is_original and page.is_html and (own := stored.get(page.url_id))
         }
 
     def _resources(self) -> Iterator[Resource]:
@@ -158,9 +149,9 @@ class _SiteReader:
                 problem, _, size, _ = self._link_checks.get(use.url_id, unknown)
                 yield Resource(page.url, use.url, use.kind, use.lacks_alt, problem, size)
 
-    def _html_of(self, url: str) -> str:
+    def _element_names(self, url: str) -> set[str]:
         document_id = self._fetches[self._ids[url]].document_id
-        return links.html_of(self._connection, document_id) if document_id else ""
+        return markup.load_element_names(self._connection, document_id)
 
 
 def _response(fetch: Fetch, details: Details) -> Response:
@@ -184,9 +175,7 @@ def _response(fetch: Fetch, details: Details) -> Response:
     )
 
 
-def _load(saved: SavedResult, crawl: Crawl) -> AuditReport | None:
-    if saved.parameters.keys() != set(Thresholds._fields):
-        return None  # An earlier release saved it, which knew fewer kinds.
+def _load(saved: SavedResult, crawl: Crawl) -> AuditReport:
     findings = tuple(Finding(*row[:-1]) for row in saved.rows("findings"))
     return AuditReport(site=crawl.site, findings=findings)
 

@@ -12,7 +12,6 @@ from sitemine.items import Note
 from sitemine.output.by_site import BySite
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
 from sitemine.snapshot.each_site import choose_sites
-from sitemine.snapshot.roles import fill_roles
 from sitemine.store import Connection, crawls
 from sitemine.store.crawl import earlier
 from sitemine.store.crawls import Crawl, Source
@@ -20,7 +19,6 @@ from sitemine.store.database import Database
 from sitemine.store.pages import links, snapshot
 from sitemine.store.pages.snapshot import Fetch
 from sitemine.urls.patterns import Patterns
-from sitemine.version import __version__
 from sitemine_analysis.changes import Echoes, find_moves, text_diff
 from sitemine_analysis.pages import Role
 
@@ -44,7 +42,6 @@ def compare_sites(
 def find_changes(
     database: Database, crawl: Crawl, since: int | None = None, ignored: Sequence[str] = ()
 ) -> ChangeReport:
-    fill_roles(database, [crawl])
     with database.read(crawl) as connection:
         before = crawls.finished_before(connection, crawl)
         login = "with a login" if crawl.is_private else "without a login"
@@ -80,18 +77,13 @@ class _Comparison:
         self._crawl = crawl
         self._last = before[0]
         self._before, self._leading = before, earlier.up_to_whole(before)
-        seen = list(earlier.last_seen(connection, before, self._leading))
+        seen = earlier.last_seen(connection, before, self._leading)
         self._old = {fetch.url: fetch for _, fetch in seen}
         self._new = {fetch.url: fetch for fetch in snapshot.load_fetches(connection, crawl.id)}
         self._by_id = {fetch.url_id: fetch for fetch in self._new.values()}
         self._follow_sessions()
-        versions = [
-            *((c.version, v) for c, v in seen),
-            *((crawl.version, v) for v in self._new.values()),
-        ]
-        is_mixed = len({version for version, _ in versions}) > 1
-        self._outdated = {v for version, v in versions if is_mixed and version != __version__}
-        self._texts = Texts(connection, (self._old, self._new), self._outdated, ignored)
+        sides = ((self._leading[-1], self._old), (crawl, self._new))
+        self._texts = Texts(connection, sides, ignored)
 
     def _follow_sessions(self) -> None:
         """File a page under the address that it had, session id and all."""
@@ -143,7 +135,7 @@ class _Comparison:
         others = {side[url].url_id: text for side, texts in sides for url, text in texts.items()}
         found += self._edits(differing, others)
         signals = [
-            *page_signals(self._connection, self._before, self._crawl, new, self._outdated),
+            *page_signals(self._connection, self._before, self._crawl, new),
             *self._link_signals(differing, {old[url].url_id: to for url, to in moves.items()}),
         ]
         return sorted(found, key=lambda c: (c.kind, c.url, c.moved_from or "")), signals
@@ -192,9 +184,11 @@ class _Comparison:
         self, differing: Mapping[str, list[Version]], moves: Mapping[int, str]
     ) -> Iterator[Signal]:
         """A link that follows its page to a new address has not changed."""
+        # Links are stored as they were resolved and cleaned, which a release may do otherwise.
+        if any(crawl.version != self._crawl.version for crawl in self._leading):
+            return
         for url, (first, second) in differing.items():
-            is_read_alike = self._outdated.isdisjoint((self._old[url], self._new[url]))
-            if is_read_alike and self._new[url].role != Role.LISTING:
+            if self._new[url].role != Role.LISTING:
                 lost, gained = (
                     {moves.get(to) or snapshot.url_of(self._connection, to) for to in ids}
                     for ids in (first.links - second.links, second.links - first.links)
@@ -208,9 +202,9 @@ class _Comparison:
             return False
         if old := self._old.get(fetch.url):
             return old.status < 300 and old.document_id is None
-        # An import of a folder once passed over its PDFs.
-        was_blind = "reads_files" not in json.loads(self._last.options).get("parsing", ())
-        return was_blind and self._last.source == Source.IMPORT
+        # An import of a folder keeps no row for a file that it does not read.
+        parsing = json.loads(self._last.options).get("parsing", {})
+        return self._last.source == Source.IMPORT and not parsing.get("reads_files")
 
     def _redirect_of(self, url: str) -> str | None:
         """Where a page now redirects, unless that is only the home page or an error."""

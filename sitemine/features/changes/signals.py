@@ -1,6 +1,6 @@
 """The changes that cost a page its traffic: its status, whether it is indexed, its canonical."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sitemine.features.changes.forms import Signal
 from sitemine.reasons import Reason
@@ -16,11 +16,11 @@ def page_signals(
     before: Sequence[Crawl],
     crawl: Crawl,
     new: Mapping[str, Fetch],
-    outdated: Container[Fetch],
 ) -> Iterator[Signal]:
     """Against each URL's last fetch alone, so that a page that goes on failing is reported once."""
     blocked = earlier.skipped_ids(connection, crawl.id, [Reason.ROBOTS])
     unanswered = earlier.skipped_ids(connection, crawl.id, [Reason.UNREACHABLE, Reason.TOO_SLOW])
+    headerless = earlier.ids_without_headers(connection, before)
     for was in earlier.latest_fetches(connection, before):
         if not was.is_page or was.role in (Role.ARCHIVE, Role.UTILITY):
             continue
@@ -32,8 +32,8 @@ def page_signals(
         elif now and now.is_page:
             if _is_indexable(was) != _is_indexable(now):
                 yield Signal(url, "indexable", _is_indexable(was), _is_indexable(now), "noindex")
-            # The first release read no canonical from a header.
-            is_comparable = was.canonical or was not in outdated
+            # Where no headers were stored, a canonical in one may have gone unseen.
+            is_comparable = was.canonical or was.url_id not in headerless
             if is_comparable and (was.canonical or url) != (now.canonical or url):
                 yield Signal(url, "canonical", was.canonical, now.canonical)
 

@@ -1,13 +1,13 @@
 """What counts as a page's text, and as its links, when two snapshots are compared."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from sitemine.page.decoding import decode_as
-from sitemine.snapshot import reading
-from sitemine.snapshot.main_text import site_selector
+from sitemine.snapshot.reader import SnapshotReader
 from sitemine.store import Connection
+from sitemine.store.crawls import Crawl
 from sitemine.store.pages import snapshot
 from sitemine.store.pages.snapshot import Content, Fetch
 from sitemine_analysis.content.selection import Selector
@@ -29,30 +29,27 @@ class Texts:
     def __init__(
         self,
         connection: Connection,
-        sides: Sequence[Mapping[str, Fetch]],
-        outdated: Collection[Fetch],
+        sides: Sequence[tuple[Crawl, Mapping[str, Fetch]]],
         ignored: Sequence[str],
     ) -> None:
         """`sides` are the old snapshot and the new. `ignored` are XPaths of parts of pages."""
-        self._connection, self._sides = connection, sides
-        self._outdated, self._ignored = outdated, ignored
+        self._connection, self._sides, self._ignored = connection, sides, ignored
 
     def of_pages(self, fetches: Iterable[Fetch]) -> dict[str, str]:
-        pages = reading.contents(self._connection, list(fetches), self._outdated)
+        pages = snapshot.contents(self._connection, list(fetches))
         return {fetch.url: self._version(fetch, page, [page]).text for fetch, page in pages}
 
     def of_both(self, url: str) -> list[Version]:
-        fetches = [side[url] for side in self._sides]
-        pages = self._read(fetches)
+        fetches = [side[url] for _, side in self._sides]
+        pages = [page for _, page in snapshot.contents(self._connection, fetches)]
         return [self._version(*pair, pages) for pair in zip(fetches, pages, strict=True)]
 
     @cached_property
     def _selectors(self) -> list[Selector]:
-        originals = ([v for v in side.values() if v.is_original] for side in self._sides)
-        return [site_selector(self._connection, pages, self._outdated) for pages in originals]
-
-    def _read(self, pages: Sequence[Fetch]) -> list[Content]:
-        return [page for _, page in reading.contents(self._connection, pages, self._outdated)]
+        return [
+            SnapshotReader(self._connection, crawl, list(fetches.values())).selector
+            for crawl, fetches in self._sides
+        ]
 
     def _version(self, fetch: Fetch, page: Content, versions: Sequence[Content]) -> Version:
         """Less what either snapshot takes for template.

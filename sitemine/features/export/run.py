@@ -1,7 +1,7 @@
 """The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
@@ -12,8 +12,7 @@ from sitemine.page.document import Document
 from sitemine.page.html.parse import parse_document
 from sitemine.page.limits import PageLimits
 from sitemine.snapshot.choice import ALL, choose_crawls
-from sitemine.snapshot.main_text import site_selector
-from sitemine.snapshot.roles import fetches_with_roles
+from sitemine.snapshot.opening import open_snapshot
 from sitemine.store import Connection, crawls
 from sitemine.store.copy import copy_site
 from sitemine.store.crawl.locks import site_locked
@@ -21,7 +20,6 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import links, snapshot
 from sitemine.store.pages.snapshot import Content, Fetch
-from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.pages import Role
 
 # A stored page has passed the limits of its own crawl, which may have been raised.
@@ -71,12 +69,10 @@ def copy_sites(database: Database, site: str | None, location: str) -> None:
 def _pages(
     database: Database, crawl: Crawl, fields: list[str], roles: Collection[Role]
 ) -> Iterator[ExportedPage]:
-    fetches = fetches_with_roles(database, crawl)
-    originals = [fetch for fetch in fetches if fetch.is_original]
-    with database.read(crawl) as connection:
-        selector = site_selector(connection, originals)
-        chosen = [fetch for fetch in originals if fetch.role in roles]
-        for fetch, content in snapshot.contents(connection, chosen):
+    with open_snapshot(database, crawl) as reader:
+        connection = reader.connection
+        chosen = [fetch for fetch in reader.originals if fetch.role in roles]
+        for fetch, content, split in reader.contents(chosen):
             values = snapshot.extracted_values(connection, fetch) if fields else {}
             yield ExportedPage(
                 url=fetch.url,
@@ -89,22 +85,20 @@ def _pages(
                 published_at=content.published_at,
                 depth=fetch.depth,
                 robots=json.loads(fetch.robots),
-                blocks=[content.blocks[at] for at in selector.main(content)],
+                blocks=[content.blocks[at] for at in split.main],
                 extracted={name: values.get(name, []) for name in fields},
-                parse=partial(_parse, connection, fetch, content, selector),
+                parse=partial(_parse, connection, fetch, content, split.main),
             )
 
 
 def _parse(
-    connection: Connection, fetch: Fetch, content: Content, selector: Selector
+    connection: Connection, fetch: Fetch, content: Content, main: Iterable[int]
 ) -> tuple[Document, frozenset[int]]:
-    """The stored scores do not fit if an earlier release cut the page into other blocks."""
+    """The page with its markup, which Markdown needs, and the indexes of its main blocks."""
     assert fetch.document_id is not None
     if fetch.is_html and (html := links.html_of(connection, fetch.document_id)):
         document = parse_document(fetch.url, html.encode(), "text/html; charset=utf-8", _NO_LIMITS)
-        if document.blocks != list(content.blocks):
-            content = content._replace(blocks=document.blocks, scores=document.scores)
     else:
         blocks = list(content.blocks)
         document = Document(body=b"", encoding="", title=content.title, blocks=blocks, links=[])
-    return document, frozenset(selector.main(content))
+    return document, frozenset(main)

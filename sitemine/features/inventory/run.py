@@ -9,7 +9,6 @@ from sitemine.features.inventory.forms import Inventory
 from sitemine.features.map.section_paths import PATH_STEP, section_paths
 from sitemine.items import Note
 from sitemine.listed import listed
-from sitemine.snapshot.page_facts import fill_page_facts
 from sitemine.snapshot.results import SiteResults
 from sitemine.store import crawls
 from sitemine.store.pages import inventory
@@ -37,7 +36,6 @@ def read_statuses(names: Sequence[str] | None) -> list[str]:
 
 def take_inventory(results: SiteResults, filters: Filters) -> Inventory:
     database, crawl = results.database, results.crawl
-    fill_page_facts(database, [crawl])
     with database.read(crawl) as connection:
         has_pages = crawls.count_snapshot(connection, crawl).pages > 0
     paths = dict(section_paths(results.get("map").root)) if has_pages else {}

@@ -3,12 +3,10 @@
 from collections.abc import Collection
 
 from sitemine.features.map.run import saved_map
-from sitemine.snapshot.pages import PageReader
-from sitemine.snapshot.roles import fetches_with_roles
+from sitemine.snapshot.opening import open_snapshot
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import snapshot
-from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.pages import SHOWN_ROLES, Page
 from sitemine_analysis.sitemap.places import Guide, Place, places_in_map
 
@@ -19,16 +17,14 @@ def places(database: Database, crawl: Crawl, urls: Collection[str]) -> dict[str,
         return {}
     if saved := saved_map(database, crawl):
         return places_in_map(saved.root, urls)
-    fetches = fetches_with_roles(database, crawl)
-    with database.read(crawl) as connection:
-        reader = PageReader(connection, crawl, fetches)
+    with open_snapshot(database, crawl) as reader:
         originals = {fetch.url: fetch for fetch in reader.originals}
 
         def read(url: str) -> Page | None:
             if url not in originals:
                 return None
-            [(fetch, content)] = snapshot.contents(connection, [originals[url]])
-            return reader.page(fetch, content, Selector(), snapshot.links_of)
+            [stored] = reader.contents([originals[url]])
+            return reader.page(*stored, snapshot.links_of)
 
         shown = [url for url, fetch in originals.items() if fetch.role in SHOWN_ROLES]
         return Guide(shown, reader.home, read).places(urls)

@@ -7,8 +7,7 @@ from sitemine.errors import UsageError
 from sitemine.features.redirects.forms import Redirect, RedirectMap, as_served
 from sitemine.snapshot.choice import choose_whole, warn_if_partial
 from sitemine.snapshot.depths import served_files
-from sitemine.snapshot.pages import PageReader
-from sitemine.snapshot.roles import fetches_with_roles
+from sitemine.snapshot.opening import open_snapshot
 from sitemine.store import crawls
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
@@ -92,9 +91,8 @@ def _chosen(database: Database, name: str) -> Crawl:
 
 
 def _read(database: Database, crawl: Crawl) -> _Site:
-    fetches = fetches_with_roles(database, crawl)
-    with database.read(crawl) as connection:
-        reader = PageReader(connection, crawl, fetches)
+    with open_snapshot(database, crawl) as reader:
+        connection, fetches = reader.connection, reader.fetches
         pages = (
             (Page(url=v.url, title=title, h1=h1, role=Role(v.role or Role.CONTENT)), text)
             for v, (title, h1, text) in snapshot.texts(connection, reader.originals)

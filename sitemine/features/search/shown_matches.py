@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from sitemine.snapshot.roles import fetches_with_roles, say_left_out
+from sitemine.snapshot.opening import open_snapshot
+from sitemine.snapshot.roles import say_left_out
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -23,7 +24,8 @@ def shown_matches(
     matches: Sequence[Match],
     most: int,
 ) -> list[Match]:
-    fetches = {fetch.url: fetch for fetch in fetches_with_roles(database, crawl)}
+    with open_snapshot(database, crawl) as reader:
+        fetches = {fetch.url: fetch for fetch in reader.fetches}
     # A crawl that is still running may have stored more since.
     found = {match: fetches[match.url] for match in matches if match.url in fetches}
     say_left_out(Role(fetch.role or Role.CONTENT) for fetch in found.values())

@@ -5,7 +5,6 @@ from collections.abc import Collection
 
 from sitemine.output.rows import TableReport
 from sitemine.snapshot.choice import warn_if_partial
-from sitemine.snapshot.page_facts import fill_page_facts
 from sitemine.snapshot.results import SiteResults, default_runs
 from sitemine.store import crawls, public
 from sitemine.store.crawls import Source
@@ -32,8 +31,6 @@ def _fill(database: Database, views: Collection[str] | None = None) -> None:
     ]
     with database.read() as connection:
         current = [crawl for crawl in crawls.current(connection) if crawl.source != Source.SEARCH]
-    if views is None or "pages" in views:
-        fill_page_facts(database, current)
     for crawl in current if names else ():
         site = SiteResults(database, crawl)
         for name in names:

@@ -138,10 +138,7 @@ def _rows(found: Clustering) -> Rows:
     }
 
 
-def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport | None:
-    """None for a result from before topics were compared with sections."""
-    if "has_topics" not in saved.parameters:
-        return None
+def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport:
     shares = defaultdict(list)
     for row in saved.rows("cluster_sections"):
         shares[row.cluster].append(Share(row.section, row.section_url, row.page_count))

@@ -1,4 +1,4 @@
-"""Read what only the audit asks of a stored page."""
+"""What a page declares to search engines, and the names that a #fragment can lead to."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,20 +6,16 @@ from typing import NoReturn
 
 from sitemine.page.decoding import one_line
 from sitemine.page.header_links import link_entries
-from sitemine.page.html.parse import base_url
-from sitemine.page.html.tree import Node, attribute, parse_tree
-from sitemine.page.limits import AS_STORED
+from sitemine.page.html.tree import Node, attribute
 from sitemine.page.links import why_canonical_is_ignored
 from sitemine.page.meta import json_ld_sources
 from sitemine.urls.identity import resolve
-from sitemine_analysis.audit.site import Declarations
+from sitemine_analysis.pages import Declarations
 
 
-def read_declarations(url: str, html: str, link_headers: Sequence[str]) -> Declarations:
-    tree = parse_tree(html.encode("utf-8", "replace"), AS_STORED)
-    base = base_url(tree.tags("base"), url)
+def read_declarations(root: Node, url: str, base: str, link_headers: Sequence[str]) -> Declarations:
     declared: list[tuple[str, str, Mapping[str, str | None], Node | None]] = [
-        (base, attribute(tag, "href"), tag.attributes, tag) for tag in tree.css("link[rel][href]")
+        (base, attribute(tag, "href"), tag.attributes, tag) for tag in root.css("link[rel][href]")
     ]
     declared += [(url, address, named, None) for address, named in link_entries(link_headers)]
     ignored = set()
@@ -27,7 +23,8 @@ def read_declarations(url: str, html: str, link_headers: Sequence[str]) -> Decla
     languages = []
     for start, address, values, tag in declared:
         relations = (values.get("rel") or "").lower().split()
-        if target := resolve(start, address):
+        is_wanted = "canonical" in relations or "hreflang" in values
+        if is_wanted and (target := resolve(start, address)):
             if "canonical" in relations:
                 if cause := tag and why_canonical_is_ignored(tag):
                     ignored.add(cause)
@@ -36,12 +33,18 @@ def read_declarations(url: str, html: str, link_headers: Sequence[str]) -> Decla
             if "alternate" in relations and "hreflang" in values:
                 languages.append((one_line(values["hreflang"] or ""), target))
     return Declarations(
-        headlines=len(tree.css("h1")),
+        headlines=len(root.css("h1")),
         canonicals=list(canonicals),
         ignored_canonicals=sorted(ignored),
         languages=languages,
-        json_ld_errors=sorted(set(_json_ld_errors(tree.css("script[type]")))),
+        json_ld_errors=sorted(set(_json_ld_errors(root.css("script[type]")))),
     )
+
+
+def read_element_names(root: Node) -> set[str]:
+    """Each element's id, and each anchor's name."""
+    names = {element.id or "" for element in root.css("[id]")}
+    return names.union(attribute(anchor, "name") for anchor in root.css("a[name]"))
 
 
 def _json_ld_errors(scripts: Sequence[Node]) -> Iterator[str]:

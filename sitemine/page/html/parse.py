@@ -94,7 +94,14 @@ def parse_document(
         links=walk.links,
         redirect=walk.refresh if is_notice else None,
         needs_scripts=not is_notice and _is_shell(walk),
-        markup=Markup(root=tree.root, base=base, outline=walk.outline, containers=walk.containers),
+        markup=Markup(
+            root=tree.root,
+            url=url,
+            link_headers=headers.get("link", ()),
+            base=base,
+            outline=walk.outline,
+            containers=walk.containers,
+        ),
     )
 
 

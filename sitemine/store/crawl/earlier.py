@@ -147,3 +147,10 @@ def carry_over(
         frontier.c.crawl_id == earlier.id, frontier.c.reason.in_(reasons)
     )
     connection.execute(insert_new(connection, frontier).from_select(list(frontier.c), rows))
+
+
+def ids_without_headers(connection: Connection, snapshots: Sequence[Crawl]) -> set[int]:
+    """The URLs whose response headers are not known to one of `up_to_whole`."""
+    crawl_ids = [crawl.id for crawl in up_to_whole(snapshots)]
+    unknown = fetches.c.crawl_id.in_(crawl_ids) & fetches.c.headers.is_(None)
+    return set(connection.scalars(select(fetches.c.url_id).where(unknown)))

@@ -19,11 +19,13 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import blobs, snapshot
 from sitemine.store.pages.headers import link_headers, public_headers, refreshed_headers
+from sitemine.store.pages.markup import markup_columns
 from sitemine.store.rows import as_json, ids_of, insert_new, insert_rows, number_urls
 from sitemine.store.schema import (
     bodies,
     document_fields,
     document_links,
+    document_markup,
     document_resources,
     document_tags,
     documents,
@@ -60,6 +62,7 @@ class _Document:
     tags: list[tuple[str, str]]
     fields: list[tuple[str, str]]
     resources: list[Resource]
+    markup: tuple[str, bytes] | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -256,6 +259,8 @@ class SnapshotWriter:
             tags += [(number, position, *tag) for position, tag in enumerate(page.tags)]
             fields += [(number, position, *pair) for position, pair in enumerate(page.fields)]
             resources += [(number, url_ids[url], *rest) for url, *rest in page.resources]
+        markups = [(ids[page.digest], *page.markup) for page in pages if page.markup]
+        insert_rows(connection, document_markup, markups)
         insert_rows(connection, document_links, links)
         insert_rows(connection, document_resources, resources)
         insert_rows(connection, document_tags, tags)
@@ -333,6 +338,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
         tags=item.meta_tags,
         fields=fields,
         resources=document.resources,
+        markup=markup_columns(document.markup) if document.markup else None,
     )
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, exists, select
+from sqlalchemy import Connection, bindparam, select
 
 from sitemine.page.decoding import decode_as
 from sitemine.store.pages.snapshot import Fetch, body_of_document
@@ -133,11 +133,6 @@ def save_weights(
     for chunk in chunks(weights):
         rows = [dict(zip(("page", "count", "score"), row, strict=True)) for row in chunk]
         connection.execute(statement, rows)
-
-
-def lacks_weights(connection: Connection, crawl_id: int) -> bool:
-    missing = exists().where(fetches.c.crawl_id == crawl_id, fetches.c.link_score.is_(None))
-    return bool(connection.scalar(select(missing)))
 
 
 def save_checks(

@@ -15,11 +15,6 @@ def headlines(connection: Connection, crawl_id: int) -> dict[int, tuple[str, str
     return {url_id: (title or "", h1 or "") for url_id, title, h1 in rows}
 
 
-def are_found(connection: Connection, crawl_id: int) -> bool:
-    query = select(fetches.c.url_id).where(fetches.c.crawl_id == crawl_id)
-    return connection.scalar(query.where(fetches.c.role.is_not(None)).limit(1)) is not None
-
-
 def found(connection: Connection, crawl_id: int) -> dict[int, str]:
     return _read(connection, crawl_id, "role")
 

@@ -67,8 +67,6 @@ class Fetch(NamedTuple):
 
 class Details(NamedTuple):
     response_ms: int | None
-    link_headers: str | None
-    """As JSON."""
     title: str
     description: str
     word_count: int
@@ -169,7 +167,7 @@ def extracted_values(connection: Connection, page: Fetch) -> dict[str, list[str]
 def details(connection: Connection, crawl_id: int) -> dict[int, Details]:
     """By the id of each fetched URL."""
     query = select(
-        *fetches.c["url_id", "response_ms", "link_headers"],
+        *fetches.c["url_id", "response_ms"],
         func.coalesce(documents.c.title, ""),
         func.coalesce(documents.c.description, ""),
         func.coalesce(documents.c.word_count, 0),

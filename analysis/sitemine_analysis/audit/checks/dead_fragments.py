@@ -1,15 +1,11 @@
 """Links to a #fragment that the target page does not have."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import cast
+from collections.abc import Container, Iterable, Iterator
 from urllib.parse import unquote
-
-from lxml import etree
 
 from sitemine_analysis.audit.check import Check
 from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.site import Site, follow
-from sitemine_analysis.shards import for_each
 
 DEAD_FRAGMENT = Kind(
     name="dead-fragment",
@@ -24,45 +20,23 @@ _NO_ANCHORS = ("/", "!", "?", ":~:")
 _SANITISED = "user-content-"
 
 
-def dead_fragments(html: str, fragments: Iterable[str]) -> set[str]:
-    """The fragments that name nothing in the page, as a browser would look for them."""
-    wanted = {f.partition(":~:")[0]: f for f in fragments if not f.startswith(_NO_ANCHORS)}
-    names = _names_in(html) if wanted else set()
-    wanted = {n: f for n, f in wanted.items() if n not in names and unquote(n) not in names}
-    return {fragment for name, fragment in wanted.items() if name.lower() != "top"}
-
-
-class _Names:
-    """A target for lxml's parser, which spares building the tree."""
-
-    def __init__(self) -> None:
-        self._found: set[str] = set()
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        name = attributes.get("id", "")
-        self._found |= {name, name.removeprefix(_SANITISED)}
-        if tag == "a":
-            self._found.add(attributes.get("name", ""))
-
-    def close(self) -> set[str]:
-        return self._found
-
-
-def _names_in(html: str) -> set[str]:
-    parser = etree.HTMLParser(target=_Names(), encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
-    return cast(set[str], etree.fromstring(html.encode("utf-8", "replace") or b" ", parser))
+def dead_fragments(names: Container[str], fragments: Iterable[str]) -> set[str]:
+    """The fragments that match none of a page's element names, as a browser would look for them."""
+    wanted = {f: f.partition(":~:")[0] for f in fragments if not f.startswith(_NO_ANCHORS)}
+    return {
+        fragment
+        for fragment, name in wanted.items()
+        if name.lower() not in ("", "top")
+        and not any(n in names or _SANITISED + n in names for n in (name, unquote(name)))
+    }
 
 
 def _find(site: Site) -> Iterator[Finding]:
-    named = site.fragments()
-    pages = {}
-    for url in named:
+    dead = dict(site.dead_elsewhere)
+    for url, fragments in site.fragments().items():
         page = site.responses.get(follow(url, site.forwards).end)
         if page and page.is_page and page.is_html and page.is_complete:
-            pages[url] = page.url
-    calls = ((site.html_of(page), named[url]) for url, page in pages.items())
-    dead = dict(site.dead_elsewhere)
-    dead.update(zip(pages, for_each(dead_fragments, calls), strict=True))
+            dead[url] = dead_fragments(site.element_names(page.url), fragments)
     for source, target, fragment, anchor, _ in site.links_to(url for url in dead if dead[url]):
         if fragment in dead[target]:
             yield Finding(DEAD_FRAGMENT.name, f"{target}#{fragment}", "", source, anchor)

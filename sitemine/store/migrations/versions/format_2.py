@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
-from sitemine.store.migrations import reread, search_terms
+from sitemine.store.migrations import search_terms
 from sitemine.store.rows import is_postgres
 
 revision = "2"
@@ -14,6 +14,9 @@ _STATEMENTS = [
     "CREATE INDEX ix_crawls_site ON crawls (site)",
     "CREATE INDEX frontier_seeds ON frontier (url_id) WHERE depth = 0",
     "ALTER TABLE bodies ADD COLUMN scores {bytes}",
+    "ALTER TABLE documents ADD COLUMN h1 TEXT",
+    "ALTER TABLE documents ADD COLUMN author TEXT",
+    "ALTER TABLE documents ADD COLUMN published_at TEXT",
     "ALTER TABLE fetches ADD COLUMN link_headers TEXT",
     "ALTER TABLE fetches ADD COLUMN response_ms INTEGER",
     "ALTER TABLE fetches ADD COLUMN size BIGINT",
@@ -110,7 +113,6 @@ def upgrade() -> None:
 def apply(connection: Connection) -> None:
     for statement in (*_STATEMENTS, *_result_statements()):
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
-    reread.apply(connection)
     for view, query in (("pages", _PAGES), ("findings", _FINDINGS)):
         if is_postgres(connection):
             # A user's own views may depend on it.

@@ -1,14 +1,11 @@
-"""Format 3 adds each snapshot's extent, each site's pins and profile, and sitemaps' languages."""
+"""Format 3 adds snapshots' extents and templates, pins, sitemaps' languages and facts of markup."""
 
 import json
 
 from sqlalchemy import Connection, text
 
-from sitemine.store import crawls
-from sitemine.store.crawl import extent
 from sitemine.store.migrations import indexability
-from sitemine.store.results import site_files
-from sitemine.store.results.site_files import SiteFile
+from sitemine.store.rows import as_json
 
 revision = "3"
 down_revision = "2"
@@ -28,10 +25,22 @@ _STATEMENTS = [
   code TEXT NOT NULL,
   target_id {id} NOT NULL REFERENCES urls (id),
   PRIMARY KEY (crawl_id, url_id, code, target_id)){compact}""",
+    """CREATE TABLE document_markup (
+  document_id {id} NOT NULL PRIMARY KEY REFERENCES documents (id),
+  declarations TEXT NOT NULL,
+  element_names {bytes} NOT NULL)""",
+    """CREATE TABLE templates (
+  crawl_id {id} NOT NULL PRIMARY KEY REFERENCES crawls (id),
+  selector {bytes} NOT NULL)""",
+    """CREATE TABLE main_blocks (
+  crawl_id {id} NOT NULL REFERENCES crawls (id),
+  url_id {id} NOT NULL REFERENCES urls (id),
+  flags {bytes} NOT NULL,
+  PRIMARY KEY (crawl_id, url_id)){compact}""",
 ]
 _DIALECTS = {
-    "sqlite": {"id": "INTEGER", "compact": " WITHOUT ROWID"},
-    "postgresql": {"id": "BIGINT", "compact": ""},
+    "sqlite": {"id": "INTEGER", "bytes": "BLOB", "compact": " WITHOUT ROWID"},
+    "postgresql": {"id": "BIGINT", "bytes": "BYTEA", "compact": ""},
 }
 # Earlier formats did not record a login, so it is known only by its traces.
 _MARK_PRIVATE = text(
@@ -43,6 +52,7 @@ _MARK_PRIVATE = text(
   UNION SELECT f.crawl_id FROM fetches f JOIN document_tags t ON t.document_id = f.document_id
   WHERE t.content LIKE '%0000redacted0000%')"""
 )
+_ADD_FILE = text("INSERT INTO site_files VALUES (:site, :kind, :path, :content)")
 _LAST_MAPS = text(
     "SELECT c.site, a.kind, a.parameters FROM analyses a JOIN crawls c ON c.id = a.crawl_id "
     "WHERE a.kind IN ('map', 'roles') ORDER BY a.id"
@@ -59,10 +69,6 @@ def apply(connection: Connection) -> None:
     for statement in _STATEMENTS:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
     connection.execute(_MARK_PRIVATE)
-    for site in connection.scalars(text("SELECT DISTINCT site FROM crawls")).all():
-        for crawl in crawls.of_site(connection, site):
-            if crawl.state in (crawls.State.FINISHED, crawls.State.UNSOUND):
-                crawls.set_whole(connection, crawl, extent.is_whole(connection, crawl))
     _keep_files(connection)
     indexability.apply(connection)
 
@@ -74,7 +80,9 @@ def _keep_files(connection: Connection) -> None:
         paths, files = last.get((site, "map"), {}), {}
         roles = dict(last.get((site, "roles"), {}).get("pins", ()))
         if paths.get("pins") or roles:
-            files["pins"] = SiteFile(paths.get("pins") or "", {"roles": roles})
+            files["pins"] = (paths.get("pins") or "", {"roles": roles})
         if paths.get("profile"):
-            files["profile"] = SiteFile(paths["profile"], {})
-        site_files.replace_files(connection, site, files)
+            files["profile"] = (paths["profile"], {})
+        for kind, (path, content) in files.items():
+            row = {"site": site, "kind": kind, "path": path, "content": as_json(content)}
+            connection.execute(_ADD_FILE, row)

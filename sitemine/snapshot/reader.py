@@ -3,40 +3,72 @@
 import json
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 from sitemine.page.directives import snippet_limit
 from sitemine.page.meta import breadcrumb_trail, declared_site_name, declared_types
 from sitemine.snapshot.depths import forwards
+from sitemine.snapshot.main_text import learn_site_selector
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
+from sitemine.store.pages import snapshot, templates
 from sitemine.store.pages.snapshot import Content, Fetch
+from sitemine.store.rows import chunks
 from sitemine.urls.identity import without_twin_parts
 from sitemine_analysis.addresses import index_folder
-from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.content.selection import Selector, Split
 from sitemine_analysis.pages import Link, Page, Role
+
+_PAGES_AT_ONCE = 100
 
 LinkReader = Callable[[Connection, Fetch], Iterable[Sequence[Any]]]
 
 
-class PageReader:
-    """A link to a duplicate or a redirect leads to the original page behind it."""
+class SnapshotReader:
+    """It reads through the connection, so it is valid only while that is open."""
 
     def __init__(self, connection: Connection, crawl: Crawl, fetches: Sequence[Fetch]) -> None:
-        self._connection = connection
-        self.originals = [v for v in fetches if v.is_original]
-        forward = forwards(connection, crawl, fetches)
-        self._original_of = original_of = _original_pages(fetches, self.originals, forward)
-        self.aliases = {v.url: original_of[v.url_id] for v in fetches if v.url_id in original_of}
+        self.connection = connection
+        self.crawl = crawl
+        self.fetches = fetches
+        self.originals = [fetch for fetch in fetches if fetch.is_original]
+
+    @cached_property
+    def _original_of(self) -> dict[int, str]:
+        forward = forwards(self.connection, self.crawl, self.fetches)
+        return _original_pages(self.fetches, self.originals, forward)
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
         """The URL of the original page behind each fetched URL."""
-        self.home = _home(crawl, fetches, self.aliases)
+        original_of = self._original_of
+        return {f.url: original_of[f.url_id] for f in self.fetches if f.url_id in original_of}
+
+    @cached_property
+    def home(self) -> str | None:
+        return _home(self.crawl, self.fetches, self.aliases)
+
+    @cached_property
+    def selector(self) -> Selector:
+        """As it was stored when the crawl ended, or else learned now."""
+        stored = templates.load_selector(self.connection, self.crawl.id)
+        return stored or learn_site_selector(self.connection, self.originals)
+
+    def contents(self, pages: Sequence[Fetch]) -> Iterator[tuple[Fetch, Content, Split]]:
+        """Each page with its main blocks, in the order given, a few in memory at a time."""
+        for chunk in chunks(pages, _PAGES_AT_ONCE):
+            stored = templates.load_splits(
+                self.connection, self.crawl.id, [p.url_id for p in chunk]
+            )
+            for fetch, content in snapshot.contents(self.connection, chunk):
+                yield fetch, content, stored.get(fetch.url_id) or self.selector.split(content)
 
     def page(
-        self, fetch: Fetch, content: Content, selector: Selector, read_links: LinkReader | None
+        self, fetch: Fetch, content: Content, split: Split, read_links: LinkReader | None
     ) -> Page:
-        left, main = selector.split(content)
+        """A link to a duplicate or a redirect leads to the original page behind it."""
         aliases, original_of = self.aliases, self._original_of
         robots, open_graph = json.loads(fetch.robots), json.loads(content.open_graph or "{}")
         links = [
@@ -45,7 +77,7 @@ class PageReader:
                 Link, (original_of[to], part, sys.intern(anchor), rel, block, bool(leads))
             )
             for to, part, anchor, rel, block, leads in (
-                read_links(self._connection, fetch) if read_links else ()
+                read_links(self.connection, fetch) if read_links else ()
             )
             if to in original_of
         ]
@@ -56,8 +88,8 @@ class PageReader:
             keywords=tuple(content.keywords),
             lang=sys.intern(content.lang),
             blocks=content.blocks,
-            template=frozenset(range(len(content.blocks))).difference(left),
-            main=array("I", main),
+            template=frozenset(range(len(content.blocks))).difference(split.left),
+            main=array("I", split.main),
             links=tuple(links),
             trail=tuple(aliases.get(u, u) for u in breadcrumb_trail(content.json_ld, fetch.url)),
             snippet_limit=snippet_limit(robots),
