@@ -146,7 +146,7 @@ class ParsedResponse:
     @cached_property
     def selector(self) -> Selector:
         body, content_type = self.fetched.body, self.fetched.header("content-type")
-        html = decode_html(body, content_type)[0] if is_html(content_type, body) else ""
+        html = decode_html(body, content_type, self.url)[0] if is_html(content_type, body) else ""
         return Selector(html, type="html", base_url=self.url)
 
     def remove_dust(self, rules: DustRules) -> None:

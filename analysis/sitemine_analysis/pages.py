@@ -4,7 +4,7 @@ Blocks and links are named tuples, because a large site has millions of them.
 """
 
 import marshal
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -52,6 +52,14 @@ class Role(StrEnum):
 SHOWN_ROLES = (Role.CONTENT, Role.LISTING)
 # A template closes the site, and a few pages may be made without the template.
 _SHARE_OF_CLOSED_SITE = 0.9
+
+
+def gives_way(url: str, canonical: str | None, originals: Container[str]) -> bool:
+    """Whether a page names another of the site's original pages as canonical.
+
+    A canonical address outside the snapshot is passed over, since a copy of a site has such.
+    """
+    return canonical not in (None, url) and canonical in originals
 
 
 def is_closed(noindex: Sequence[bool]) -> bool:

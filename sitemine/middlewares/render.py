@@ -112,7 +112,7 @@ class RenderMiddleware:
         content_type = as_fetched(request.url, response).header("content-type")
         if not (is_html(content_type, response.body) and _SCRIPT.search(response.body)):
             return response
-        tab = _Tab(self, request.url, decode_html(response.body, content_type)[0])
+        tab = _Tab(self, request.url, decode_html(response.body, content_type, request.url)[0])
         async with self._tabs:
             body = await self._render(tab)
         if 0 < self._largest < len(body):

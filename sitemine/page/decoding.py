@@ -7,9 +7,12 @@ from w3lib.encoding import html_encoding, html_to_unicode, to_unicode
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def decode_html(body: bytes, content_type: str = "") -> tuple[str, str]:
-    """The text of a response as a browser reads it, and the encoding that gave it."""
-    encoding, text = html_to_unicode(content_type, body)
+def decode_html(body: bytes, content_type: str = "", url: str | None = None) -> tuple[str, str]:
+    """The text of a response as a browser reads it, and the encoding that gave it.
+
+    The URL's top-level domain helps to guess the encoding of a page that names none.
+    """
+    encoding, text = html_to_unicode(content_type, body, url=url)
     return text, encoding
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from sitemine.page.decoding import one_line
 from sitemine.page.html.tree import Node, attribute
 from sitemine.urls.identity import resolve
+from sitemine_analysis.json_ld import entities, list_elements
 
 _KEYWORD_SEPARATORS = re.compile("[,;|，；、،\n]")
 _JSON_WRAPPER = re.compile(r"^\s*(?://\s*)?(?:<!--|<!\[CDATA\[)|(?://\s*)?(?:-->|\]\]>)[\s;]*$")
-_DEEPEST_JSON = 50
 
 
 def read_meta_tags(metas: Iterable[Node]) -> list[tuple[str, str]]:
@@ -74,46 +74,28 @@ def read_json_ld(scripts: Iterable[Node]) -> list[Any]:
 
 def breadcrumb_trail(json_ld: list[Any], url: str) -> list[str]:
     """The URLs of the first schema.org BreadcrumbList, from the top down."""
-    for entity in _entities(json_ld, _DEEPEST_JSON):
-        steps = entity.get("itemListElement")
-        if "BreadcrumbList" in str(entity.get("@type")) and isinstance(steps, list):
-            ordered = sorted((step for step in steps if isinstance(step, dict)), key=_position)
-            addresses = filter(None, map(_address, ordered))
-            return [target for address in addresses if (target := resolve(url, address))]
+    for steps in list_elements(json_ld, "BreadcrumbList"):
+        ordered = sorted((step for step in steps if isinstance(step, dict)), key=_position)
+        addresses = filter(None, map(_address, ordered))
+        return [target for address in addresses if (target := resolve(url, address))]
     return []
 
 
 def declared_types(json_ld: list[Any], open_graph: Mapping[str, str]) -> frozenset[str]:
     """What the page says that it is. What it only mentions, such as a list's items, is left out."""
-    kinds = (entity.get("@type") for entity in _outermost(json_ld))
+    kinds = (entity.get("@type") for entity in entities(json_ld, ["@graph"]))
     named = (name for kind in kinds for name in (kind if isinstance(kind, list) else [kind]))
     return frozenset(name for name in (*named, open_graph.get("type")) if isinstance(name, str))
 
 
 def declared_site_name(json_ld: list[Any], open_graph: Mapping[str, str]) -> str:
-    names = (e.get("name") for e in _outermost(json_ld) if e.get("@type") == "WebSite")
+    names = (e.get("name") for e in entities(json_ld, ["@graph"]) if e.get("@type") == "WebSite")
     name = open_graph.get("site_name") or next((n for n in names if isinstance(n, str)), "")
     return one_line(unescape(name))
 
 
-def _outermost(json_ld: list[Any]) -> Iterator[dict[str, Any]]:
-    for value in json_ld:
-        graph = value.get("@graph", value) if isinstance(value, dict) else value
-        parts = graph if isinstance(graph, list) else [graph]
-        yield from (part for part in parts if isinstance(part, dict))
-
-
 def _dashed(tag: str | None) -> str:
     return (tag or "").replace("_", "-")
-
-
-def _entities(value: Any, depth: int) -> Iterator[dict[str, Any]]:
-    if isinstance(value, dict):
-        yield value
-        value = list(value.values())
-    if isinstance(value, list) and depth:
-        for part in value:
-            yield from _entities(part, depth - 1)
 
 
 def _position(step: dict[str, Any]) -> int:

@@ -48,7 +48,7 @@ class Corpus:
         return is_closed([page.url in self.noindex for page in self.pages if page.is_html])
 
     @cached_property
-    def indexable(self) -> "Corpus":
+    def without_noindex(self) -> "Corpus":
         """Without the pages marked noindex, unless the site is. A listing leads its section."""
         pages = [p for p in self.pages if p.url not in self.noindex or p.role == Role.LISTING]
         keeps_all = self.is_closed or len(pages) in (0, len(self.pages))
@@ -136,7 +136,7 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
     return Corpus(
         pages=pages,
         home=reader.home,
-        noindex=frozenset(fetch.url for fetch in originals if "noindex" in fetch.robots),
+        noindex=frozenset(fetch.url for fetch in originals if fetch.is_noindex),
         aliases=aliases,
         copies={v.url: aliases[v.url] for v in fetches if v.duplicate_of_id and v.url in aliases},
         utility_copies=frozenset(

@@ -20,7 +20,7 @@ def find_originals(fetches: Sequence[Fetch], depths: dict[int, int]) -> dict[int
         original = min(
             group,
             key=lambda page: (
-                "noindex" in page.robots,
+                page.is_noindex,
                 not page.is_seed,
                 page.url not in canonical,
                 "?" in page.url,

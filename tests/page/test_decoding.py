@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitemine.page.decoding import decode_as, decode_html, decode_text
+from sitemine.page.html.parse import parse_document
 from tests.support.corpus import item_of
 
 TEXTS = {
@@ -74,3 +75,9 @@ def test_any_page_reads_the_same_again_from_its_stored_encoding(data, label):
 def test_markup_in_a_users_file_is_no_label(encoding):
     text = '{"html": "<meta charset=koi8-r><p>Add ½ cup of crème brûlée."}'
     assert decode_text(text.encode(encoding)) == text
+
+
+def test_the_domain_helps_where_a_short_page_names_no_encoding():
+    body = "<title>Őrség</title>".encode("cp1250")
+    assert parse_document("https://example.hu/", body, "text/html").title == "Őrség"
+    assert parse_document("https://example.pt/", body, "text/html").title == "Õrség"

@@ -1,4 +1,4 @@
-"""List everything that programs may rely on, one name to a line.
+"""List everything that programs may rely on, one name to a line: what the manual shows.
 
 python -m tests.release.surface > tests/release/surface.txt
 """
@@ -30,7 +30,7 @@ from sitemine.user_files import jobs
 from sitemine_analysis.audit.registry import kinds
 from sitemine_analysis.text.fields import Field
 from tests.support.lists import TREE_PAGE
-from tests.support.workspace import Workspace
+from tests.support.workspace import ROOT, Workspace
 
 RESULTS = [
     ["map"],
@@ -47,6 +47,7 @@ RESULTS = [
     ["search", "kettle"],
     ["export"],
 ]
+FOR_DEVELOPERS = ("architecture", "contributing")
 # Their keys are data.
 MAPPINGS = ("attributes", "counts", "diffs", "extracted")
 FORMS = "to_dict to_csv"
@@ -159,8 +160,13 @@ def _has(value, path):
 
 
 def surface(work):
-    """`work` holds the kept database."""
-    return {*commands(), *crawling(), *results(work), *python(work), *sql(work)}
+    """`work` holds the kept database. A name counts if a page of the manual has it."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    manual = " ".join(page.read_text("utf-8") for page in pages if page.stem not in FOR_DEVELOPERS)
+    words = set(re.findall(r"[\w-]+", manual))
+    offered = {*commands(), *crawling(), *results(work), *python(work), *sql(work)}
+    names = {line: re.findall(r"[\w-]+", line)[-1] for line in offered}
+    return {line for line, name in names.items() if {name, name.lower()} & words}
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from http.client import responses
 from typing import NamedTuple
 
 from sitemine_analysis.audit.model import Thresholds
-from sitemine_analysis.pages import Declarations, Role
+from sitemine_analysis.pages import Declarations, Role, gives_way
 
 
 class Response(NamedTuple):
@@ -136,15 +136,12 @@ class Site:
 
     @cached_property
     def listed_pages(self) -> list[Response]:
-        """Those of `html_pages` that a search engine would list.
-
-        A canonical address outside the snapshot is passed over, since a copy of a site has such.
-        """
+        """Those of `html_pages` that a search engine would list."""
         urls = {page.url for page in self.pages}
         return [
             page
             for page in self.html_pages
-            if not page.noindex and not (page.names_another and page.canonical in urls)
+            if not page.noindex and not gives_way(page.url, page.canonical, urls)
         ]
 
     @cached_property

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from lxml.etree import _Element
 
+from sitemine_analysis.spans import place_cells
 from sitemine_analysis.topk.lexicon import UNIT_SIZES
 from sitemine_analysis.topk.lines import clean
 
@@ -97,35 +99,20 @@ def _is_header(row: list[Cell]) -> bool:
 
 def _spread(table: _Element) -> Iterator[list[Cell]]:
     """Each row, with a cell repeated over all that it spans."""
-    hanging: dict[int, tuple[Cell, int]] = {}
     parts = table.iterchildren("tr", "thead", "tbody")
     rows = [
         row for part in parts for row in ([part] if part.tag == "tr" else part.iterchildren("tr"))
     ]
     rows = [row for row in rows if not _UNSEEN.search(row.get("style") or "")]
-    for element in rows[:_MOST_ROWS]:
-        parent = element.getparent()
-        in_head = parent is not None and parent.tag == "thead"
-        row: list[Cell] = []
-        own = list(element.iterchildren("td", "th"))[::-1]
-        while len(row) < _MOST_COLUMNS and (own or len(row) in hanging):
-            if len(row) in hanging:
-                cell, left = hanging.pop(len(row))
-                across = 1
-            else:
-                source = own.pop()
-                cell = Cell(visible_text(source), in_head or source.tag == "th", source)
-                left, across = (
-                    _span(source, "rowspan"),
-                    min(_span(source, "colspan"), _MOST_COLUMNS),
-                )
-            for _ in range(across):
-                if left > 1:
-                    hanging[len(row)] = (cell, left - 1)
-                row.append(cell)
-        yield row
+    groups = (
+        [_cells(row, in_head=group is not None and group.tag == "thead") for row in own]
+        for group, own in groupby(rows[:_MOST_ROWS], _Element.getparent)
+    )
+    for slots in place_cells(groups, _MOST_ROWS * _MOST_COLUMNS) or ():
+        yield [slots[at] for at in takewhile(slots.__contains__, range(_MOST_COLUMNS))]
 
 
-def _span(cell: _Element, name: str) -> int:
-    digits = re.match(r"\d{1,4}", cell.get(name) or "")
-    return max(1, int(digits[0])) if digits else 1
+def _cells(row: _Element, *, in_head: bool) -> Iterator[tuple[Cell, str | None, str | None]]:
+    for source in islice(row.iterchildren("td", "th"), _MOST_COLUMNS):
+        cell = Cell(visible_text(source), in_head or source.tag == "th", source)
+        yield cell, source.get("colspan"), source.get("rowspan")

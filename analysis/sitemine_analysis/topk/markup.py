@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from html import unescape
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
@@ -11,6 +10,7 @@ from lxml import etree
 from lxml.etree import _Element
 from parsel import Selector
 
+from sitemine_analysis.json_ld import list_elements
 from sitemine_analysis.topk.lines import clean
 from sitemine_analysis.topk.marks import read_mark
 
@@ -23,7 +23,6 @@ _PAGE_NUMBER = re.compile(
     r"[-_/?&]*(?:(?:page|pg|p|seite|offset|start|slide|part)[-_/=]?)?\d{1,3}(?!\d)|\.s?html?|/$"
 )
 _DIGIT = re.compile(r"\d")
-_DEEPEST_JSON = 12
 
 
 class Entry(NamedTuple):
@@ -67,9 +66,7 @@ def structured_lists(page: Selector) -> list[list[Entry]]:
             except (ValueError, RecursionError):
                 continue
             lists += [
-                entries
-                for found in _item_lists(data, _DEEPEST_JSON)
-                if (entries := _entries(found))
+                entries for found in list_elements(data, "ItemList") if (entries := _entries(found))
             ]
     return lists
 
@@ -101,16 +98,6 @@ def absolute(base: str | None, href: str) -> str:
         return ""
     is_local = not href or href.startswith("#") or re.match(r"(?!https?:)[^/?#]*:", url, re.I)
     return "" if is_local else clean(url)
-
-
-def _item_lists(value: Any, depth: int) -> Iterator[list[Any]]:
-    if isinstance(value, dict):
-        if "ItemList" in str(value.get("@type")) and isinstance(value.get("itemListElement"), list):
-            yield value["itemListElement"]
-        value = list(value.values())
-    if isinstance(value, list) and depth:
-        for part in value:
-            yield from _item_lists(part, depth - 1)
 
 
 def _entries(elements: list[Any]) -> list[Entry]:

@@ -165,7 +165,7 @@ def _response(fetch: Fetch, details: Details) -> Response:
         is_duplicate=bool(fetch.duplicate_of_id),
         is_complete=fetch.note is None,
         is_soft_404=fetch.note == Note.SOFT_404,
-        noindex="noindex" in fetch.robots,
+        noindex=fetch.is_noindex,
         canonical=fetch.canonical,
         title=details.title,
         description=details.description,

@@ -27,16 +27,12 @@ def page_signals(
         url, now = was.url, new.get(was.url)
         if was.url_id in unanswered or (now and now.status >= 400):
             yield Signal(url, "status", was.status, now.status if now else None)
-        elif was.url_id in blocked and _is_indexable(was):
+        elif was.url_id in blocked and not was.is_noindex:
             yield Signal(url, "indexable", True, False, "robots.txt")
         elif now and now.is_page:
-            if _is_indexable(was) != _is_indexable(now):
-                yield Signal(url, "indexable", _is_indexable(was), _is_indexable(now), "noindex")
+            if was.is_noindex != now.is_noindex:
+                yield Signal(url, "indexable", not was.is_noindex, not now.is_noindex, "noindex")
             # Where no headers were stored, a canonical in one may have gone unseen.
             is_comparable = was.canonical or was.url_id not in headerless
             if is_comparable and (was.canonical or url) != (now.canonical or url):
                 yield Signal(url, "canonical", was.canonical, now.canonical)
-
-
-def _is_indexable(fetch: Fetch) -> bool:
-    return "noindex" not in fetch.robots

@@ -28,7 +28,7 @@ from sitemine.store.results.analyses import Rows, SavedResult, SavedRow
 from sitemine.store.results.site_files import SiteFile, load_files, replace_files
 from sitemine.store.rows import as_json
 from sitemine.user_files.map_files import read_pins, read_profile
-from sitemine_analysis.pages import Role, is_closed
+from sitemine_analysis.pages import Role, gives_way, is_closed
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
 from sitemine_analysis.sitemap.pins import Pins
 from sitemine_analysis.sitemap.profile import Profile
@@ -130,7 +130,7 @@ def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
     with database.read(crawl) as connection:
         if (saved := analyses.latest(connection, crawl, "map")) and _is_whole(saved):
             return _saved_sections(saved, described=False)
-    return _build(corpus, corpus.shown.indexable, usual_options(database, crawl), None)
+    return _build(corpus, corpus.shown.without_noindex, usual_options(database, crawl), None)
 
 
 def saved_map(database: Database, crawl: Crawl) -> SiteMap | None:
@@ -227,7 +227,7 @@ def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:
         raise SitemineError(f"Every stored page of {crawl.site} {why}.")
     if chosen.is_closed:
         say(f"Warning: {crawl.site} is marked noindex, so search engines will drop the whole site.")
-    mapped = chosen if options.with_noindex else chosen.indexable
+    mapped = chosen if options.with_noindex else chosen.without_noindex
     if hidden := len(chosen.pages) - len(mapped.pages):
         say(f"Left out {counted(hidden, 'page')} marked noindex; --with-noindex keeps them.")
     return mapped
@@ -247,9 +247,9 @@ def _rows(root: Section) -> Rows:
 def _of_crawl(connection: Connection, crawl: Crawl, root: Section) -> SiteMap:
     pages = {v.url: v for v in snapshot.load_fetches(connection, crawl.id) if v.is_original}
     return SiteMap(
-        noindex=frozenset(url for url, page in pages.items() if "noindex" in page.robots),
+        noindex=frozenset(url for url, page in pages.items() if page.is_noindex),
         not_canonical=frozenset(
-            url for url, page in pages.items() if page.canonical != url and page.canonical in pages
+            url for url, page in pages.items() if gives_way(url, page.canonical, pages)
         ),
         modified=snapshot.modified(connection, crawl.id),
         site=crawl.site,

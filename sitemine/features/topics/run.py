@@ -74,7 +74,7 @@ def clusters(
         if part.shown.pages
     ]
     corpus = joined(parts).chosen(all_pages=all_pages)
-    corpus = corpus if all_pages else corpus.indexable
+    corpus = corpus if all_pages else corpus.without_noindex
     is_counted = (options.fields, options.weighting) == (Options().fields, Options().weighting)
     with checked_arguments(SitemineError):
         vectors = corpus.vectors if is_counted and corpus.pages else None
@@ -87,7 +87,7 @@ def _compute(site: SiteResults) -> ClusterReport:
     from sitemine_analysis.clusters.build import find_clusters
 
     found = Clustering(clusters=(), unclustered=(), dendrogram=None, places={}, has_topics=False)
-    corpus = site.corpus.shown.indexable
+    corpus = site.corpus.shown.without_noindex
     maps = [outline_of(site.database, site.crawl, site.corpus)] if corpus.pages else []
     # Pages with no words have no topics.
     with suppress(ValueError):

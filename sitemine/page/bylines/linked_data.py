@@ -1,11 +1,11 @@
 """Read the author and the date of a page's own work from its JSON-LD."""
 
-from collections.abc import Iterator
 from html import unescape
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-Entity = dict[str, Any]
+from sitemine_analysis.json_ld import Entity
+from sitemine_analysis.json_ld import entities as walk_entities
 
 _WORKS = tuple(
     """
@@ -15,7 +15,6 @@ _WORKS = tuple(
 _DISCUSSIONS = ("ForumPosting", "MediaPosting", "Question")
 _NOT_PEOPLE = ("Organization", "Corporation", "Business", "WebSite", "Brand")
 _OFFERS = ("Product", "ProductGroup", "CollectionPage", "SearchResultsPage", "ProfilePage")
-_DEEPEST = 6
 _LONGEST_HEADLINE = 500
 
 
@@ -34,7 +33,8 @@ class LinkedData(NamedTuple):
 
 def read_linked_data(json_ld: list[Any], url: str, title: str) -> LinkedData:
     """`title` has the page's title and headline. They and `url` tell its work from related ones."""
-    entities = list(_described(json_ld, _DEEPEST))
+    # Comments, reviews and related works hang from other properties.
+    entities = list(walk_entities(json_ld, ["@graph", "mainEntity"]))
     by_id: dict[str, Entity] = {}
     for entity in entities:
         for part in (entity, *_values(entity, "author"), *_values(entity, "publisher")):
@@ -56,17 +56,6 @@ def read_linked_data(json_ld: list[Any], url: str, title: str) -> LinkedData:
         is_discussion=any(_is_a(work, _DISCUSSIONS) for work in own),
         is_catalogue=is_catalogue and not own,
     )
-
-
-def _described(value: Any, depth: int) -> Iterator[Entity]:
-    """What the page is about. Comments, reviews and related works hang from other properties."""
-    if depth and isinstance(value, list):
-        for part in value:
-            yield from _described(part, depth - 1)
-    elif depth and isinstance(value, dict):
-        yield value
-        for key in ("@graph", "mainEntity"):
-            yield from _described(value.get(key), depth - 1)
 
 
 def _values(entity: Entity, key: str) -> list[Any]:

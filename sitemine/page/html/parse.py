@@ -1,6 +1,5 @@
 """Read an HTML page."""
 
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 
 from sitemine.page import meta
@@ -46,9 +45,8 @@ def parse_document(
     headers: Mapping[str, Sequence[str]] | None = None,
 ) -> Document:
     limits, headers = limits or PageLimits(), headers or {}
-    html, encoding = decode_html(body, content_type)
-    is_as_sent = encoding == "utf-8" and "\ufffd" not in html and not body.startswith(BOM_UTF8)
-    tree = parse_tree(body if is_as_sent else html.encode("utf-8", "replace"), limits)
+    html, encoding = decode_html(body, content_type, url)
+    tree = parse_tree(html.encode("utf-8", "replace"), limits)
     assert tree.root is not None
     base = base_url(tree.tags("base"), url)
     walk = Walk(tree.root, Resolver(base, encoding), limits.nesting)

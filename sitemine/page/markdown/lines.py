@@ -1,42 +1,40 @@
-"""Runs of text as the HTML that the converter is given.
-
-The converter either escapes every hyphen and full stop, or lets `<` and `![` through. So text is
-escaped here, and its punctuation crosses the converter in stand-ins that mean nothing to it.
-"""
+"""Write runs of styled text as one line of Markdown."""
 
 import re
 import string
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from sitemine.output.escaping import markdown_inline, markdown_line_start, markdown_target
 from sitemine.output.terminal import printable
 from sitemine.page.markdown.parts import Run, Style
 
-# Unicode sets these 32 aside for a program's own use.
-_STAND_INS = "".join(map(chr, range(0xFDD0, 0xFDF0)))
-_TO_STAND_INS = str.maketrans(string.punctuation, _STAND_INS)
-_FROM_STAND_INS = str.maketrans(_STAND_INS, string.punctuation)
-_STAND_IN = re.compile(f"[{_STAND_INS}]")
-_TAGS = ("del", "strong", "em", "a", "code")
-_LINK, _CODE = _TAGS.index("a"), _TAGS.index("code")
+_LEVELS = Style._fields
+_STRUCK, _LINK, _CODE = map(_LEVELS.index, ("struck", "link", "code"))
+_MARKS = {"struck": "~~", "strong": "**", "emphasised": "*"}
 
 
-def without_stand_ins(text: str) -> str:
-    """For crawled text, in which they would turn into punctuation that nobody escaped."""
-    return _STAND_IN.sub("\ufffd", text)
+class _Piece(NamedTuple):
+    text: str
+    """Markdown, or else code that has yet to get its backticks."""
+    is_code: bool = False
 
 
-def restore_punctuation(markdown: str) -> str:
-    return markdown.translate(_FROM_STAND_INS)
-
-
-def line_html(runs: Sequence[Run], *, in_cell: bool = False) -> str:
+def write_line(runs: Sequence[Run], *, in_cell: bool = False) -> str:
     """The runs hold no line break."""
-    html = _styled(_spaced(runs), 0, " ", " ", in_cell, starts_line=not in_cell)
-    # Backticks that touch would run together.
-    return html.replace("</code><code>", "")
+    pieces = _styled(_spaced(runs), 0, " ", " ", starts_line=not in_cell)
+    written = []
+    # Backticks that touch would run together, so code that touches is one span.
+    for is_code, group in groupby(pieces, lambda piece: piece.is_code):
+        text = "".join(piece.text for piece in group)
+        written.append(_code(text.replace("|", "\\|") if in_cell else text) if is_code else text)
+    return "".join(written)
+
+
+def backticks_around(code: str, least: int) -> str:
+    """More backticks than any run of them in the code."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def _spaced(runs: Sequence[Run]) -> list[Run]:
@@ -44,7 +42,7 @@ def _spaced(runs: Sequence[Run]) -> list[Run]:
     spaced: list[Run] = []
     has_gap = False
     for run in runs:
-        text = without_stand_ins(printable(run.text))
+        text = printable(run.text)
         if not text.strip() and not run.picture:
             has_gap = has_gap or bool(text)
             continue
@@ -70,27 +68,26 @@ def _shared(one: Style, other: Style) -> Style:
 
 
 def _styled(
-    runs: list[Run], level: int, before: str, after: str, in_cell: bool, *, starts_line: bool
-) -> str:
+    runs: list[Run], level: int, before: str, after: str, *, starts_line: bool
+) -> Iterator[_Piece]:
     """Sets the styles from `level` inwards. `before` and `after` are the characters around."""
-    if level == len(_TAGS):
-        return "".join(_unstyled(runs, after, starts_line=starts_line))
+    if level == len(_LEVELS):
+        yield from map(_Piece, _unstyled(runs, after, starts_line=starts_line))
+        return
     groups = [list(group) for _, group in groupby(runs, lambda run: run.style[level])]
-    pieces = []
     for at, group in enumerate(groups):
         left = _neighbour(groups[at - 1][-1], -1) if at else before
         right = _neighbour(groups[at + 1][0], 0) if at + 1 < len(groups) else after
-        value, tag = group[0].style[level], _TAGS[level]
+        value = group[0].style[level]
         if value and level == _CODE:
-            pieces.append(_code("".join(run.text for run in group), in_cell))
+            yield _Piece("".join(run.text for run in group), is_code=True)
         elif value and (level == _LINK or _can_mark(group, level, left, right)):
-            inner = _styled(group, level + 1, " ", " ", in_cell, starts_line=False)
-            href = f' href="{_address(str(value))}"' if level == _LINK else ""
-            pieces.append(f"<{tag}{href}>{inner}</{tag}>")
+            mark = _MARKS.get(_LEVELS[level])
+            yield _Piece(mark or "[")
+            yield from _styled(group, level + 1, " ", " ", starts_line=False)
+            yield _Piece(mark or f"]({_address(str(value))})")
         else:
-            is_first = starts_line and not at
-            pieces.append(_styled(group, level + 1, left, right, in_cell, starts_line=is_first))
-    return "".join(pieces)
+            yield from _styled(group, level + 1, left, right, starts_line=starts_line and not at)
 
 
 def _edge(run: Run, end: int) -> str:
@@ -109,7 +106,7 @@ def _can_mark(runs: list[Run], level: int, before: str, after: str) -> bool:
 
     So they may be where they touch other stars.
     """
-    if _TAGS[level] != "del" and len(before + after) > 2:
+    if level != _STRUCK and len(before + after) > 2:
         return False
     sides = ((before, runs[0], 0), (after, runs[-1], -1))
     return any(run.picture or any(map(str.isalnum, run.text)) for run in runs) and all(
@@ -126,23 +123,20 @@ def _unstyled(runs: list[Run], after: str, *, starts_line: bool) -> Iterator[str
     groups = [list(group) for _, group in groupby(runs, lambda run: bool(run.picture))]
     for at, group in enumerate(groups):
         if group[0].picture:
-            for run in group:
-                description = markdown_inline(run.text).translate(_TO_STAND_INS)
-                yield f'<img src="{_address(run.picture)}" alt="{description}">'
+            yield from (f"![{markdown_inline(r.text)}]({_address(r.picture)})" for r in group)
             continue
         text = markdown_inline("".join(run.text for run in group))
         if starts_line and not at:
             text = markdown_line_start(text)
         if text.endswith("!") and after.endswith("["):
             text = text[:-1] + "\\!"
-        yield text.translate(_TO_STAND_INS)
+        yield text
 
 
-def _code(text: str, in_cell: bool) -> str:
-    """The converter must see the backticks, to choose longer ones around them."""
-    pieces = (text.replace("|", "\\|") if in_cell else text).split("`")
-    return f"<code>{'`'.join(piece.translate(_TO_STAND_INS) for piece in pieces)}</code>"
+def _code(text: str) -> str:
+    ticks, gap = backticks_around(text, 1), " " * ("`" in (text[:1], text[-1:]))
+    return f"{ticks}{gap}{text}{gap}{ticks}"
 
 
 def _address(url: str) -> str:
-    return escape(markdown_target(without_stand_ins(printable(url))))
+    return markdown_target(printable(url))

@@ -1,17 +1,17 @@
 """Tell a table of data from one that lays out a page, and put each cell in its column."""
 
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from sitemine.page.html.tree import Node, attribute
-from sitemine.page.markdown.elements import children, integer
+from sitemine.page.markdown.elements import children
 from sitemine_analysis.content.zones import is_hidden
+from sitemine_analysis.spans import place_cells
 
 _OF_A_PAGE = "table, h1, h2, h3, nav, main, article, header, footer, aside, pre, blockquote, hr"
 _MOST_LINES_IN_VALUE = 4
 _LONGEST_VALUE = 500
-_WIDEST_SPAN = 1000
-# Spans could make a small page into a huge table.
+_SLOTS_FOR_ANY_TABLE = 1000
 _MOST_SLOTS_FOR_EACH_CELL = 30
 
 
@@ -44,7 +44,7 @@ def read_grid(table: Node) -> Grid | None:
     cells = [cell for row in elements for cell in cells_of(row)]
     if attribute(table, "role") in ("presentation", "none") or len(cells) < 2:
         return None
-    rows = _placed(elements, len(cells) * _MOST_SLOTS_FOR_EACH_CELL + _WIDEST_SPAN)
+    rows = _placed(elements, len(cells) * _MOST_SLOTS_FOR_EACH_CELL + _SLOTS_FOR_ANY_TABLE)
     if not rows:
         return None
     is_labelled = any(cell.tag == "th" for cell in cells) or bool(children(table, "thead"))
@@ -59,26 +59,16 @@ def read_grid(table: Node) -> Grid | None:
 
 
 def _placed(rows: list[Node], most_slots: int) -> list[Row]:
-    slots: list[dict[int, Node]] = [{} for _ in rows]
-    starts, filled = set(), 0
-    for at, row in enumerate(rows):
-        column = 0
-        for cell in cells_of(row):
-            while column in slots[at]:
-                column += 1
-            starts.add(column)
-            width = min(max(integer(cell, "colspan") or 1, 1), _WIDEST_SPAN)
-            height = integer(cell, "rowspan")
-            # 0 means all rows, and no span leaves its group of rows.
-            for below in range(at, len(rows))[: 1 if height is None else max(height, 0) or None]:
-                if rows[below].parent.mem_id != row.parent.mem_id:  # type: ignore[union-attr]
-                    break
-                slots[below].update(dict.fromkeys(range(column, column + width), cell))
-                if (filled := filled + width) > most_slots:
-                    return []
-    if len(rows) * len(starts) > most_slots:
+    groups = (
+        [[(c, attribute(c, "colspan"), attribute(c, "rowspan")) for c in cells_of(r)] for r in own]
+        for _, own in groupby(rows, lambda row: row.parent and row.parent.mem_id)
+    )
+    if (slots := place_cells(groups, most_slots)) is None:
         return []
-    columns = sorted(starts)
+    # A column in which no cell starts says nothing.
+    columns = sorted({at for own in slots for at in own if own.get(at - 1) is not own[at]})
+    if len(rows) * len(columns) > most_slots:
+        return []
     return [Row(row, list(map(own.get, columns))) for row, own in zip(rows, slots, strict=True)]
 
 

@@ -1,14 +1,12 @@
-"""Set parts as Markdown, through HTML so plain that the converter has nothing to guess."""
+"""Write a page's parts as Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import groupby
-
-from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+from textwrap import indent
 
 from sitemine.page.decoding import without_controls
-from sitemine.page.markdown.lines import line_html, restore_punctuation, without_stand_ins
+from sitemine.page.markdown.lines import backticks_around, write_line
 from sitemine.page.markdown.parts import (
     Code,
     Item,
@@ -22,42 +20,49 @@ from sitemine.page.markdown.parts import (
     leaves,
 )
 
-_OPTIONS = ConversionOptions(
-    autolinks=False,
-    bullets="-",
-    compact_tables=True,
-    extract_metadata=False,
-    keep_inline_images_in=["a", "h1", "h2", "h3", "h4", "h5", "h6"],
-    preprocessing=PreprocessingOptions(enabled=False),
-)
+_HIGHEST_NUMBER = 999_999_999
 _LONGEST_REPEATED_CELL = 1000
 _REORDERING = re.compile("[\u2028-\u202e\u2066-\u2069]")
 
 
 def write_parts(parts: Sequence[Part]) -> str:
-    return restore_punctuation(convert(_html(parts), _OPTIONS).content or "").strip("\n")
+    return "\n\n".join(text for _, text in _blocks(parts))
 
 
-def _html(parts: Sequence[Part]) -> str:
-    written = [(part, html) for part in _unlisted(parts) if (html := _part(part))]
-    # A rule is only worth having between two things.
-    while written and isinstance(written[-1][0], Rule):
-        written.pop()
-    pieces: list[str] = []
+def _blocks(parts: Sequence[Part]) -> list[tuple[Part, str]]:
+    """Each part that has something to show, with its Markdown. The items of a list are one."""
+    groups: list[list[tuple[Part, str]]] = []
     last: Part = Rule()
-    for part, html in written:
-        if isinstance(part, Item):
-            tag = "ul" if part.number is None or part.number < 0 else "ol"
-            start = f' start="{part.number}"' if tag == "ol" else ""
-            if isinstance(last, Item) and _continues(last, part) and pieces[-1] == f"</{tag}>":
-                pieces.pop()
-            else:
-                pieces.append(f"<{tag}{start}>")
-            pieces += (html, f"</{tag}>")
-        elif not (isinstance(part, Rule) and isinstance(last, Rule)):
-            pieces.append(html)
-        last = part
-    return "".join(pieces)
+    for part in _unlisted(parts):
+        # A rule is only worth having between two things.
+        if (text := _part(part)) and not (isinstance(part, Rule) and isinstance(last, Rule)):
+            if not (isinstance(part, Item) and isinstance(last, Item) and _continues(last, part)):
+                groups.append([])
+            groups[-1].append((part, text))
+            last = part
+    blocks: list[tuple[Part, str]] = []
+    delimiter = ")"
+    for group in groups[:-1] if isinstance(last, Rule) else groups:
+        first, text = group[0]
+        is_numbered = isinstance(first, Item) and _is_numbered(first)
+        # Only another delimiter keeps a numbered list apart from one just before it.
+        delimiter = "." if is_numbered and delimiter == ")" else ")"
+        blocks.append((first, _list(group, delimiter) if isinstance(first, Item) else text))
+    return blocks
+
+
+def _list(items: Sequence[tuple[Part, str]], delimiter: str) -> str:
+    written = []
+    for item, text in items:
+        assert isinstance(item, Item)
+        marker = f"{item.number}{delimiter} " if _is_numbered(item) else "- "
+        written.append(marker + indent(text, " " * len(marker)).lstrip(" "))
+    is_loose = any("\n\n" in text for _, text in items)
+    return ("\n\n" if is_loose else "\n").join(written)
+
+
+def _is_numbered(item: Item) -> bool:
+    return item.number is not None and 0 <= item.number <= _HIGHEST_NUMBER
 
 
 def _unlisted(parts: Sequence[Part]) -> Iterator[Part]:
@@ -80,28 +85,22 @@ def _part(part: Part) -> str:
     """Empty if the part has nothing to show."""
     match part:
         case Paragraph(heading=0):
-            return _wrapped("p", _lines(part))
+            return "  \n".join(filter(None, map(write_line, _split(part))))
         case Paragraph():
-            return _wrapped(f"h{part.heading}", line_html(_unbold(part.runs)))
+            text = write_line(_unbold(part.runs))
+            return text and f"{'#' * part.heading} {text}"
         case Code():
-            text = escape(_REORDERING.sub(" ", without_stand_ins(without_controls(part.text))))
-            language = part.language and f' class="language-{part.language}"'
-            return f"<pre><code{language}>{text}</code></pre>"
+            text = _REORDERING.sub(" ", without_controls(part.text)).strip("\n")
+            fence = backticks_around(text, 3)
+            return text and f"{fence}{part.language}\n{text}\n{fence}"
         case Quote():
-            return _wrapped("blockquote", _html(part.parts))
+            lines = write_parts(part.parts).splitlines()
+            return "\n".join(f"> {line}" if line else ">" for line in lines)
         case Item():
-            return _wrapped("li", _tightened(_html(part.parts)))
+            return _item(_blocks(part.parts))
         case Table():
             return _table(part)
-    return "<hr>"
-
-
-def _wrapped(tag: str, html: str) -> str:
-    return html and f"<{tag}>{html}</{tag}>"
-
-
-def _lines(paragraph: Paragraph) -> str:
-    return "<br>".join(filter(None, map(line_html, _split(paragraph))))
+    return "---"
 
 
 def _split(paragraph: Paragraph) -> Iterator[list[Run]]:
@@ -113,11 +112,12 @@ def _unbold(runs: list[Run]) -> list[Run]:
     return [run._replace(style=run.style._replace(strong=False)) for run in runs]
 
 
-def _tightened(item: str) -> str:
-    """An item of one paragraph, with or without a list after it, needs no empty line."""
-    first, _, rest = item.partition("</p>")
-    is_simple = not rest or (rest.startswith(("<ul>", "<ol")) and rest.endswith(("</ul>", "</ol>")))
-    return first.removeprefix("<p>") + rest if is_simple and item.startswith("<p>") else item
+def _item(blocks: Sequence[tuple[Part, str]]) -> str:
+    """A list after an item's one paragraph needs no empty line, unless it starts past 1."""
+    match blocks:
+        case [(Paragraph(heading=0), text), (Item(number=None | 1), items)]:
+            return f"{text}\n{items}"
+    return "\n\n".join(text for _, text in blocks)
 
 
 def _table(table: Table) -> str:
@@ -127,17 +127,17 @@ def _table(table: Table) -> str:
         """A cell that spans rows is said again in each, unless it is long."""
         if id(cell) in seen:
             return seen[id(cell)]
-        html = line_html(_one_line(cell, ";"), in_cell=True)
-        seen[id(cell)] = html if len(html) <= _LONGEST_REPEATED_CELL else ""
-        return html
+        text = write_line(_one_line(cell, ";"), in_cell=True)
+        seen[id(cell)] = text if len(text) <= _LONGEST_REPEATED_CELL else ""
+        return text
 
     rows = [values for row in table.rows if any(values := list(map(value, row)))]
-    header = [line_html(_unbold(_one_line(cell, "")), in_cell=True) for cell in table.header]
+    header = [write_line(_unbold(_one_line(cell, "")), in_cell=True) for cell in table.header]
     if not rows and not any(header):
         return ""
-    lines = [("th", header or [""] * len(rows[0])), *(("td", row) for row in rows)]
-    cells = ("".join(f"<{tag}>{html}</{tag}>" for html in row) for tag, row in lines)
-    return _wrapped("table", "".join(_wrapped("tr", row) for row in cells))
+    width = max(map(len, (header, *rows)))
+    lines = (row + [""] * (width - len(row)) for row in (header, ["---"] * width, *rows))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _one_line(cell: list[Part], separator: str) -> list[Run]:

@@ -60,6 +60,10 @@ class Fetch(NamedTuple):
         )
 
     @property
+    def is_noindex(self) -> bool:
+        return "noindex" in self.robots
+
+    @property
     def is_original(self) -> bool:
         """Whether it is a page, and no duplicate of another."""
         return self.is_page and self.duplicate_of_id is None
