@@ -17,6 +17,9 @@ from sitemine.store.database import Database
 from sitemine.store.results import analyses
 from sitemine.store.results.analyses import SavedResult
 
+# Collecting garbage takes a fiftieth of a small report's time, and frees little.
+_PAGES_WORTH_COLLECTING = 5000
+
 
 class SiteResults:
     """The analyses share one loading of the pages, and one counting of their words."""
@@ -35,7 +38,9 @@ class SiteResults:
 
     def forget_pages(self) -> None:
         """Free their memory, once the analyses are done."""
-        if vars(self).pop("corpus", None):
+        corpus = vars(self).pop("corpus", None)
+        if corpus and len(corpus.pages) >= _PAGES_WORTH_COLLECTING:
+            del corpus
             gc.collect()
             release_freed_memory()
 
