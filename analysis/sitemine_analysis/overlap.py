@@ -183,8 +183,8 @@ class _Holders:
 
     def of(self, probes: np.ndarray) -> np.ndarray:
         at = self._probes.searchsorted(probes)
-        places = self._starts[at, None] + np.arange(_HOLDERS_PER_PROBE)
-        return np.asarray(self._pages[places[places < self._starts[at + 1, None]]])
+        slots = self._starts[at, None] + np.arange(_HOLDERS_PER_PROBE)
+        return np.asarray(self._pages[slots[slots < self._starts[at + 1, None]]])
 
     def _with_room(self, runs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         at = self._probes.searchsorted(runs).clip(max=len(sizes) - 1)

@@ -10,7 +10,7 @@ _WIDEST_SPAN = 1000
 _NUMBER = re.compile(r"\s*\+?(\d{1,9})")
 
 
-def place_cells(
+def arrange_cells(
     groups: Iterable[Sequence[Iterable[tuple[_Cell, str | None, str | None]]]], most_slots: int
 ) -> list[dict[int, _Cell]] | None:
     """For each row, its cells by column. A cell is in all the slots that it spans.

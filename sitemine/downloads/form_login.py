@@ -135,9 +135,9 @@ class LoginAttempt:
 
     def _check_trusted(self, url: str) -> None:
         if not self._session.trusts(url):
-            place = origin(url) if normalise(url) else "no web address"
+            target = origin(url) if normalise(url) else "no web address"
             raise self._failure(
-                f"its login is at {place}, and a password goes only to the seed's own origin. "
+                f"its login is at {target}, and a password goes only to the seed's own origin. "
                 f"If that is the same site, name it as the seed. Otherwise: {_USE_COOKIE}"
             )
 

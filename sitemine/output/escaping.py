@@ -32,7 +32,8 @@ def markdown_line_start(text: str) -> str:
 
 
 def markdown_target(url: str) -> str:
-    return re.sub(r"[()<>\\\s|`]", lambda match: quote(match[0]), url)
+    quoted = re.sub(r"[()<>\\\s|`]", lambda match: quote(match[0]), url)
+    return re.sub(r"&(?=#?\w+;)", "&amp;", quoted)
 
 
 def markdown_link(text: str, url: str | None) -> str:

@@ -24,9 +24,9 @@ _FEWEST_PAGES = 300
 def on_other_cores(site: SiteResults) -> Iterator[Callable[[], None]]:
     """Start the child processes, and give a function that waits until they have saved."""
     context = multiprocessing.get_context("spawn")
-    place = (site.database.location, site.crawl)
+    snapshot = (site.database.location, site.crawl)
     processes = [
-        context.Process(target=_run, args=(*place, names), daemon=True)
+        context.Process(target=_run, args=(*snapshot, names), daemon=True)
         for names in _assignments(site)
     ]
 

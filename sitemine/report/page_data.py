@@ -15,7 +15,7 @@ link_score response_ms size extracted""".split()
 _LONGEST_SUMMARY = 200
 
 
-class _Place(NamedTuple):
+class _InMap(NamedTuple):
     section: int | None = None
     position: int | None = None
     """In the map's reading order."""
@@ -44,39 +44,39 @@ def rows_that_fit(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def page_data(rows: Sequence[Row], kept: Sequence[Row], root: Section) -> dict[str, Any]:
-    sections, places = _flattened(root)
+    sections, in_map = _flattened(root)
     cells = (
-        (*(row[name] for name in _FACTS), kind_of(row), *places.get(row["url"], _Place()))
+        (*(row[name] for name in _FACTS), kind_of(row), *in_map.get(row["url"], _InMap()))
         for row in kept
     )
     source = "“sitemine inventory”"
     missing = left_out(len(rows) - len(kept), "URLs, those farthest from the seed", source)
     return {
-        "pages": by_column([*_FACTS, "kind", *_Place._fields], cells, source)
+        "pages": by_column([*_FACTS, "kind", *_InMap._fields], cells, source)
         | {"leftOut": missing},
         "sections": sections,
     }
 
 
-def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _Place]]:
+def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _InMap]]:
     """A page on its own is no section."""
     sections: list[dict[str, Any]] = []
-    places: dict[str, _Place] = {}
+    in_map: dict[str, _InMap] = {}
 
     def visit(part: Section, parent: int | None) -> None:
         own = {}
         if parent is None or part.page_count > 1:
-            sections.append(dict(_described(part), parent=parent, position=len(places)))
+            sections.append(dict(_described(part), parent=parent, position=len(in_map)))
             parent = len(sections) - 1
         else:
             own = {part.url: shortened(part.summary, _LONGEST_SUMMARY)}
         for url, title in part.pages:
-            places[url] = _Place(parent, len(places), title, own.get(url, ""))
+            in_map[url] = _InMap(parent, len(in_map), title, own.get(url, ""))
         for child in part.children:
             visit(child, parent)
 
     visit(root, None)
-    return sections, places
+    return sections, in_map
 
 
 def _described(section: Section) -> Iterator[tuple[str, object]]:

@@ -160,3 +160,20 @@ def test_pruning_keeps_the_last_copy_of_a_page_that_fails(work, serve):
     work.sitemine("crawl", server.url)
     assert changes(work)[0] == NOTHING | {"removed": ["/cups/mug"]}
     assert "Deleted 2 snapshots" in work.sitemine("prune", "--keep", 1).stderr
+
+
+def test_a_trial_crawl_does_not_supply_the_template_of_a_later_part(work, serve):
+    def site(banner):
+        notice = f"<p>Our {banner} sale is now on, so come and see us in the shop this week.</p>"
+        pages = {
+            f"/{n}": page(f"Tea {n}", body=f"<p>Blend {n} is picked on hill {n * 7}.</p>{notice}")
+            for n in range(30)
+        }
+        return {"/": page("Home", *pages), **pages}
+
+    server = serve(site("spring"))
+    for limit in (2, 25):
+        work.sitemine("crawl", server.url, "--max-pages", limit)
+    server.routes = site("summer")
+    work.sitemine("crawl", server.url)
+    assert work.json("changes")["edited"] == []

@@ -238,3 +238,30 @@ def test_a_description_or_a_language_cannot_break_out():
     assert seen.css("img::attr(src)").getall() == [f"{SITE}/a/p%29.png"]
     assert (seen.css("a, b"), seen.css("pre code::text").get()) == ([], "c\n")
     assert "<" not in markdown("\ufde1b\ufde3 <pre>\ufde1</pre>")
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>1<b>.</b> tea", "1. tea"),
+        ("<p>x&amp;l<b>t;</b>y", "x&lt;y"),
+        ("<p><a href=/x><code>a]</code><code>: b</code></a>", "a]: b"),
+    ],
+)
+def test_text_in_several_styles_cannot_add_up_to_markup(html, text):
+    assert shown(html).xpath("string(//p)").get() == text
+
+
+def test_an_address_keeps_what_looks_like_an_entity():
+    link = shown('<p>See <a href="/x?a&amp;copy;=1">this</a>.').css("a::attr(href)").get()
+    assert link.endswith("/x?a&copy;=1")
+
+
+def test_a_listing_in_an_item_keeps_its_blank_lines():
+    assert shown("<ul><li><pre>x\n   \n\ny</pre></ul>").css("code::text").get() == "x\n   \n\ny\n"
+
+
+def test_tables_and_quotations_that_follow_each_other_stay_apart():
+    table = "<table><tr><th>Tea<th>Price<tr><td>Green<td>3</table>"
+    found = shown(table * 2 + "<blockquote>One.</blockquote><blockquote>Two.</blockquote>")
+    assert (len(found.css("table")), len(found.css("blockquote"))) == (2, 2)

@@ -116,7 +116,7 @@ class Example:
     def trimming(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """The rows of the families that hold the list, whether each is an item, and a weight."""
         for members, _, weight in self.readings if self.items else ():
-            groups, is_item = members.groups, np.isin(members.places, self.items)
+            groups, is_item = members.groups, np.isin(members.positions, self.items)
             holds = np.add.reduceat(is_item, groups.starts) >= 0.9 * len(self.items)
             holds &= groups.sizes <= 3 * len(self.items) + 15
             if (rows := holds[groups.of_row]).any():
@@ -130,7 +130,7 @@ class Example:
             odds = trimmer(members.features())
             if not (cuts := members.cuts(odds, wanted.k, wanted.sizes)):
                 continue
-            right = np.array([self._is_list(members.places[cut].tolist()) for cut in cuts])
+            right = np.array([self._is_list(members.positions[cut].tolist()) for cut in cuts])
             if right.any() or weight == 1 or not self.case.names:
                 yield Choice(list_features(members, odds, cuts, wanted), right, weight)
 

@@ -80,12 +80,12 @@ def find_clusters(
     sections = Sections(maps)
     clusters = tuple(_placed(cluster, sections) for cluster in _described(topics, labeller))
     clustered = {int(page) for group, _ in topics for page in group}
-    places = lay_out(vectors.matrix, [rows for rows, _ in topics])
+    coordinates = lay_out(vectors.matrix, [rows for rows, _ in topics])
     return Clustering(
         clusters=clusters,
         unclustered=tuple(labeller.entry(p) for p in range(len(pages)) if p not in clustered),
         dendrogram=tree or _topic_dendrogram(vectors.matrix, topics, clusters),
-        places={vectors.pages[row].url: place for row, place in places.items()},
+        coordinates={vectors.pages[row].url: point for row, point in coordinates.items()},
         has_topics=has_topics and bool(clusters),
         misfiled=sections.misfiled(vectors),
     )

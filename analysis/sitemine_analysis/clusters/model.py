@@ -105,7 +105,7 @@ class Clustering:
     """The largest first."""
     unclustered: tuple[Entry, ...]
     dendrogram: Branch | None
-    places: Mapping[str, tuple[float, float]]
+    coordinates: Mapping[str, tuple[float, float]]
     """Where the pages of the largest clusters lie on a 2-D map, by URL."""
     has_topics: bool = True
     """False if the clusters are no better than those that chance would give."""

@@ -68,14 +68,14 @@ class PhraseReader:
         self, pages: Sequence[int], wanted: set[int]
     ) -> dict[Key, list[tuple[int, Path]]]:
         """The uses of each path that has a wanted term, and that several of the pages have."""
-        places: defaultdict[Key, list[tuple[int, _Phrase, int, int]]] = defaultdict(list)
+        occurrences: defaultdict[Key, list[tuple[int, _Phrase, int, int]]] = defaultdict(list)
         for page in pages:
             for phrase in self._phrases(page):
                 if not wanted.isdisjoint(phrase.terms):
                     for key, start, end in _runs(phrase, wanted):
-                        places[key].append((page, phrase, start, end))
+                        occurrences[key].append((page, phrase, start, end))
         shared = {}
-        for key, found in places.items():
+        for key, found in occurrences.items():
             if found[0][0] != found[-1][0] or len(pages) == 1:
                 paths = dict.fromkeys((at[0], _path(key, *at[1:])) for at in found)
                 uses = [(page, path) for page, path in paths if _names_topic(path)]

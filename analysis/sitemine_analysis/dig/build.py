@@ -37,14 +37,14 @@ class Dig:
     """The commonest first."""
     phrases: tuple[tuple[str, int], ...]
     """Each distinct phrase and how often it occurs, the commonest first."""
-    places: np.ndarray
+    positions: np.ndarray
     """A row of page, phrase and word for each occurrence, edge after edge."""
     starts: np.ndarray
     """The first row of each edge."""
 
     def edge(self, number: int) -> Edge:
         source, target, times, _ = self.counted_edges[number]
-        rows = self.places[self.starts[number] :][:times].tolist()
+        rows = self.positions[self.starts[number] :][:times].tolist()
         return Edge(source, target, tuple(Occurrence(self.pages[p], at, w) for p, at, w in rows))
 
     @property
@@ -86,7 +86,7 @@ def build_dig(
         nodes=tuple(nodes),
         counted_edges=list(_counted(nodes, is_stop, distinct[commonest], times[commonest])),
         phrases=tuple(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))),
-        places=occurrences[np.argsort(keys, kind="stable"), 2:],
+        positions=occurrences[np.argsort(keys, kind="stable"), 2:],
         starts=(times.cumsum() - times)[commonest],
     )
 

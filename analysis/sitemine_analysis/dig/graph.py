@@ -45,15 +45,15 @@ class DocumentIndexGraph:
         if url in self.phrases:
             raise ValueError(f"{url} is in the graph already")
         self.phrases[url] = tuple(phrases)
-        places: dict[tuple[str, str], list[tuple[int, int]]] = {}
+        positions: dict[tuple[str, str], list[tuple[int, int]]] = {}
         for number, (words, _) in enumerate(self.phrases[url]):
             for position in range(len(words) - 1):
-                places.setdefault((words[position], words[position + 1]), []).append(
+                positions.setdefault((words[position], words[position + 1]), []).append(
                     (number, position)
                 )
-        for (source, target), found in places.items():
+        for (source, target), found in positions.items():
             if (edge := self.graph.get_edge_data(source, target)) is None:
-                self.graph.add_edge(source, target, places={url: found})
+                self.graph.add_edge(source, target, positions={url: found})
             else:
                 edge["places"][url] = found
 

@@ -93,9 +93,9 @@ class Comparer:
         phrases = self._index.phrases
         repeats = {page: Counter(phrases[page]) for page in (self._url, url)}
 
-        def significance(place: Occurrence) -> int:
-            phrase = phrases[place.url][place.phrase]
-            return repeats[place.url][phrase] * SIGNIFICANCE[phrase.field]
+        def significance(occurrence: Occurrence) -> int:
+            phrase = phrases[occurrence.url][occurrence.phrase]
+            return repeats[occurrence.url][phrase] * SIGNIFICANCE[phrase.field]
 
         weights = {}
         for words, matches in found.items():
@@ -104,7 +104,7 @@ class Comparer:
                 sentence = max(
                     min(len(phrases[p.url][p.phrase].words) for p in side) for side in sides
                 )
-                frequency = sum(significance(place) for side in sides for place in side)
+                frequency = sum(significance(occurrence) for side in sides for occurrence in side)
                 weights[words] = (len(words) / sentence) ** FRAGMENTATION * frequency
         return weights
 

@@ -43,7 +43,7 @@ def _largest(
 
     A section opens with its two largest children, since showing one of many would mislead.
     """
-    order = {id(node): place for place, node in enumerate(root.walk())}
+    order = {id(node): position for position, node in enumerate(root.walk())}
     kept: set[int] = set()
     steps: list[tuple[float, int, int, list[Node]]] = []
 

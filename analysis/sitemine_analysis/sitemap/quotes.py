@@ -56,7 +56,7 @@ _SMALL_PRINT = re.compile(
 
 class Quote(NamedTuple):
     text: str
-    place: int
+    position: int
     """Its number among the page's sentences. Neighbours in a paragraph differ by one."""
     merit: float
     """How likely it is, whatever its words, to say what the page is about."""
@@ -71,11 +71,11 @@ def quotes(page: Page, title: str) -> Sequence[Quote]:
     Only a word of `title` may open one in lower case, as the name of a program does.
     """
     found: dict[str, Quote] = {}
-    place = 0
+    position = 0
     for paragraph, weight in _paragraphs(page):
-        place += 1
+        position += 1
         for number, text in enumerate(split_sentences(paragraph)):
-            place += 1
+            position += 1
             if text not in found and _is_quotable(text, title, opens=number == 0):
                 is_lead = number == 0 and weight >= 1 and all(q.merit < 0.5 for q in found.values())
                 says_what = bool(_SAYS_WHAT_IT_IS.search(text))
@@ -84,7 +84,7 @@ def quotes(page: Page, title: str) -> Sequence[Quote]:
                 leans = bool(_LEANS_ON_CONTEXT.match(text))
                 leans |= number > 0 and text[0].islower()
                 itself = says_what or (leans and not found and not number)
-                found[text] = Quote(text, place, merit, leans and not itself, itself)
+                found[text] = Quote(text, position, merit, leans and not itself, itself)
             if len(found) == _PER_PAGE:
                 return list(found.values())
     return list(found.values())

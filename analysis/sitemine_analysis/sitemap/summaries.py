@@ -163,7 +163,7 @@ class Summariser:
 def _flow(candidate: _Candidate, taken: list[_Candidate]) -> float:
     """A sentence reads best after the one that it followed, and "However, ..." only there."""
     for other in taken:
-        if other.page == candidate.page and other.quote.place == candidate.quote.place - 1:
+        if other.page == candidate.page and other.quote.position == candidate.quote.position - 1:
             return 1.3
     return 0.0 if candidate.quote.needs_previous else 1.0
 
@@ -173,4 +173,4 @@ def _overlap(first: set[int], second: set[int]) -> float:
 
 
 def _reading_order(candidate: _Candidate) -> tuple[int, int]:
-    return candidate.page_rank, candidate.quote.place
+    return candidate.page_rank, candidate.quote.position

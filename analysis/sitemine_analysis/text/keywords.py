@@ -25,8 +25,8 @@ def top_keywords(
     """The heaviest terms as they are written, with no two forms of one word."""
     chosen: list[str] = []
     seen = set(map(str.lower, seen_in))
-    for place in np.lexsort((terms, -weights))[:_CONSIDERED]:
-        word = vocabulary.spelling(int(terms[place]), seen)
+    for position in np.lexsort((terms, -weights))[:_CONSIDERED]:
+        word = vocabulary.spelling(int(terms[position]), seen)
         if word.lower() not in ABOUT_DOCUMENTS and not any(
             _same_word(word, other) for other in chosen
         ):

@@ -8,8 +8,8 @@ from itertools import pairwise
 from sitemine_analysis.topk import lexicon
 from sitemine_analysis.topk.grid import Grid
 from sitemine_analysis.topk.meanings import meanings
-from sitemine_analysis.topk.places import is_country, is_region
 from sitemine_analysis.topk.quantities import Language, read_column
+from sitemine_analysis.topk.regions import is_country, is_region
 
 RANK_HEADER = re.compile(r"(?i)\W*(?:\d{4} )?(?:rank\w*|no|nr|#|pos\w*|place|platz|rang)\b|#")
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from sitemine_analysis.text.distance import title_distance
 from sitemine_analysis.topk.meanings import meanings
 from sitemine_analysis.topk.model import Item, TopList
-from sitemine_analysis.topk.places import is_country
 from sitemine_analysis.topk.query import Query
+from sitemine_analysis.topk.regions import is_country
 
 _DEEPEST_RANK = 100
 _SHORTEST_MISSPELT = 5

@@ -19,13 +19,15 @@ _LONGEST_DESCRIPTION = 300
 
 
 def read_entries(
-    lines: Sequence[Line], places: Sequence[int], names: Sequence[Name], url: str | None
+    lines: Sequence[Line], positions: Sequence[int], names: Sequence[Name], url: str | None
 ) -> list[Entry]:
     """In page order."""
     # The last item is no longer than the others, whatever follows it.
-    longest = max(after - at for at, after in pairwise(places))
+    longest = max(after - at for at, after in pairwise(positions))
     entries = []
-    for at, limit, name in zip(places, (*places[1:], places[-1] + longest), names, strict=True):
+    for at, limit, name in zip(
+        positions, (*positions[1:], positions[-1] + longest), names, strict=True
+    ):
         line, body = lines[at], []
         for other in lines[at + 1 : limit]:
             is_name = other.label == name.text

@@ -58,7 +58,7 @@ def continue_list(start: TopList, html: str, url: str) -> TopList:
         return replace(start, next_url=None)
     if not {item.rank for item in start.items}.isdisjoint(item.rank for item in new):
         last = max(item.rank for item in start.items)
-        new = [replace(item, rank=last + place) for place, item in enumerate(new, 1)]
+        new = [replace(item, rank=last + position) for position, item in enumerate(new, 1)]
     items = tuple(sorted((*start.items, *new), key=lambda item: item.rank))
     return replace(
         start,

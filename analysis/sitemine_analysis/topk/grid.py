@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml.etree import _Element
 
-from sitemine_analysis.spans import place_cells
+from sitemine_analysis.spans import arrange_cells
 from sitemine_analysis.topk.lexicon import UNIT_SIZES
 from sitemine_analysis.topk.lines import clean
 
@@ -108,7 +108,7 @@ def _spread(table: _Element) -> Iterator[list[Cell]]:
         [_cells(row, in_head=group is not None and group.tag == "thead") for row in own]
         for group, own in groupby(rows[:_MOST_ROWS], _Element.getparent)
     )
-    for slots in place_cells(groups, _MOST_ROWS * _MOST_COLUMNS) or ():
+    for slots in arrange_cells(groups, _MOST_ROWS * _MOST_COLUMNS) or ():
         yield [slots[at] for at in takewhile(slots.__contains__, range(_MOST_COLUMNS))]
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sitemine_analysis.text.languages import language_of
 from sitemine_analysis.topk import lexicon
-from sitemine_analysis.topk.places import MARK, with_places_marked
+from sitemine_analysis.topk.regions import MARK, with_regions_marked
 from sitemine_analysis.topk.taxonomy import concept_key
 
 _DECADE = re.compile(r"\b(?:19|20)?(\d0)'?s\b")
@@ -20,12 +20,12 @@ _SAME = {
 @lru_cache(maxsize=4096)
 def meanings(text: str) -> frozenset[str]:
     text = _DECADE.sub(r"\1 decade", text.lower().replace("sci-fi", "science fiction"))
-    words = filter(None, map(_meaning, with_places_marked(text)))
+    words = filter(None, map(_meaning, with_regions_marked(text)))
     # These tell a rate from an amount.
     return frozenset((*words, *(word for sign, word in _SIGNS.items() if sign in text)))
 
 
-def places_in(words: frozenset[str]) -> frozenset[str]:
+def regions_in(words: frozenset[str]) -> frozenset[str]:
     return frozenset(word for word in words if word.startswith(MARK))
 
 

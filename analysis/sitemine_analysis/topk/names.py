@@ -41,25 +41,27 @@ WAYS = (
 
 
 class Naming:
-    def __init__(self, lines: Sequence[Line], places: Sequence[int]) -> None:
-        self._lines, self._places = lines, places
-        self._limits = dict(pairwise((*places, len(lines))))
-        self._uses = Counter(w for at in places for w in set(words_of(lines[at].text[:200])))
-        numbers = [lines[at].number for at in places]
+    def __init__(self, lines: Sequence[Line], positions: Sequence[int]) -> None:
+        self._lines, self._positions = lines, positions
+        self._limits = dict(pairwise((*positions, len(lines))))
+        self._uses = Counter(w for at in positions for w in set(words_of(lines[at].text[:200])))
+        numbers = [lines[at].number for at in positions]
         steps = sum(a is not None and b in (a - 1, a + 1) for a, b in pairwise(numbers))
         # Otherwise the number is a part of the name, as in "12 Angry Men".
-        self._is_counted = 2 * steps >= len(places) - 1
+        self._is_counted = 2 * steps >= len(positions) - 1
 
     def names(self, way: Way) -> list[Name]:
-        return [self._name(at, way) or self._whole(at) for at in self._places]
+        return [self._name(at, way) or self._whole(at) for at in self._positions]
 
     def features(self, context: Context) -> tuple[list[Way], np.ndarray]:
         """The ways that give other names, and a row for each."""
-        places, rows, seen = self._places[:_ITEMS_READ], {}, set()
+        positions, rows, seen = self._positions[:_ITEMS_READ], {}, set()
         page = "\n".join([line.text[:200] for line in self._lines]).lower()
         for way in WAYS:
-            found = [self._name(at, way) for at in places]
-            texts = tuple((n or self._whole(at)).text for n, at in zip(found, places, strict=True))
+            found = [self._name(at, way) for at in positions]
+            texts = tuple(
+                (n or self._whole(at)).text for n, at in zip(found, positions, strict=True)
+            )
             if texts in seen or 3 * found.count(None) > 2 * len(found):
                 continue
             seen.add(texts)
@@ -73,7 +75,7 @@ class Naming:
                     line.is_aside,
                     name is None,
                 )
-                for at, name, text in zip(places, found, texts, strict=True)
+                for at, name, text in zip(positions, found, texts, strict=True)
                 for line in [self._lines[at + way.offset * bool(name)]]
             ]
             words = Counter(word for text in texts for word in set(text.lower().split()))

@@ -49,7 +49,7 @@ def promises(titles: Sequence[str]) -> list[Promise]:
 
 class _Choice(NamedTuple):
     score: float
-    places: list[int]
+    positions: list[int]
     steps: tuple[str, str]
 
 
@@ -85,11 +85,15 @@ class ListPage:
             if choice and (best is None or choice.score > best[0].score):
                 best = choice, promise
         for text, (title, is_certain) in wanted if best is None else best[1:]:
-            places = best[0].places if best else []
-            if is_certain and len(places) < title.k and (declared := self._declared(text, title)):
+            positions = best[0].positions if best else []
+            if (
+                is_certain
+                and len(positions) < title.k
+                and (declared := self._declared(text, title))
+            ):
                 return declared
             # Read as a table, the items have their cells as attributes.
-            is_tabular = "/td" in self.lines[places[0]].path[-12:] if places else is_certain
+            is_tabular = "/td" in self.lines[positions[0]].path[-12:] if positions else is_certain
             if is_tabular and (table := table_of_size(self._page.root, title, text, self._url)):
                 return table
         return best and self._read(best[0], best[1].text, best[1].parse.title)
@@ -131,7 +135,7 @@ class ListPage:
             return None
         members = Members(Traits(self.lines, self.main, self.context), found)
         known = [bool(instances) and instance_key(line.label) in instances for line in self.lines]
-        is_a = _IS_A_WEIGHT * np.array(known)[members.places]
+        is_a = _IS_A_WEIGHT * np.array(known)[members.positions]
         odds = self._models.trimmer(members.features()) + is_a
         if not (cuts := members.cuts(odds, wanted.k, wanted.sizes)):
             return None
@@ -147,15 +151,15 @@ class ListPage:
             f"the best is {chance:.0%} likely, and keeps {len(cut)} of its {family} lines",
         )
         return _Choice(
-            float(scores[best]) + 5 * wanted.is_certain, members.places[cut].tolist(), steps
+            float(scores[best]) + 5 * wanted.is_certain, members.positions[cut].tolist(), steps
         )
 
     def _read(self, choice: _Choice, text: str, title: Title | None) -> TopList:
-        naming = Naming(self.lines, choice.places)
+        naming = Naming(self.lines, choice.positions)
         ways, rows = naming.features(self.context)
         names = naming.names(ways[self._models.namer(rows).argmax()])
-        entries = read_entries(self.lines, choice.places, names, self._url)
-        ranks = ranks_of([self.lines[at] for at in choice.places])
+        entries = read_entries(self.lines, choice.positions, names, self._url)
+        ranks = ranks_of([self.lines[at] for at in choice.positions])
         return self._as_list(text, title, entries, ranks, choice.steps)
 
     def _declared(self, text: str, title: Title) -> TopList | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sitemine_analysis.topk import lexicon
-from sitemine_analysis.topk.meanings import meanings, places_in
+from sitemine_analysis.topk.meanings import meanings, regions_in
 from sitemine_analysis.topk.titles import (
     find_location,
     find_time,
@@ -59,7 +59,7 @@ class Query:
         capitalised = [word for word in self.subject.split() if word[0].isupper()]
         is_typed_so = 0 < len(capitalised) < len(self.subject.split())
         typed = " ".join(capitalised) if is_typed_so else self.location or ""
-        return (meanings(typed) | places_in(self.words)) & self.words
+        return (meanings(typed) | regions_in(self.words)) & self.words
 
 
 def parse_query(text: str) -> Query:
@@ -115,8 +115,8 @@ def title_answers(query: Query, title: str, *, vouched: bool = False) -> bool:
     is_vague = head <= meanings(" ".join(lexicon.VAGUE_HEADS))
     if is_vague and (rest := meanings(query.concept or "") - head):
         vouched = vouched or rest <= has
-    places = meanings(query.location or "") & query.names | places_in(query.words)
-    if not (head <= has or vouched) or not places <= has or is_narrower(title, query):
+    regions = meanings(query.location or "") & query.names | regions_in(query.words)
+    if not (head <= has or vouched) or not regions <= has or is_narrower(title, query):
         return False
     # A list of the best is no list of the oldest.
     if is_superlative(query.criterion or "") and meanings(query.criterion or "") - has - meanings(

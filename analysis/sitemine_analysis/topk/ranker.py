@@ -41,22 +41,24 @@ def list_features(
 ) -> np.ndarray:
     """A row for each cut. `odds` are the trimmer's."""
     traits, groups, rows = members.traits, Groups(list(map(len, cuts))), np.concatenate(cuts)
-    places, own = members.places[rows], members.own[rows]
+    positions, own = members.positions[rows], members.own[rows]
     means = groups.means(own)
     apart = own - means[groups.of_row]
     spreads = np.sqrt(groups.means(apart**2))
-    firsts, lasts = places[groups.starts], places[groups.lasts]
-    covered = traits.main_before[members.ends[rows]] - traits.main_before[places]
+    firsts, lasts = positions[groups.starts], positions[groups.lasts]
+    covered = traits.main_before[members.ends[rows]] - traits.main_before[positions]
     covered = groups.means(covered) * groups.sizes
     gaps = np.log1p(
-        places[groups.after] - places + (places - places[groups.before]) * groups.is_last
+        positions[groups.after]
+        - positions
+        + (positions - positions[groups.before]) * groups.is_last
     )
     keys = (traits.looks, traits.sections, traits.openings, traits.texts)
-    shared = np.column_stack([groups.sharing(key[places]) for key in keys])
+    shared = np.column_stack([groups.sharing(key[positions]) for key in keys])
     shapes = members.shapes[rows]
     likeness = (shapes * groups.means(shapes)[groups.of_row]).sum(axis=1)
     oddness = ((apart / (spreads[groups.of_row] + 0.2)) ** 2).mean(axis=1)
-    left_out = _left_out(traits, places, groups)
+    left_out = _left_out(traits, positions, groups)
     headline = (traits.levels == 1).argmax()
     return np.column_stack(
         (
@@ -67,7 +69,7 @@ def list_features(
             groups.means(members.setting[rows]),
             groups.means(shared),
             groups.least(shared[:, :2]),
-            groups.least(groups.sharing(traits.levels[places])) == 1,
+            groups.least(groups.sharing(traits.levels[positions])) == 1,
             groups.least(members.signs[rows]) - groups.means(members.signs[rows]),
             groups.means(likeness),
             groups.least(likeness) - groups.means(likeness),
@@ -83,7 +85,7 @@ def list_features(
             np.maximum.reduceat(gaps, groups.starts) - groups.means(gaps),
             *_trimming(members, odds, rows, groups, wanted),
             *left_out,
-            *_counting(traits.numbers[places], groups, wanted),
+            *_counting(traits.numbers[positions], groups, wanted),
         )
     ).astype(np.float32)
 
@@ -103,7 +105,7 @@ def _trimming(
         regret / groups.sizes,
         regret < 0.01,
         np.log1p(regret.clip(0))
-        * groups.least(~np.isnan(members.traits.numbers[members.places[rows]])),
+        * groups.least(~np.isnan(members.traits.numbers[members.positions[rows]])),
         (regret < 0.01) * (groups.sizes == wanted.k),
         (families.sizes[family] == groups.sizes) * (groups.sizes == wanted.k),
         np.log(families.sizes[family] / groups.sizes),
@@ -112,19 +114,19 @@ def _trimming(
     ]
 
 
-def _left_out(traits: Traits, places: np.ndarray, groups: Groups) -> list[np.ndarray]:
+def _left_out(traits: Traits, positions: np.ndarray, groups: Groups) -> list[np.ndarray]:
     """Whether lines that look like the items lie among them, beside them, or go on counting."""
     order = np.argsort(traits.looks, kind="stable")
-    turn = np.argsort(order)[places]
+    turn = np.argsort(order)[positions]
     found = []
     for step, neighbour, is_end in (
         (-1, groups.before, groups.is_first),
         (1, groups.after, groups.is_last),
     ):
         twin = order[(turn + step) % len(order)]
-        is_left = (traits.looks[twin] == traits.looks[places]) & (twin != places[neighbour])
-        counts_on = is_left & (abs(traits.numbers[twin] - traits.numbers[places]) == 1)
-        in_section = is_left & (traits.sections[twin] == traits.sections[places])
+        is_left = (traits.looks[twin] == traits.looks[positions]) & (twin != positions[neighbour])
+        counts_on = is_left & (abs(traits.numbers[twin] - traits.numbers[positions]) == 1)
+        in_section = is_left & (traits.sections[twin] == traits.sections[positions])
         found += [groups.least(~(flags & is_end)) for flags in (is_left, counts_on, in_section)]
         found += [groups.least(~(is_left & ~is_end)), groups.means(is_left & ~is_end)]
     return found
@@ -176,7 +178,7 @@ def best_supported(
     chances, likely = odds / odds.sum(), np.argsort(-scores, kind="stable")[:_RIVALS].tolist()
     lines = members.traits.lines
     named = {
-        cut: [(at, lines[at].label.lower()) for at in members.places[cuts[cut][:first]].tolist()]
+        cut: [(at, lines[at].label.lower()) for at in members.positions[cuts[cut][:first]].tolist()]
         for cut in likely
     }
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitemine_analysis.topk import lexicon
 from sitemine_analysis.topk.columns import DATE_WORDS, YEAR, Columns
-from sitemine_analysis.topk.meanings import meanings, places_in
+from sitemine_analysis.topk.meanings import meanings, regions_in
 from sitemine_analysis.topk.query import Query
 
 _MEASURES = [
@@ -99,7 +99,7 @@ class TableReading:
         self._columns, self._setting, self._query = columns, setting, query
         self._head = meanings(query.head or "")
         self._local = meanings(" | ".join(setting.headings))
-        self._context = setting.subject | self._local | places_in(_NONE.union(*columns.headers))
+        self._context = setting.subject | self._local | regions_in(_NONE.union(*columns.headers))
         self._words = query.words - meanings(query.time or "") - self._head
 
     def rankings(self) -> Iterator[Ranking]:
@@ -112,7 +112,7 @@ class TableReading:
         picked = self._rows_with(unknown, rows) if unknown else []
         rows, found = (picked, unknown) if len(picked) > 1 else (rows, _NONE)
         if (
-            (meanings(query.location or "") | places_in(query.words))
+            (meanings(query.location or "") | regions_in(query.words))
             & (unknown - found)
             & query.names
         ):

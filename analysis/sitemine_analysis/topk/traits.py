@@ -114,23 +114,23 @@ class Traits:
         self.main_before = self._sums[:, 1] / (self._sums[-1, 1] + 1)
         self._shapes = _running_sums(_shapes(lines))
 
-    def wording(self, places: np.ndarray) -> np.ndarray:
-        distinct, back = np.unique(places, return_inverse=True)
+    def wording(self, positions: np.ndarray) -> np.ndarray:
+        distinct, back = np.unique(positions, return_inverse=True)
         rows = [
             self._context.wording(self.lines[at].label, text_after(self.lines, at))
             for at in distinct.tolist()
         ]
         return np.array(rows, np.float32)[back]
 
-    def bodies(self, places: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    def bodies(self, positions: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """How much text, main text, headings, lines, pictures, items and links follow each line."""
-        sums = self._sums[ends] - self._sums[places + 1]
-        sums[:, 4] += self._sums[places + 1, 4] - self._sums[np.maximum(places - 1, 0), 4]
+        sums = self._sums[ends] - self._sums[positions + 1]
+        sums[:, 4] += self._sums[positions + 1, 4] - self._sums[np.maximum(positions - 1, 0), 4]
         return np.column_stack((np.log1p(sums), sums[:, 1] / (sums[:, 0] + 1)))
 
-    def shapes(self, places: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    def shapes(self, positions: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Unit vectors that are alike for bodies with the same markup and the same stock lines."""
-        has = self._shapes[ends] > self._shapes[places]
+        has = self._shapes[ends] > self._shapes[positions]
         return np.asarray(has / np.sqrt(has.sum(axis=1, keepdims=True)), np.float32)
 
 

@@ -43,21 +43,25 @@ class Members:
 
     def __init__(self, traits: Traits, families: Sequence[Family]) -> None:
         self.traits, self.groups = traits, Groups(list(map(len, families)))
-        groups, places = self.groups, np.fromiter(chain.from_iterable(families), np.int64)
-        nexts = np.where(groups.is_last, len(traits.lines), places[groups.after])
-        ends, sections = np.minimum(traits.ends[places], nexts), traits.sections[places]
-        wording, heading = np.split(traits.wording(np.concatenate((places, sections))), 2)
-        self.places, self.ends, self.shapes = places, ends, traits.shapes(places, ends)
-        bodies, said, above = traits.bodies(places, ends), Wording(*wording.T), Wording(*heading.T)
+        groups, positions = self.groups, np.fromiter(chain.from_iterable(families), np.int64)
+        nexts = np.where(groups.is_last, len(traits.lines), positions[groups.after])
+        ends, sections = np.minimum(traits.ends[positions], nexts), traits.sections[positions]
+        wording, heading = np.split(traits.wording(np.concatenate((positions, sections))), 2)
+        self.positions, self.ends, self.shapes = positions, ends, traits.shapes(positions, ends)
+        bodies, said, above = (
+            traits.bodies(positions, ends),
+            Wording(*wording.T),
+            Wording(*heading.T),
+        )
         self.signs = np.column_stack((said.mean_odds, bodies[:, 0])).astype(np.float32)
         """The two traits that best tell a stray: its words, and how much text it has."""
         self.own = np.column_stack(
             (
                 wording,
                 bodies,
-                traits.main[places],
-                np.log(np.bincount(traits.texts)[traits.texts[places]]),
-                traits.markup[places],
+                traits.main[positions],
+                np.log(np.bincount(traits.texts)[traits.texts[positions]]),
+                traits.markup[positions],
             )
         ).astype(np.float32)
         self.setting = np.column_stack(
@@ -70,13 +74,13 @@ class Members:
                 above.has_digit,
                 traits.levels[sections] == 1,
                 sections == 0,
-                traits.texts[places] != places,
+                traits.texts[positions] != positions,
             )
         ).astype(np.float32)
 
     def features(self) -> np.ndarray:
         """Nothing here knows k, so the count that the trimmer finds is evidence for the ranker."""
-        groups, traits, places = self.groups, self.traits, self.places
+        groups, traits, positions = self.groups, self.traits, self.positions
         apart = self.own - groups.means(self.own)[groups.of_row]
         spread = np.sqrt(groups.means(apart**2))[groups.of_row]
         sizes = groups.sizes[groups.of_row]
@@ -86,8 +90,8 @@ class Members:
             (
                 likeness,
                 ((apart / (spread + 0.2)) ** 2).mean(axis=1),
-                *map(groups.sharing, (traits.looks[places], traits.sections[places])),
-                *map(groups.sharing, (traits.openings[places], traits.texts[places])),
+                *map(groups.sharing, (traits.looks[positions], traits.sections[positions])),
+                *map(groups.sharing, (traits.openings[positions], traits.texts[positions])),
                 self.signs,
             )
         )
@@ -98,11 +102,11 @@ class Members:
                 is_end,
                 (fit - usual_fit)[other] * ~is_end[:, None],
                 (self.shapes * self.shapes[other]).sum(axis=1) - likeness,
-                abs(traits.numbers[places] - traits.numbers[places[other]]) == 1,
-                traits.sections[places] != traits.sections[places[other]],
-                np.log1p(abs(places - places[other])),
+                abs(traits.numbers[positions] - traits.numbers[positions[other]]) == 1,
+                traits.sections[positions] != traits.sections[positions[other]],
+                np.log1p(abs(positions - positions[other])),
             ]
-        place = (np.arange(len(places)) - groups.starts[groups.of_row] + 0.5) / sizes
+        position = (np.arange(len(positions)) - groups.starts[groups.of_row] + 0.5) / sizes
         return np.column_stack(
             (
                 self.own,
@@ -114,9 +118,9 @@ class Members:
                 fit - usual_fit,
                 *neighbours,
                 np.log(sizes),
-                place,
-                abs(place - 0.5),
-                traits.main_before[places],
+                position,
+                abs(position - 0.5),
+                traits.main_before[positions],
             )
         ).astype(np.float32)
 
@@ -128,7 +132,7 @@ class Members:
         ):
             for cut in _cuts(odds[start : start + size], k):
                 if len(cut) in sizes and odds[start + cut].min() > _SURELY_NO_ITEM:
-                    found.setdefault(self.places[start + cut].tobytes(), start + cut)
+                    found.setdefault(self.positions[start + cut].tobytes(), start + cut)
         return list(found.values())
 
 

@@ -7,7 +7,7 @@ from sitemine.errors import UsageError
 from sitemine.features.changes.forms import SIGNALS, Change, ChangeReport, Signal
 from sitemine.features.changes.signals import page_signals
 from sitemine.features.changes.texts import Texts, Version
-from sitemine.features.map.page_sections import places
+from sitemine.features.map.page_sections import top_sections_of
 from sitemine.items import Note
 from sitemine.output.by_site import BySite
 from sitemine.reasons import TRANSIENT_STATUSES, Reason
@@ -82,7 +82,8 @@ class _Comparison:
         self._new = {fetch.url: fetch for fetch in snapshot.load_fetches(connection, crawl.id)}
         self._by_id = {fetch.url_id: fetch for fetch in self._new.values()}
         self._follow_sessions()
-        sides = ((self._leading[-1], self._old), (crawl, self._new))
+        # Where the old pages come from several snapshots, no stored template is theirs.
+        sides = ((self._last if len(self._leading) == 1 else None, self._old), (crawl, self._new))
         self._texts = Texts(connection, sides, ignored)
 
     def _follow_sessions(self) -> None:
@@ -237,8 +238,8 @@ def _by_section(
     database: Database, crawl: Crawl, before: Sequence[Crawl], found: Sequence[Change]
 ) -> tuple[Change, ...]:
     removed = {change.url for change in found if change.kind == "removed"}
-    placed = places(database, before[0], removed) if removed else {}
-    placed |= places(database, crawl, {change.url for change in found} - removed)
-    ranks = {place.section: place.rank for place in placed.values()}
-    changes = (change._replace(section=placed[change.url].section) for change in found)
+    by_url = top_sections_of(database, before[0], removed) if removed else {}
+    by_url |= top_sections_of(database, crawl, {change.url for change in found} - removed)
+    ranks = {top.section: top.rank for top in by_url.values()}
+    changes = (change._replace(section=by_url[change.url].section) for change in found)
     return tuple(sorted(changes, key=lambda change: (ranks[change.section], change.section)))

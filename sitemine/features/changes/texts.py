@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sitemine.page.decoding import decode_as
-from sitemine.snapshot.reader import SnapshotReader
+from sitemine.snapshot.main_text import learn_site_selector
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
-from sitemine.store.pages import snapshot
+from sitemine.store.pages import snapshot, templates
 from sitemine.store.pages.snapshot import Content, Fetch
 from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.content.template import as_text
@@ -29,7 +29,7 @@ class Texts:
     def __init__(
         self,
         connection: Connection,
-        sides: Sequence[tuple[Crawl, Mapping[str, Fetch]]],
+        sides: Sequence[tuple[Crawl | None, Mapping[str, Fetch]]],
         ignored: Sequence[str],
     ) -> None:
         """`sides` are the old snapshot and the new. `ignored` are XPaths of parts of pages."""
@@ -47,8 +47,9 @@ class Texts:
     @cached_property
     def _selectors(self) -> list[Selector]:
         return [
-            SnapshotReader(self._connection, crawl, list(fetches.values())).selector
-            for crawl, fetches in self._sides
+            (templates.load_selector(self._connection, crawl.id) if crawl else None)
+            or learn_site_selector(self._connection, [f for f in pages.values() if f.is_original])
+            for crawl, pages in self._sides
         ]
 
     def _version(self, fetch: Fetch, page: Content, versions: Sequence[Content]) -> Version:

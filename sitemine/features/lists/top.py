@@ -35,14 +35,14 @@ def answer_online(
 
 
 def answer_from(
-    text: str, place: str, settings: Mapping[str, object], *, combine: bool = False
+    text: str, file_or_url: str, settings: Mapping[str, object], *, combine: bool = False
 ) -> Answer:
     """From a page on the web, a saved page, or a saved search reply."""
-    query, path = read_query(text), Path(place)
-    if "://" in place or (
-        not path.exists() and "." in place.partition("/")[0].strip(".") and "/" in place
+    query, path = read_query(text), Path(file_or_url)
+    if "://" in file_or_url or (
+        not path.exists() and "." in file_or_url.partition("/")[0].strip(".") and "/" in file_or_url
     ):
-        return answer_online(text, settings, url=place, combine=combine)
+        return answer_online(text, settings, url=file_or_url, combine=combine)
     with opened(path) as file:
         fetched = Fetched(
             url=path.resolve().as_uri(), headers={"content-type": ["text/html"]}, body=file.read()

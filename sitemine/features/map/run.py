@@ -237,10 +237,20 @@ def _rows(root: Section) -> Rows:
     tree = list(numbered(root.walk()))
     return {
         "sections": (
-            (*place, s.title, s.url, s.page_count, as_json(s.keywords), s.summary, s.topic or None)
-            for place, s in tree
+            (
+                *node_columns,
+                s.title,
+                s.url,
+                s.page_count,
+                as_json(s.keywords),
+                s.summary,
+                s.topic or None,
+            )
+            for node_columns, s in tree
         ),
-        "section_pages": ((place[0], *entry) for place, s in tree for entry in s.pages),
+        "section_pages": (
+            (node_columns[0], *entry) for node_columns, s in tree for entry in s.pages
+        ),
     }
 
 

@@ -44,8 +44,8 @@ class DigReport(Tabular):
 
     def _edge_as_dict(self, number: int) -> dict[str, Any]:
         source, target, found = self._dig.edge(number)
-        places = [place._asdict() for place in found]
-        return {"source": source, "target": target, "count": len(found), "occurrences": places}
+        occurrences = [occurrence._asdict() for occurrence in found]
+        return {"source": source, "target": target, "count": len(found), "occurrences": occurrences}
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         graph: nx.DiGraph[str] = nx.DiGraph()
@@ -101,7 +101,7 @@ class DigSummary:
 
 def _row(edge: Edge) -> tuple[str, str, int, int]:
     source, target, found = edge
-    return source, target, len(found), len({place.url for place in found})
+    return source, target, len(found), len({occurrence.url for occurrence in found})
 
 
 def _without_single_words(phrases: Sequence[tuple[str, int]]) -> tuple[tuple[str, int], ...]:

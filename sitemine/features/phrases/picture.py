@@ -96,9 +96,11 @@ def _laid_out(graph: "nx.Graph[str]", words: list[str]) -> np.ndarray:
     part: nx.Graph[str] = nx.Graph()
     part.add_nodes_from(words)
     part.add_edges_from(graph.edges(words))
-    places = nx.kamada_kawai_layout(part)
-    length = np.mean([np.linalg.norm(places[one] - places[other]) for one, other in part.edges])
-    points = np.array([places[word] for word in words]) * _EDGE_LENGTH / length
+    coordinates = nx.kamada_kawai_layout(part)
+    length = np.mean(
+        [np.linalg.norm(coordinates[one] - coordinates[other]) for one, other in part.edges]
+    )
+    points = np.array([coordinates[word] for word in words]) * _EDGE_LENGTH / length
     # Turn the long side across, as words are written, and flatten it a little.
     turned: np.ndarray = points @ np.linalg.svd(points, full_matrices=False)[2].T * [1.0, 0.7]
     return turned

@@ -68,7 +68,9 @@ def _rows(graph: "Dig") -> Rows:
     return {
         "dig_edges": graph.counted_edges,
         "dig_occurrences": (
-            (source, target, *place) for source, target, found in graph.edges for place in found
+            (source, target, *occurrence)
+            for source, target, found in graph.edges
+            for occurrence in found
         ),
         "dig_phrases": graph.phrases,
     }

@@ -3,7 +3,7 @@
 import math
 
 from sitemine.errors import UsageError
-from sitemine.features.map.page_sections import places
+from sitemine.features.map.page_sections import top_sections_of
 from sitemine.features.search.forms import Hit, SearchReport
 from sitemine.features.search.shown_matches import shown_matches
 from sitemine.features.search.snippets import Snippets
@@ -67,9 +67,9 @@ def _hits(
         matches = shown_matches(database, crawl, phrases, matches, most)
     if not matches:
         return []
-    placed = places(database, crawl, [match.url for match in matches])
+    by_url = top_sections_of(database, crawl, [match.url for match in matches])
     scores = {
-        url: _boosted_score(score, placed[url].title or title, phrases, placed[url].pages_led)
+        url: _boosted_score(score, by_url[url].title or title, phrases, by_url[url].pages_led)
         for _, url, title, score in matches
     }
     # A snippet costs far more than a score, so only the best get one.
@@ -79,9 +79,9 @@ def _hits(
         return [
             Hit(
                 url=match.url,
-                title=placed[match.url].title or match.title,
+                title=by_url[match.url].title or match.title,
                 parts=snippets.parts(full_text.text_of(connection, match)),
-                section=placed[match.url].section,
+                section=by_url[match.url].section,
                 score=scores[match.url],
             )
             for match in matches[:limit]

@@ -16,7 +16,7 @@ _LEAD = 50
 _LONGEST_WORD = 30
 
 
-class _Place(NamedTuple):
+class _Hit(NamedTuple):
     start: int
     end: int
     phrase: int
@@ -31,41 +31,41 @@ class Snippets:
     def parts(self, text: str) -> tuple[str, ...]:
         """The snippet, in which every second part is a match."""
         words = locate_findable_words(text)
-        places = sorted(self._places(text, words))
-        start, end = _window(places, words, len(text))
+        hits = sorted(self._hits(text, words))
+        start, end = _window(hits, words, len(text))
         cuts = [start]
-        for place in places:
-            if start <= place.start < end:
-                if len(cuts) > 1 and place.start <= cuts[-1]:
-                    cuts[-1] = max(cuts[-1], place.end)
+        for hit in hits:
+            if start <= hit.start < end:
+                if len(cuts) > 1 and hit.start <= cuts[-1]:
+                    cuts[-1] = max(cuts[-1], hit.end)
                 else:
-                    cuts += place[:2]
+                    cuts += hit[:2]
         cuts.append(max(end, cuts[-1]))
         parts = [re.sub(r"\s+", " ", text[left:right]) for left, right in pairwise(cuts)]
         parts[0] = "…" * (start > 0) + parts[0].lstrip()
         parts[-1] = parts[-1].rstrip() + "…" * (cuts[-1] < len(text))
         return tuple(parts)
 
-    def _places(self, text: str, words: Sequence[Located]) -> Iterator[_Place]:
+    def _hits(self, text: str, words: Sequence[Located]) -> Iterator[_Hit]:
         (terms,) = self._stemmer.stem([[word.word for word in words]])
         line = f" {' '.join(terms)} "
         spaces = [0, *accumulate(len(term) + 1 for term in terms)]
         for number, phrase in enumerate(self._phrases):
             for match in phrase.pattern.finditer(line):
                 first = bisect_left(spaces, match.start())
-                yield _Place(words[first].start, words[first + len(phrase.words) - 1].end, number)
+                yield _Hit(words[first].start, words[first + len(phrase.words) - 1].end, number)
         for number, sign in enumerate(self._signs, len(self._phrases)):
-            yield from (_Place(*at.span(), number) for at in re.finditer(re.escape(sign), text))
+            yield from (_Hit(*at.span(), number) for at in re.finditer(re.escape(sign), text))
 
 
-def _window(places: Sequence[_Place], words: Sequence[Located], length: int) -> tuple[int, int]:
+def _window(hits: Sequence[_Hit], words: Sequence[Located], length: int) -> tuple[int, int]:
     """Around the first place that has the most phrases close after it. It cuts no word."""
 
     def phrases_near(at: int) -> int:
-        last = bisect_left(places, (places[at].start + _LENGTH - _LEAD,))
-        return len({place.phrase for place in places[at:last]})
+        last = bisect_left(hits, (hits[at].start + _LENGTH - _LEAD,))
+        return len({hit.phrase for hit in hits[at:last]})
 
-    focus = places[max(range(len(places)), key=phrases_near)].start if places else 0
+    focus = hits[max(range(len(hits)), key=phrases_near)].start if hits else 0
     start = max(0, min(focus - _LEAD, length - _LENGTH))
     if start:
         start = min((word.start for word in words if start <= word.start <= focus), default=focus)

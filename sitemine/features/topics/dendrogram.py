@@ -19,16 +19,16 @@ def draw_dendrogram(root: Branch) -> str:
     leaves: list[tuple[float, str, int]] = []
     strokes: list[str] = []
 
-    def place(branch: Branch) -> tuple[float, float]:
+    def draw(branch: Branch) -> tuple[float, float]:
         if not branch.children:
             leaves.append((_TOP + _ROW * len(leaves), shortened(branch.label, 52), branch.size))
             return _LEFT + _TREE_WIDTH, leaves[-1][0]
-        (x1, y1), (x2, y2) = map(place, branch.children)
+        (x1, y1), (x2, y2) = map(draw, branch.children)
         x = _LEFT + _TREE_WIDTH * max(0.0, branch.similarity) / scale
         strokes.append(f"M{x1:.1f} {y1:.1f}H{x:.1f}V{y2:.1f}H{x2:.1f}")
         return x, (y1 + y2) / 2
 
-    place(root)
+    draw(root)
     return render_fragment(
         "dendrogram.svg",
         width=_WIDTH,

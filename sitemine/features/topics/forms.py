@@ -24,7 +24,7 @@ class ClusterReport(Tabular):
     clusters: tuple[Cluster, ...]
     unclustered: tuple[Entry, ...]
     dendrogram: Branch | None
-    places: Mapping[str, tuple[float, float]] = field(repr=False, compare=False)
+    coordinates: Mapping[str, tuple[float, float]] = field(repr=False, compare=False)
     """Where pages lie on the report's 2-D map, by URL."""
     has_topics: bool
     misfiled: tuple[Misfiled, ...]
@@ -52,7 +52,7 @@ class ClusterReport(Tabular):
 
     def report_data(self) -> dict[str, Any]:
         members = (
-            (url, number, finer.get(url), *self.places.get(url, (None, None)))
+            (url, number, finer.get(url), *self.coordinates.get(url, (None, None)))
             for number, cluster in enumerate(self.clusters)
             for finer in [{e.url: child.label for child in cluster.children for e in child.pages}]
             for url, _ in cluster.pages

@@ -86,7 +86,9 @@ def clusters(
 def _compute(site: SiteResults) -> ClusterReport:
     from sitemine_analysis.clusters.build import find_clusters
 
-    found = Clustering(clusters=(), unclustered=(), dendrogram=None, places={}, has_topics=False)
+    found = Clustering(
+        clusters=(), unclustered=(), dendrogram=None, coordinates={}, has_topics=False
+    )
     corpus = site.corpus.shown.without_noindex
     maps = [outline_of(site.database, site.crawl, site.corpus)] if corpus.pages else []
     # Pages with no words have no topics.
@@ -108,7 +110,7 @@ def _report(found: Clustering) -> ClusterReport:
         clusters=found.clusters,
         unclustered=found.unclustered,
         dendrogram=found.dendrogram,
-        places=found.places,
+        coordinates=found.coordinates,
         has_topics=found.has_topics,
         misfiled=found.misfiled,
     )
@@ -117,22 +119,28 @@ def _report(found: Clustering) -> ClusterReport:
 def _rows(found: Clustering) -> Rows:
     tree = list(numbered(pair for cluster in found.clusters for pair in cluster.walk()))
     members = [
-        (place[0], rank, *entry, *found.places.get(entry.url, (None, None)))
-        for place, c in tree
+        (node_columns[0], rank, *entry, *found.coordinates.get(entry.url, (None, None)))
+        for node_columns, c in tree
         for rank, entry in enumerate(c.pages, 1)
     ]
     return {
-        "clusters": ((*place, c.label, len(c.pages), as_json(c.keywords)) for place, c in tree),
+        "clusters": (
+            (*node_columns, c.label, len(c.pages), as_json(c.keywords)) for node_columns, c in tree
+        ),
         "cluster_tree": (
-            (*place, branch.label, branch.size, float(branch.similarity))
-            for place, branch in numbered(found.dendrogram.walk() if found.dendrogram else ())
+            (*node_columns, branch.label, branch.size, float(branch.similarity))
+            for node_columns, branch in numbered(
+                found.dendrogram.walk() if found.dendrogram else ()
+            )
         ),
         "cluster_pages": [
             *members,
             *((None, None, *entry, None, None) for entry in found.unclustered),
         ],
         "cluster_sections": (
-            (place[0], *share, c.scattered) for place, c in tree for share in c.sections
+            (node_columns[0], *share, c.scattered)
+            for node_columns, c in tree
+            for share in c.sections
         ),
         "misfiled_pages": found.misfiled,
     }
@@ -164,7 +172,7 @@ def _load(saved: SavedResult, crawl: Crawl) -> ClusterReport:
         clusters=build_trees(saved.rows("clusters"), cluster),
         unclustered=tuple(pages[None]),
         dendrogram=next(iter(build_trees(saved.rows("cluster_tree"), branch)), None),
-        places={row.url: (row.x, row.y) for row in members if row.x is not None},
+        coordinates={row.url: (row.x, row.y) for row in members if row.x is not None},
         has_topics=saved.parameters["has_topics"],
         misfiled=tuple(map(Misfiled._make, saved.rows("misfiled_pages"))),
     )

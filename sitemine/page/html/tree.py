@@ -32,7 +32,7 @@ def parse_tree(html: bytes, limits: PageLimits) -> LexborHTMLParser:
     )
     if b"<template" in html:
         _attach_shadow_roots(tree)
-        _place_streamed_sections(tree)
+        _insert_streamed_sections(tree)
     return tree
 
 
@@ -93,7 +93,7 @@ def _fill_slots(slots: dict[str, Node], children: list[Node]) -> None:
         slots[name].remove()
 
 
-def _place_streamed_sections(tree: LexborHTMLParser) -> None:
+def _insert_streamed_sections(tree: LexborHTMLParser) -> None:
     """Frameworks send a slow section last, hidden, for a script to move to its placeholder."""
     sources = {attribute(node, "id"): node for node in tree.css("[hidden][id], template[id]")}
     for name, placeholder in list(sources.items()):

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sitemine.output.escaping import markdown_inline, markdown_line_start, markdown_target
 from sitemine.output.terminal import printable
@@ -16,19 +16,24 @@ _MARKS = {"struck": "~~", "strong": "**", "emphasised": "*"}
 
 
 class _Piece(NamedTuple):
+    kind: Literal["text", "code", "markup"]
     text: str
-    """Markdown, or else code that has yet to get its backticks."""
-    is_code: bool = False
 
 
 def write_line(runs: Sequence[Run], *, in_cell: bool = False) -> str:
     """The runs hold no line break."""
-    pieces = _styled(_spaced(runs), 0, " ", " ", starts_line=not in_cell)
-    written = []
-    # Backticks that touch would run together, so code that touches is one span.
-    for is_code, group in groupby(pieces, lambda piece: piece.is_code):
+    written: list[str] = []
+    # Text that touches is escaped as one, and backticks that touch would run together.
+    for kind, group in groupby(_styled(_spaced(runs), 0, " ", " "), lambda piece: piece.kind):
         text = "".join(piece.text for piece in group)
-        written.append(_code(text.replace("|", "\\|") if in_cell else text) if is_code else text)
+        if kind == "code":
+            text = _code(text.replace("|", "\\|") if in_cell else text)
+        elif kind == "text":
+            text = markdown_inline(text)
+            text = text if written or in_cell else markdown_line_start(text)
+        elif text.startswith("[") and written and written[-1].endswith("!"):
+            written[-1] = written[-1][:-1] + "\\!"
+        written.append(text)
     return "".join(written)
 
 
@@ -47,9 +52,6 @@ def _spaced(runs: Sequence[Run]) -> list[Run]:
             has_gap = has_gap or bool(text)
             continue
         style = run.style
-        # At the start of a line, "[`a]: b`](c)" would be read as the definition of a link.
-        if style.link and "]:" in text:
-            style = style._replace(code=False)
         if spaced:
             last = spaced[-1].style
             is_cut = last.struck != style.struck and (text[:1] if last.struck else "a").isalnum()
@@ -67,12 +69,10 @@ def _shared(one: Style, other: Style) -> Style:
     return Style(*(value for value, _ in same))  # type: ignore[arg-type]
 
 
-def _styled(
-    runs: list[Run], level: int, before: str, after: str, *, starts_line: bool
-) -> Iterator[_Piece]:
+def _styled(runs: list[Run], level: int, before: str, after: str) -> Iterator[_Piece]:
     """Sets the styles from `level` inwards. `before` and `after` are the characters around."""
     if level == len(_LEVELS):
-        yield from map(_Piece, _unstyled(runs, after, starts_line=starts_line))
+        yield from map(_unstyled, runs)
         return
     groups = [list(group) for _, group in groupby(runs, lambda run: run.style[level])]
     for at, group in enumerate(groups):
@@ -80,14 +80,19 @@ def _styled(
         right = _neighbour(groups[at + 1][0], 0) if at + 1 < len(groups) else after
         value = group[0].style[level]
         if value and level == _CODE:
-            yield _Piece("".join(run.text for run in group), is_code=True)
-        elif value and (level == _LINK or _can_mark(group, level, left, right)):
-            mark = _MARKS.get(_LEVELS[level])
-            yield _Piece(mark or "[")
-            yield from _styled(group, level + 1, " ", " ", starts_line=False)
-            yield _Piece(mark or f"]({_address(str(value))})")
+            yield _Piece("code", "".join(run.text for run in group))
+        elif value and level == _LINK:
+            # At the start of a line, "[`a]: b`](c)" would be read as the definition of a link.
+            is_plain = "]:" in "".join(run.text for run in group)
+            yield _Piece("markup", "[")
+            yield from _styled(group, len(_LEVELS) if is_plain else _CODE, " ", " ")
+            yield _Piece("markup", f"]({_address(str(value))})")
+        elif value and _can_mark(group, level, left, right):
+            yield (mark := _Piece("markup", _MARKS[_LEVELS[level]]))
+            yield from _styled(group, level + 1, " ", " ")
+            yield mark
         else:
-            yield from _styled(group, level + 1, left, right, starts_line=starts_line and not at)
+            yield from _styled(group, level + 1, left, right)
 
 
 def _edge(run: Run, end: int) -> str:
@@ -119,18 +124,10 @@ def _is_boundary(character: str) -> bool:
     return character in f" {string.punctuation}‘’“”«»–—…、。，：；！？（）「」"
 
 
-def _unstyled(runs: list[Run], after: str, *, starts_line: bool) -> Iterator[str]:
-    groups = [list(group) for _, group in groupby(runs, lambda run: bool(run.picture))]
-    for at, group in enumerate(groups):
-        if group[0].picture:
-            yield from (f"![{markdown_inline(r.text)}]({_address(r.picture)})" for r in group)
-            continue
-        text = markdown_inline("".join(run.text for run in group))
-        if starts_line and not at:
-            text = markdown_line_start(text)
-        if text.endswith("!") and after.endswith("["):
-            text = text[:-1] + "\\!"
-        yield text
+def _unstyled(run: Run) -> _Piece:
+    if run.picture:
+        return _Piece("markup", f"![{markdown_inline(run.text)}]({_address(run.picture)})")
+    return _Piece("text", run.text)
 
 
 def _code(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitemine.page.html.tree import Node, attribute
 from sitemine.page.markdown.elements import children
 from sitemine_analysis.content.zones import is_hidden
-from sitemine_analysis.spans import place_cells
+from sitemine_analysis.spans import arrange_cells
 
 _OF_A_PAGE = "table, h1, h2, h3, nav, main, article, header, footer, aside, pre, blockquote, hr"
 _MOST_LINES_IN_VALUE = 4
@@ -63,7 +63,7 @@ def _placed(rows: list[Node], most_slots: int) -> list[Row]:
         [[(c, attribute(c, "colspan"), attribute(c, "rowspan")) for c in cells_of(r)] for r in own]
         for _, own in groupby(rows, lambda row: row.parent and row.parent.mem_id)
     )
-    if (slots := place_cells(groups, most_slots)) is None:
+    if (slots := arrange_cells(groups, most_slots)) is None:
         return []
     # A column in which no cell starts says nothing.
     columns = sorted({at for own in slots for at in own if own.get(at - 1) is not own[at]})

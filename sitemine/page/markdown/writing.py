@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from textwrap import indent
 
 from sitemine.page.decoding import without_controls
 from sitemine.page.markdown.lines import backticks_around, write_line
@@ -56,7 +55,7 @@ def _list(items: Sequence[tuple[Part, str]], delimiter: str) -> str:
     for item, text in items:
         assert isinstance(item, Item)
         marker = f"{item.number}{delimiter} " if _is_numbered(item) else "- "
-        written.append(marker + indent(text, " " * len(marker)).lstrip(" "))
+        written.append(marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text))
     is_loose = any("\n\n" in text for _, text in items)
     return ("\n\n" if is_loose else "\n").join(written)
 

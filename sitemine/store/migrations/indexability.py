@@ -35,5 +35,5 @@ def apply(connection: Connection) -> None:
         )
         if "noindex" in rules:
             robots = as_json(sorted({*json.loads(row.robots), "noindex"}))
-            place = {"crawl": row.crawl_id, "url": row.url_id}
-            connection.execute(_SET_ROBOTS, place | {"robots": robots})
+            key = {"crawl": row.crawl_id, "url": row.url_id}
+            connection.execute(_SET_ROBOTS, key | {"robots": robots})

@@ -136,10 +136,10 @@ def pairs_by_source(connection: Connection) -> dict[str, int]:
 
 
 def _save_list(
-    connection: Connection, found: TopList, parsed: Title | Query, **place: object
+    connection: Connection, found: TopList, parsed: Title | Query, **owner: object
 ) -> None:
     row = {"title": found.title, "columns": as_json(found.columns), "note": found.note}
-    list_id = insert_one(connection, lists, row | place | _parsed_fields(parsed))
+    list_id = insert_one(connection, lists, row | owner | _parsed_fields(parsed))
     insert_rows(connection, list_items, [(list_id, item.rank, item.name) for item in found.items])
     values = [
         (list_id, item.rank, *pair) for item in found.items for pair in item.attributes.items()

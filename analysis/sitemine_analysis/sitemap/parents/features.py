@@ -206,8 +206,8 @@ def _addresses(survey: Survey, pairs: Candidates) -> Features:
 
 
 def _order(survey: Survey, pairs: Candidates) -> Features:
-    places = np.append(pointers.reading_order(survey.following, survey.site.home), -survey.size)
-    ahead = places[pairs.child] - places[pairs.parent]
+    positions = np.append(pointers.reading_order(survey.following, survey.site.home), -survey.size)
+    ahead = positions[pairs.child] - positions[pairs.parent]
     chained = (abs(ahead) < survey.size) & (pairs.parent != survey.home)
     before = chained & (ahead > 0)
     lists = before & (pairs.at(survey.listed_whole) > 0)

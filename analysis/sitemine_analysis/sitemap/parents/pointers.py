@@ -88,10 +88,10 @@ def by_stem(names: Sequence[str]) -> np.ndarray:
 def reading_order(following: np.ndarray, home: int | None) -> np.ndarray:
     """Each page's place in the longest chains of "next" links; far apart in different chains."""
     size = len(following)
-    places = np.full(size, NONE, np.int64)
+    positions = np.full(size, NONE, np.int64)
     starts = np.setdiff1d(np.arange(size), following).tolist()
     for chain, page in enumerate([*([] if home is None else [home]), *starts, *range(size)]):
-        place = 2 * size * chain
-        while page != NONE and places[page] == NONE:
-            places[page], place, page = place, place + 1, following[page]
-    return places
+        position = 2 * size * chain
+        while page != NONE and positions[page] == NONE:
+            positions[page], position, page = position, position + 1, following[page]
+    return positions

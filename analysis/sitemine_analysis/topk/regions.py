@@ -30,7 +30,7 @@ def _codes() -> dict[tuple[str, ...], str]:
     return {tuple(_WORD.findall(name.replace("&", "and"))): code for name, code in known.items()}
 
 
-def with_places_marked(text: str) -> list[str]:
+def with_regions_marked(text: str) -> list[str]:
     """The words in lower case, with one for each place. The world is none."""
     words, marked = _WORD.findall(text.lower().replace("_", " ")), []
     at = 0

@@ -16,7 +16,7 @@ _PAGES_FOR_TITLES = 100
 _PAGES_FOR_CONTENTS = 200
 
 
-class Place(NamedTuple):
+class TopSection(NamedTuple):
     title: str
     """The page's, without the site's name. Empty if it is not known."""
     section: str
@@ -25,7 +25,7 @@ class Place(NamedTuple):
     pages_led: int
 
 
-def places_in_map(root: Section, urls: Collection[str]) -> dict[str, Place]:
+def top_sections_in_map(root: Section, urls: Collection[str]) -> dict[str, TopSection]:
     """A page that the map leaves out goes with the others in its folder."""
     sections = root.top_sections()
     ranks = {id(section): rank for rank, section in enumerate((root, *root.children))}
@@ -34,11 +34,11 @@ def places_in_map(root: Section, urls: Collection[str]) -> dict[str, Place]:
     others = sorted(sections, reverse=True) if not sections.keys() >= set(urls) else ()
     by_folder = {route(url)[:-1]: sections[url] for url in others}
 
-    def place(url: str) -> Place:
+    def top_section(url: str) -> TopSection:
         section = sections.get(url) or by_folder.get(route(url)[:-1], root)
-        return Place(titles.get(url, ""), section.title, ranks[id(section)], led.get(url, 1))
+        return TopSection(titles.get(url, ""), section.title, ranks[id(section)], led.get(url, 1))
 
-    return {url: place(url) for url in urls}
+    return {url: top_section(url) for url in urls}
 
 
 class Guide:
@@ -61,17 +61,17 @@ class Guide:
         self._listers = self._read_contents()
         self._listed = Counter(self._listers.values())
 
-    def places(self, urls: Collection[str]) -> dict[str, Place]:
+    def top_sections_of(self, urls: Collection[str]) -> dict[str, TopSection]:
         leaders = {url: self._leader(url) for url in urls}
         titles, site_name = self._titles()
         ranks = {url: rank for rank, url in enumerate(self._listers, 1)}
 
-        def place(url: str, leader: str | None) -> Place:
+        def top_section(url: str, leader: str | None) -> TopSection:
             section = titles[leader] if leader else self._bare_folder(url)
             rank = ranks.get(leader or "", len(ranks) + 1) if section else 0
-            return Place(titles.get(url, ""), section or site_name, rank, self._pages_led(url))
+            return TopSection(titles.get(url, ""), section or site_name, rank, self._pages_led(url))
 
-        return {url: place(url, leader) for url, leader in leaders.items()}
+        return {url: top_section(url, leader) for url, leader in leaders.items()}
 
     def _read_contents(self) -> dict[str, str]:
         """The page that first lists each, among the pages nearest the home page."""
