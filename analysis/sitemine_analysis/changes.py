@@ -1,7 +1,8 @@
 """Compare what two snapshots of a site say."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from difflib import unified_diff
+from typing import NamedTuple
 
 from sitemine_analysis.text.titles import opening_part
 from sitemine_analysis.text.words import split_words
@@ -11,6 +12,88 @@ _MOST_LINES_COMPARED = 5000
 _LEAST_LIKENESS = 0.8
 _FEWEST_WORDS = 10
 _QUOTED_OPENING = 50
+
+
+class Sighting(NamedTuple):
+    """What a snapshot found at a URL."""
+
+    is_page: bool
+    is_made: bool
+    """True of an archive or a utility page, which the site's software makes."""
+    is_copy: bool
+    is_gone: bool
+    fingerprint: bytes | None
+    version: int | None
+
+    @property
+    def is_written(self) -> bool:
+        return self.is_page and not self.is_made
+
+
+class Turnover(NamedTuple):
+    came: set[str]
+    went: set[str]
+    moves: dict[str, str]
+    """Where each page now redirects to."""
+    touched: set[str]
+    """The pages that may have been edited."""
+
+
+class Version(NamedTuple):
+    text: str
+    """The title, the description and the main text."""
+    lead: str
+    """The text up to the first entry of a list of links."""
+    links: frozenset[int]
+    """The ids of the URLs that the main text links to."""
+
+
+def find_turnover(
+    old: Mapping[str, Sighting],
+    new: Mapping[str, Sighting],
+    *,
+    redirect_of: Callable[[str], str | None],
+    is_exhaustive: bool,
+) -> Turnover:
+    """Sort the pages by what became of their URLs. If `is_exhaustive`, an absent one is gone."""
+    # A new post adds a tag's page and shifts every archive, and is still one change.
+    latest = {**old, **{url: seen for url, seen in new.items() if seen.is_page}}
+    had, has = (
+        {url for url, seen in side.items() if seen.is_page and not latest[url].is_made}
+        for side in (old, new)
+    )
+    kept = {old[url].fingerprint for url in had & has}
+    came = {url for url in has - had if not new[url].is_copy and new[url].fingerprint not in kept}
+    left = {url for url in had - has if not old[url].is_copy}
+    moves = {url: to for url in left if (to := redirect_of(url))}
+    went = {u for u in left - moves.keys() if (new[u].is_gone if u in new else is_exhaustive)}
+    touched = {
+        url
+        for url in had & has
+        if old[url].version != new[url].version and not (old[url].is_copy and new[url].is_copy)
+    }
+    return Turnover(came - set(moves.values()), went, moves, touched)
+
+
+def find_edits(
+    differing: Mapping[str, Sequence[Version]],
+    ids: Mapping[str, int],
+    listings: Container[str],
+    others: Mapping[int, str],
+) -> Iterator[tuple[str, str, str]]:
+    """Each edited page, with its text before and after.
+
+    `others` are the texts of the pages that came, went or moved, by their URLs' ids.
+    """
+    changed = {url_id: [text] for url_id, text in others.items()}
+    changed |= {ids[url]: [version.text for version in pair] for url, pair in differing.items()}
+    for url, (first, second) in differing.items():
+        # A listing's entries follow from the pages that came and went.
+        is_relisted = url in listings and not others.keys().isdisjoint(first.links ^ second.links)
+        was, now = (v.lead if is_relisted else v.text for v in (first, second))
+        sources = [changed[page] for page in first.links | second.links if page in changed]
+        if was != now and not _only_echoes(was, now, sources, are_teasers=url in listings):
+            yield url, was, now
 
 
 def text_diff(before: str, after: str) -> str:
@@ -27,31 +110,25 @@ def text_diff(before: str, after: str) -> str:
     return "\n".join([*lines[:_LONGEST_DIFF], *more])
 
 
-class Echoes:
-    """A page that repeats the title or the opening of a changed page has not itself changed."""
+def _only_echoes(
+    before: str, after: str, sources: Sequence[Sequence[str]], *, are_teasers: bool
+) -> bool:
+    """Whether two texts differ only in the titles or openings that they repeat of other pages.
 
-    def __init__(self, changed: Mapping[int, Sequence[str]]) -> None:
-        """For each changed page, the text of each of its versions. The first line is the title."""
-        self._changed = changed
+    `sources` has the text of each version of each such page. Its first line is the title.
+    """
+    titles = {text.partition("\n")[0] for versions in sources for text in versions}
+    # With and without the site's name, the longer first.
+    names = sorted(titles | set(map(opening_part, titles)), key=len, reverse=True)
+    quoted = "\n".join(text for versions in sources for text in versions) * are_teasers
 
-    def differ(self, before: str, after: str, linked: Iterable[int], *, are_teasers: bool) -> bool:
-        """Apart from what they repeat of the `linked` pages."""
-        sources = [self._changed[page] for page in linked if page in self._changed]
-        # With and without the site's name, the longer first.
-        titles = {text.partition("\n")[0] for versions in sources for text in versions}
-        names = sorted(titles | set(map(opening_part, titles)), key=len, reverse=True)
-        quoted = "\n".join(text for versions in sources for text in versions) * are_teasers
+    def own_lines(text: str) -> list[str]:
+        title, *lines = text.split("\n")
+        for name in filter(None, names):
+            lines = [line.replace(name, "…") for line in lines]
+        return [title, *(line for line in lines if line.strip()[:_QUOTED_OPENING] not in quoted)]
 
-        def own_lines(text: str) -> list[str]:
-            title, *lines = text.split("\n")
-            for name in filter(None, names):
-                lines = [line.replace(name, "…") for line in lines]
-            return [
-                title,
-                *(line for line in lines if line.strip()[:_QUOTED_OPENING] not in quoted),
-            ]
-
-        return before != after and (not sources or own_lines(before) != own_lines(after))
+    return bool(sources) and own_lines(before) == own_lines(after)
 
 
 def find_moves(gone: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from sitemine.cli.exit_status import exit_for
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Site, Sites, format_choices
-from sitemine.cli.scheduler import Scheduler, on_cluster
+from sitemine.cli.scheduler import Scheduler, spread_work
 from sitemine.output.by_site import BySite
 from sitemine.output.show import choose_format, show
 from sitemine.registry.commands import Command
@@ -26,7 +26,7 @@ def as_callback(command: Command) -> Callable[..., None]:
     def callback(
         db: str, format: Any, output: Path | None, scheduler: str | None = None, **own: Any
     ) -> None:
-        with Database(db) as database, working(command.activity), on_cluster(scheduler):
+        with Database(db) as database, working(command.activity), spread_work(scheduler):
             result = command.run(database, **own)
         show(result, choose_format(formats, format, output), output)
         if isinstance(result, BySite):

@@ -1,15 +1,14 @@
 """The option that sends analyses to a Dask cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from sitemine.errors import UsageError
-from sitemine_analysis.shards import Spread
 
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the work.")
@@ -17,10 +16,16 @@ Scheduler = Annotated[
 
 
 @contextmanager
-def on_cluster(address: str | None) -> Iterator[Spread]:
-    """Inside it, shards of pages go to the cluster, if any. Gives a `map` for whole sites."""
+def spread_work(address: str | None) -> Iterator[Callable[..., Iterable[Any]]]:
+    """Inside it, shards of pages go to the cluster, or else to this machine's cores.
+
+    It gives a `map` for whole sites.
+    """
     if address is None:
-        yield map
+        from sitemine.runtime.local_pool import on_local_cores
+
+        with on_local_cores():
+            yield map
         return
     if not find_spec("distributed"):
         raise UsageError("Dask needs the cluster extra. In the clone: pip install '.[cluster]'")

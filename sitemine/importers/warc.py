@@ -1,20 +1,23 @@
 """WARC archives, versions 1.0 and 1.1, and the older ARC, gzipped or not."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import Any
 
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 
 from sitemine.errors import SitemineError
-from sitemine.importers.content_coding import decompress
 from sitemine.importers.importer import Importer, Record, Unreadable
 from sitemine.items import Fetched
 from sitemine.output.terminal import counted
@@ -23,6 +26,8 @@ from sitemine.page.readers import OPENING_BYTES, may_have_reader, reader_for
 from sitemine.urls.identity import normalise
 from sitemine.user_files.files import Warn, opened
 
+# Some archivers decompress a body and keep its header.
+_UNCOMPRESSED = re.compile(rb"[\s -~]{16}|[\s -~]{2,}\Z|\s*<[!?\w]|%PDF-|\xef\xbb\xbf|\xff\xfe")
 _NOT_MODIFIED = 304
 
 ReadWarc = Callable[[str, BufferedIOBase], Iterator[Record]]
@@ -173,3 +178,14 @@ IMPORTER = Importer(
     ),
     reads_together=True,
 )
+
+
+def decompress(body: bytes, codings: Sequence[str], *, largest: int) -> bytes | None:
+    """None if it cannot be done. A body of more than `largest` bytes is cut just past that."""
+    if not codings or not body or len(body) > largest or _UNCOMPRESSED.match(body):
+        return body
+    if set(codings) <= set(HTTPResponse.CONTENT_DECODERS):
+        headers = {"content-encoding": ", ".join(codings)}
+        with suppress(DecodeError):
+            return HTTPResponse(BytesIO(body), headers, preload_content=False).read(largest + 1)
+    return None

@@ -14,7 +14,7 @@ from sitemine.cli.options import (
     Out,
     Sites,
 )
-from sitemine.cli.scheduler import Scheduler, on_cluster
+from sitemine.cli.scheduler import Scheduler, spread_work
 from sitemine.errors import UsageError
 from sitemine.features.crawl.command import crawl_sites
 from sitemine.features.map.command import MapChoices
@@ -51,7 +51,7 @@ def run(
       sitemine run example.org --max-pages 300 --out example-map
       sitemine run --urls clients.xlsx --site all --keep 7
     """
-    from sitemine.features.audit.link_check import check_resources_after_crawl
+    from sitemine.features.audit.link_check import ResourceCheck
     from sitemine.features.map.forms import tree_lines
     from sitemine.report.run import write_report
     from sitemine.snapshot.choice import ALL, choose_crawl
@@ -62,10 +62,10 @@ def run(
     if site == ALL and mapping != MapChoices():
         raise UsageError("With --site all, each site gets its usual map. Leave out map options.")
     settings = access.settings() | crawling.settings()
-    outcome = crawl_sites([url] if url else [], crawling, settings)
+    check = ResourceCheck(settings, despite_problems=site == ALL)
+    outcome = crawl_sites([url] if url else [], crawling, settings, check if resources else None)
+    check.save()
     location = str(settings["SITEMINE_DB"])
-    if resources and outcome.finished and (site == ALL or not outcome.problems):
-        check_resources_after_crawl(location, outcome.finished, settings)
     if site == ALL and outcome.finished:
         # Among many sites, some are always down. The others still get their reports.
         report(location, ALL, out, scheduler)
@@ -73,7 +73,7 @@ def run(
     outcome.raise_problems()
     if site == ALL:
         return
-    with Database(location) as database, working("Reading") as begin, on_cluster(scheduler):
+    with Database(location) as database, working("Reading") as begin, spread_work(scheduler):
         crawl = choose_crawl(database, site or outcome.first_site)
         mapped = write_report(database, crawl, out, options, begin).site_map
     _prune(location, outcome.finished, keep)
@@ -108,7 +108,7 @@ def report(
     from sitemine.store.database import Database
 
     check_report_folder(out)
-    with Database(db) as database, working("Reading") as begin, on_cluster(scheduler) as by_site:
+    with Database(db) as database, working("Reading") as begin, spread_work(scheduler) as by_site:
         chosen = choose_crawls(database, site)
         if site == ALL:
             begin(f"Reporting on {counted(len(chosen), 'site')}")

@@ -3,8 +3,9 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from sitemine.features.changes.run import find_changes
 from sitemine.features.inventory.run import Filters, take_inventory
@@ -12,18 +13,16 @@ from sitemine.features.lists.forms import PageList
 from sitemine.features.map.run import MapOptions, map_corpus, use_files
 from sitemine.output.files import check_report_folder, write_file
 from sitemine.reasons import Reason
-from sitemine.report.other_cores import on_other_cores
 from sitemine.report.page_data import kind_of, rows_that_fit
 from sitemine.report.page_search import characters_per_page
 from sitemine.report.references import References
 from sitemine.report.site_report import SiteFigures, SiteReport, index_of
-from sitemine.snapshot.results import Process, SiteResults, default_runs
+from sitemine.snapshot.results import SiteResults, default_runs
 from sitemine.store import crawls
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import links, resources, stored_pages
 from sitemine.store.results import lists
-from sitemine_analysis.shards import Spread
 
 _MOST_ANSWERS = 20
 _LONGEST_NAME = 100
@@ -43,7 +42,7 @@ def write_report(
 
 
 def write_reports(
-    database: Database, chosen: Sequence[Crawl], folder: Path, by_site: Spread
+    database: Database, chosen: Sequence[Crawl], folder: Path, by_site: Callable[..., Iterable[Any]]
 ) -> list[Path]:
     """An index, and a folder for each site. `by_site` may run each on another machine."""
     jobs = [(database.location, crawl) for crawl in chosen]
@@ -85,16 +84,11 @@ def _gather(
     site, runs = SiteResults(database, crawl), default_runs()
     if options:
         use_files(database, crawl, options)
-    with on_other_cores(site) as wait:
-        if options:
-            begin(runs["map"].activity)
-            site.put("map", map_corpus(database, crawl, site.corpus, options))
-        # Those of the main process come first, so that it works while the children do.
-        for name, run in sorted(runs.items(), key=lambda pair: pair[1].process is not Process.MAIN):
-            begin(run.activity)
-            if run.process is not Process.MAIN:
-                wait()
-            site.get(name)
+        begin(runs["map"].activity)
+        site.put("map", map_corpus(database, crawl, site.corpus, options))
+    for name, run in runs.items():
+        begin(run.activity)
+        site.get(name)
     site.forget_pages()
     begin("Writing the report")
     changes = find_changes(database, crawl)

@@ -2,31 +2,27 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
-from uuid import uuid4
 
 import dask.config
-from distributed import Client, Future, KilledWorker, Security, get_worker, wait, worker_client
+from distributed import Client, KilledWorker, Security, get_worker, worker_client
 from distributed.client import FutureCancelledError
 from distributed.comm.core import CommClosedError, connect
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.output.terminal import say
 from sitemine.version import __version__
-from sitemine_analysis.shards import spreading
+from sitemine_analysis.shards import Workers, spreading
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
-_SECONDS_BETWEEN_LOOKS = 2
-_TASKS_PER_THREAD = 2
 _DISCONNECTED = (CommClosedError, FutureCancelledError, CancelledError)
 # A client would keep its last 1,000 messages for debugging, and each of ours holds a shard.
 _KEEP_NO_MESSAGES = {"distributed.admin.low-level-log-length": 0}
@@ -39,9 +35,9 @@ def connected(address: str) -> Iterator[Client]:
     logging.disable()
     with dask.config.set(_KEEP_NO_MESSAGES), _connect(address) as client:
         try:
-            _wait_for_worker(client)
+            _count_threads(client)
             _check_versions(client)
-            with spreading(partial(_in_order, client)):
+            with spreading(_workers(client)):
                 yield client
         except KilledWorker:
             raise SitemineError(
@@ -79,49 +75,33 @@ def _connect(address: str) -> Client:
 
 def by_site(client: Client, function: Callable[[_T], _R], sites: Iterable[_T]) -> Iterator[_R]:
     """Each site is a task on a worker, from where its shards spread in turn."""
-    return _in_order(client, partial(_from_worker, function), sites)
+    return _workers(client).map(partial(_from_worker, function), sites)
 
 
 def _from_worker(function: Callable[[_T], _R], site: _T) -> _R:
-    with worker_client() as client, spreading(partial(_in_order, client)):
+    with worker_client() as client, spreading(_workers(client)):
         try:
             return function(site)
         except SitemineError as error:
             raise SitemineError(f"On the Dask worker {get_worker().address}: {error}") from None
 
 
-def _in_order(client: Client, function: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:
-    """Only a few tasks are out at once, so that a large site is never all in the scheduler."""
-    most = _TASKS_PER_THREAD * max(1, sum(client.nthreads().values()))
-    pending: deque[Future[_R]] = deque()
-    for item in items:
-        # Bound, or Dask would search every list and tuple of the item for tasks.
-        pending.append(client.submit(partial(function, item), key=f"sitemine-{uuid4().hex}"))
-        if len(pending) >= most:
-            yield _result(client, pending.popleft())
-    while pending:
-        yield _result(client, pending.popleft())
+def _workers(client: Client) -> Workers:
+    executor = client.get_executor(pure=False)
+    return Workers(executor=lambda: executor, count=partial(_count_threads, client))
 
 
-def _result(client: Client, future: "Future[_R]") -> _R:
-    while not future.done():
+def _count_threads(client: Client) -> int:
+    """If the cluster has no worker, this waits a while for one."""
+    if not client.nthreads():
+        say(f"Waiting up to {_SECONDS_FOR_A_WORKER} seconds for a Dask worker.")
         try:
-            wait(future, timeout=_SECONDS_BETWEEN_LOOKS)
+            client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
         except TimeoutError:
-            _wait_for_worker(client)
-    return future.result()
-
-
-def _wait_for_worker(client: Client) -> None:
-    if client.nthreads():
-        return
-    say(f"Waiting up to {_SECONDS_FOR_A_WORKER} seconds for a Dask worker.")
-    try:
-        client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
-    except TimeoutError:
-        raise SitemineError(
-            "The Dask scheduler has no worker. Start one with: dask worker ADDRESS"
-        ) from None
+            raise SitemineError(
+                "The Dask scheduler has no worker. Start one with: dask worker ADDRESS"
+            ) from None
+    return max(1, sum(client.nthreads().values()))
 
 
 def _check_versions(client: Client) -> None:

@@ -3,12 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from sitemine_analysis.progress import watched
-
-if TYPE_CHECKING:
-    pass
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from importlib import import_module
 from typing import Any, Generic, TypeVar
@@ -24,17 +23,15 @@ _PAGES_WORTH_COLLECTING = 5000
 class SiteResults:
     """The analyses share one loading of the pages, and one counting of their words."""
 
-    def __init__(self, database: Database, crawl: Crawl, *, links: bool = True) -> None:
-        """Without `links`, the corpus loads faster and its pages have none."""
+    def __init__(self, database: Database, crawl: Crawl) -> None:
         self.database = database
         self.crawl = crawl
-        self._links = links
         self._runs = default_runs()
         self._results: dict[str, Any] = {}
 
     @cached_property
     def corpus(self) -> Corpus:
-        return load_corpus(self.database, self.crawl, links=self._links)
+        return load_corpus(self.database, self.crawl)
 
     def forget_pages(self) -> None:
         """Free their memory, once the analyses are done."""
@@ -67,16 +64,6 @@ class SiteResults:
 _T = TypeVar("_T")
 
 
-class Process(Enum):
-    """Where the report on a large site runs an analysis."""
-
-    MAIN = auto()
-    WITH_CORPUS = auto()
-    """In a child process, whose analyses share one corpus. That corpus has no links."""
-    WITHOUT_CORPUS = auto()
-    """In a child process for the analyses that read the database themselves."""
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DefaultRun(Generic[_T]):
     """The analysis of one whole site with default options, which the report and SQL use."""
@@ -92,7 +79,6 @@ class DefaultRun(Generic[_T]):
     tabs: tuple[Tab, ...] = ()
     order: int = 100
     """Analyses run, and their tabs stand, in this order and then by name."""
-    process: Process = Process.MAIN
 
 
 def default_runs() -> dict[str, DefaultRun[Any]]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from http.client import responses
 from typing import Any, Self
 
@@ -18,7 +19,6 @@ from sitemine.frontier.actions import ActionRules
 from sitemine.items import ParsedResponse
 from sitemine.output.terminal import counted, say
 from sitemine.reasons import Reason
-from sitemine.snapshot.outcome import Outcome
 from sitemine.spiders.configure import apply_defaults
 from sitemine.spiders.logins import open_session
 from sitemine.store.pages.links import Answer
@@ -29,6 +29,14 @@ _REQUESTS_AT_ONCE = 32
 # These turn a robot away, and say nothing about the page.
 _REFUSALS = (401, 403, 405, 406, 429, 451, 999)
 _BROKEN = (Reason.UNREACHABLE, Reason.TOO_SLOW, Reason.ERROR)
+
+
+@dataclass(slots=True)
+class Answers:
+    by_url_id: dict[int, Answer] = field(default_factory=dict)
+    """Those in doubt are left out."""
+    is_complete: bool = False
+    problem: str | None = None
 
 
 class LinkCheckSpider(Spider):
@@ -42,16 +50,15 @@ class LinkCheckSpider(Spider):
         sites: list[str],
         urls: Mapping[int, str],
         fragments: Mapping[int, Collection[str]],
-        answers: dict[int, Answer],
+        found: Answers,
     ) -> None:
-        """It fills `answers` by the ids of the URLs, and leaves out those in doubt."""
+        """It fills `found`."""
         super().__init__("link-check")
         self.named_urls = sites
         self.crawl_session: Session | None = None
-        self.crawl_outcome = Outcome()
         self._urls = urls
         self._fragments = fragments
-        self._answers = answers
+        self._found, self._answers = found, found.by_url_id
         self._proxy_failures: list[str] = []
 
     @classmethod
@@ -83,9 +90,9 @@ class LinkCheckSpider(Spider):
         try:
             await asyncio.gather(*map(check, lanes))
             self._judge_proxy()
+            self._found.is_complete = True
         except HaltError as error:
-            say(f"Error: {error}")
-            self.crawl_outcome.problems.append(str(error))
+            self._found.problem = str(error)
         return
         yield
 

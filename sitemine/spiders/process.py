@@ -1,9 +1,10 @@
 """Run a crawl in this process. Twisted's reactor cannot restart, so this works once."""
 
+import asyncio
 import gc
 import logging
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
@@ -25,17 +26,31 @@ def project_settings(overrides: Mapping[str, object]) -> Settings:
     return settings
 
 
-def crawl(
-    spider: str | type[Spider], arguments: Mapping[str, Any], settings: Mapping[str, object]
-) -> Outcome:
+class Job(NamedTuple):
+    spider: type[Spider]
+    arguments: Mapping[str, Any]
+    settings: Mapping[str, object]
+
+
+Sequel = Callable[[Outcome], Job | None]
+"""Is told how a crawl went, and may give another to run before the reactor stops."""
+
+
+def crawl(job: Job, then: Sequel | None = None) -> Outcome:
+    process = AsyncCrawlerProcess(_settings_of(job))
+    return run_spider(process, process.create_crawler(job.spider), job.arguments, then)
+
+
+def _settings_of(job: Job) -> Settings:
     # Named by its class, a spider needs no others to be imported.
-    modules: dict[str, object] = {} if isinstance(spider, str) else {"SPIDER_MODULES": []}
-    process = AsyncCrawlerProcess(project_settings({**modules, **settings}))
-    return run_spider(process, process.create_crawler(spider), arguments)
+    return project_settings({"SPIDER_MODULES": [], **job.settings})
 
 
 def run_spider(
-    process: AsyncCrawlerProcess, crawler: Crawler, arguments: Mapping[str, Any]
+    process: AsyncCrawlerProcess,
+    crawler: Crawler,
+    arguments: Mapping[str, Any],
+    then: Sequel | None = None,
 ) -> Outcome:
     """Crawl to the end. The spider prints its own summary."""
     # Parsing makes many short-lived objects and few cycles, so collect far less often.
@@ -44,9 +59,22 @@ def run_spider(
     # Scrapy makes two records for each page, only for its handler to drop them.
     logging.disable(logging.getLevelNamesMapping()[crawler.settings["LOG_LEVEL"]] - 1)
 
-    task = process.crawl(crawler, **arguments)
+    def start_sequel(first: asyncio.Future[None]) -> None:
+        if then is None or first.cancelled() or first.exception():
+            return
+        try:
+            if job := then(_outcome(crawler)):
+                tasks.append(process.crawl(Crawler(job.spider, _settings_of(job)), **job.arguments))
+        except Exception as error:
+            # The loop would only log it.
+            tasks.append(first.get_loop().create_future())
+            tasks[-1].set_exception(error)
+
+    tasks: list[asyncio.Future[None]] = [process.crawl(crawler, **arguments)]
+    tasks[0].add_done_callback(start_sequel)
     process.start()
     restore_stop_signals()
+    task = tasks[-1]
     if task.done() and not task.cancelled() and (error := task.exception()):
         # Scrapyd shows a job's log file, and not what the job printed.
         if crawler.settings["LOG_FILE"]:
@@ -54,4 +82,8 @@ def run_spider(
         raise error
     if not task.done():
         raise SitemineError("The crawl was cut off. Run the same command to resume.")
+    return _outcome(crawler)
+
+
+def _outcome(crawler: Crawler) -> Outcome:
     return getattr(crawler.spider, "crawl_outcome", Outcome())

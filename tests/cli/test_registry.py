@@ -1,11 +1,8 @@
 """What the features' declarations give, and what they must not cost."""
 
-import os
-
 import pytest
 
 import sitemine
-from sitemine.report import other_cores
 from sitemine.snapshot.choice import choose_crawl
 from sitemine.snapshot.results import SiteResults, default_runs
 from sitemine.store.database import Database
@@ -50,17 +47,6 @@ def test_each_default_run_is_saved_under_its_name_and_loads_as_it_was(work, samp
         assert second.get("audit").findings == computed["audit"].findings
         assert second.get("dig").edges == computed["dig"].edges
     assert work.mapping("SELECT kind, id FROM analyses") == saved
-
-
-def test_child_processes_run_the_analyses_that_allow_it(work, sample_site, monkeypatch):
-    monkeypatch.setattr(other_cores, "_FEWEST_PAGES", 1)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(4), raising=False)
-    work.store(sample_site)
-    with Database(work.db) as database:
-        site = SiteResults(database, choose_crawl(database, None))
-        with other_cores.on_other_cores(site) as wait:
-            wait()
-    assert work.column("SELECT kind FROM analyses") == ["audit", "dig", "lists", "overlap"]
 
 
 def test_a_method_takes_its_site_only_from_open(work):

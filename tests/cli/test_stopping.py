@@ -1,22 +1,26 @@
-"""A report that is stopped leaves no process behind."""
+"""Local workers change no result, and a report that is stopped leaves none behind."""
 
+import json
 import signal
 import sqlite3
+import time
 from contextlib import closing, suppress
 from subprocess import TimeoutExpired
+from threading import Event
 
 import psutil
 import pytest
 
 from benchmarks.made_up_site import page
-from sitemine.report.other_cores import _FEWEST_PAGES
 from tests.support.daemons import until
 
-PAGES = {f"/page/{number}": page(number, _FEWEST_PAGES) for number in range(_FEWEST_PAGES)}
-# As on a machine with several cores.
+PAGES = {f"/page/{number}": page(number, 250) for number in range(250)}
+# As for a large site, on a machine with two cores.
 PROGRAM = """
 import os
-os.sched_getaffinity = lambda _: range(4)
+os.sched_getaffinity = lambda _: range(2)
+from sitemine.runtime import local_pool
+local_pool.FEWEST_PAGES = 1
 from sitemine.cli import main
 main()
 """
@@ -34,12 +38,12 @@ def is_worker(child):
 
 
 def has_begun(worker):
-    """Whether it has been given its work, and has begun to import what that needs."""
-    return "sqlite3" in str(worker.memory_maps())
+    """Whether it has heard from its parent, and has begun to import what its work needs."""
+    return "_multiprocessing" in str(worker.memory_maps())
 
 
-def has_open(process, path):
-    return any(file.path == str(path) for file in process.open_files())
+def is_at_work(worker):
+    return worker.num_threads() > 1
 
 
 def is_alive(process):
@@ -76,7 +80,7 @@ def stop_midway(work, arguments, stop, *, while_starting=False):
                 connection.execute("BEGIN IMMEDIATE")
                 until(lambda: all(map(has_begun, workers(parent))))
                 if not while_starting:
-                    until(lambda: all(has_open(child, work.db) for child in workers(parent)))
+                    until(lambda: all(map(is_at_work, workers(parent))))
                 send(stop, family, process)
                 until(lambda: not any(map(is_alive, family)), 60)
         finally:
@@ -98,3 +102,30 @@ def test_the_children_end_with_the_report(work, stop, while_starting):
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_a_run_can_be_stopped_after_its_crawl(work, serve, stop):
     stop_midway(work, ["run", f"{serve(PAGES).url}/page/0", "--delay", 0], stop)
+
+
+def test_a_run_can_be_stopped_while_it_checks_resources(work, serve):
+    asked = Event()
+
+    def stall(request):
+        asked.set()
+        time.sleep(1)
+        return ""
+
+    pictures = {f"/{number}.png": stall for number in range(100)}
+    home = "<h1>Home</h1>" + "".join(f'<img src="{path}">' for path in pictures)
+    listen = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    url = serve({"/": home, **pictures}).url
+    with work.start("sitemine", "run", url, "--delay", 0, **listen) as process:
+        assert asked.wait(60)
+        process.send_signal(signal.SIGINT)
+        messages = process.communicate()[1]
+    assert (process.returncode, "Traceback" in messages) == (130, False)
+    assert not (work.folder / "sitemine-report/index.html").exists()
+
+
+def test_local_workers_give_the_same_results(work):
+    work.store(PAGES)
+    for command in ("map", "clusters", "overlap"):
+        spread = work.run("python", "-c", PROGRAM, command, "--format", "json")
+        assert json.loads(spread.stdout) == work.json(command)

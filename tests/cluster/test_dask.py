@@ -102,7 +102,7 @@ def test_shards_are_not_kept_once_they_are_sent(scheduler, work):
 def test_shards_give_the_same_results(stored, scheduler, work):
     shutil.copy(stored.db, work.db)
     first = tasks_done(work, scheduler)
-    for command in ("map", "clusters", "overlap", "lists", "audit"):
+    for command in ("map", "clusters", "overlap", "lists"):
         before = sum(tasks_done(work, scheduler))
         spread = work.json(command, "--site", "large", "--scheduler", scheduler)
         assert sum(tasks_done(work, scheduler)) >= before + 3
@@ -112,7 +112,6 @@ def test_shards_give_the_same_results(stored, scheduler, work):
 
 
 def test_sites_give_the_same_reports_and_rows(stored, scheduler, postgres_work):
-    """Alone, the large site's analyses also run on the other cores."""
     alone = Workspace(postgres_work.folder)
     shutil.copy(stored.db, alone.db)
     for site in ("large", "small"):

@@ -14,7 +14,7 @@ from warcio.warcwriter import WARCWriter
 
 from sitemine.errors import SitemineError
 from sitemine.features.importing.run import import_pages
-from sitemine.importers.content_coding import decompress
+from sitemine.importers.warc import decompress
 from tests.support.corpus import SITE
 from tests.support.server import page
 

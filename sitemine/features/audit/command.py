@@ -19,7 +19,7 @@ from sitemine.cli.options import (
     read_kinds,
     read_settings,
 )
-from sitemine.cli.scheduler import Scheduler, on_cluster
+from sitemine.cli.scheduler import Scheduler, spread_work
 from sitemine.errors import UsageError
 from sitemine.output.show import choose_format, show
 from sitemine.output.terminal import counted, say
@@ -109,7 +109,7 @@ def audit(
 
         return with_sections(database, crawl, report)
 
-    with Database(db) as database, working("Auditing"), on_cluster(scheduler):
+    with Database(db) as database, working("Auditing"), spread_work(scheduler):
         chosen = choose_sites(database, site)
         if external or resources:
             from sitemine.features.audit.link_check import check_links

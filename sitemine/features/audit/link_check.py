@@ -1,16 +1,16 @@
 """Check the links and resources that a crawl did not fetch, and save the answers for the audit."""
 
-import multiprocessing
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from sitemine.config import dust_rules
 from sitemine.errors import SitemineError
 from sitemine.output.terminal import counted, say
 from sitemine.reasons import UNCHECKED
-from sitemine.spiders.link_check import LinkCheckSpider
+from sitemine.snapshot.outcome import Outcome
+from sitemine.spiders.link_check import Answers, LinkCheckSpider
+from sitemine.spiders.process import Job, project_settings
 from sitemine.spiders.process import crawl as run_crawl
-from sitemine.spiders.process import project_settings
 from sitemine.store import crawls
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
@@ -19,57 +19,83 @@ from sitemine.store.results import analyses
 from sitemine.urls.identity import host_key
 from sitemine.urls.secrets import REDACTED
 
-_SETTINGS = {"DOWNLOAD_TIMEOUT": 20, "SITEMINE_READ_PDFS": False}
+_SETTINGS: dict[str, object] = {"DOWNLOAD_TIMEOUT": 20, "SITEMINE_READ_PDFS": False}
+
+
+class LinkCheck:
+    """One crawl serves all the snapshots, and asks once for a URL that several name."""
+
+    def __init__(
+        self,
+        database: Database,
+        chosen: Sequence[Crawl],
+        settings: Mapping[str, object],
+        *,
+        external: bool,
+    ) -> None:
+        self._wanted = {c.id: _to_check(database, c, settings, external=external) for c in chosen}
+        self.urls = {url_id: url for own in self._wanted.values() for url_id, url in own.items()}
+        fragments: defaultdict[int, set[str]] = defaultdict(set)
+        with database.read() as connection:
+            for crawl in chosen if external else ():
+                for url_id, named in links.fragments(connection, crawl.id).items():
+                    fragments[url_id] |= named
+        self._found = Answers()
+        sites = [crawl.site for crawl in chosen]
+        arguments: dict[str, object] = {"sites": sites, "urls": self.urls, "fragments": fragments}
+        self.job = Job(
+            LinkCheckSpider, arguments | {"found": self._found}, _SETTINGS | {**settings}
+        )
+
+    def save(self, database: Database) -> None:
+        """Once its job has been run."""
+        if self._found.problem:
+            raise SitemineError(self._found.problem)
+        if not self._found.is_complete:
+            raise KeyboardInterrupt
+        with database.write() as connection:
+            for crawl_id, asked in self._wanted.items():
+                links.save_checks(connection, crawl_id, asked, self._found.by_url_id)
+                analyses.forget(connection, crawl_id, "audit")
 
 
 def check_links(
     database: Database, chosen: Sequence[Crawl], settings: Mapping[str, object], *, external: bool
 ) -> None:
-    """One crawl serves all the snapshots, and asks once for a URL that several name."""
-    wanted = {crawl.id: _to_check(database, crawl, settings, external=external) for crawl in chosen}
-    urls = {url_id: url for of_crawl in wanted.values() for url_id, url in of_crawl.items()}
-    fragments: defaultdict[int, set[str]] = defaultdict(set)
-    with database.read() as connection:
-        for crawl in chosen if external else ():
-            for url_id, named in links.fragments(connection, crawl.id).items():
-                fragments[url_id] |= named
-    answers: dict[int, links.Answer] = {}
-    sites = [crawl.site for crawl in chosen]
-    arguments = {"sites": sites, "urls": urls, "fragments": fragments, "answers": answers}
-    run_crawl(LinkCheckSpider, arguments, {**_SETTINGS, **settings}).raise_problems()
-    with database.write() as connection:
-        for crawl_id, asked in wanted.items():
-            links.save_checks(connection, crawl_id, asked, answers)
-            analyses.forget(connection, crawl_id, "audit")
+    check = LinkCheck(database, chosen, settings, external=external)
+    run_crawl(check.job)
+    check.save(database)
 
 
-def check_resources_after_crawl(
-    location: str, crawled: Collection[str], settings: Mapping[str, object]
-) -> None:
-    """In another process, since Twisted's reactor runs only once. A failure is only said."""
-    with Database(location) as database:
-        with database.read() as connection:
-            sites = [crawl for crawl in crawls.current(connection) if crawl.site in crawled]
-        count = sum(len(_to_check(database, crawl, settings, external=False)) for crawl in sites)
-    if not count:
-        return
-    say(f"Checking {counted(count, 'resource')}, such as images. --no-resources leaves this out.")
-    child = multiprocessing.get_context("spawn").Process(
-        target=_check_resources, args=(location, sites, settings), daemon=True
-    )
-    child.start()
-    try:
-        child.join()
-    finally:
-        child.kill()
+class ResourceCheck:
+    """The sequel to a crawl that checks its sites' own resources."""
 
+    def __init__(self, settings: Mapping[str, object], *, despite_problems: bool) -> None:
+        self._settings, self._despite_problems = settings, despite_problems
+        self._location = str(settings["SITEMINE_DB"])
+        self._check: LinkCheck | None = None
 
-def _check_resources(location: str, sites: Sequence[Crawl], settings: Mapping[str, object]) -> None:
-    try:
-        with Database(location) as database:
-            check_links(database, sites, settings, external=False)
-    except SitemineError as error:
-        say(f"The resources were not checked: {error}")
+    def __call__(self, outcome: Outcome) -> Job | None:
+        if not outcome.finished or (outcome.problems and not self._despite_problems):
+            return None
+        with Database(self._location) as database:
+            with database.read() as connection:
+                sites = [c for c in crawls.current(connection) if c.site in outcome.finished]
+            check = LinkCheck(database, sites, self._settings, external=False)
+        if not check.urls:
+            return None
+        count, self._check = counted(len(check.urls), "resource"), check
+        say(f"Checking {count}, such as images. --no-resources leaves this out.")
+        return check.job
+
+    def save(self) -> None:
+        """A failure is only said, since the report is worth having without."""
+        if self._check:
+            try:
+                with Database(self._location) as database:
+                    self._check.save(database)
+            except SitemineError as error:
+                say(f"The resources were not checked: {error}")
 
 
 def _to_check(

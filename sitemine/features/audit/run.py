@@ -13,7 +13,7 @@ from sitemine.reasons import UNCHECKED, Reason
 from sitemine.registry.tabs import Heading, Tab
 from sitemine.snapshot.depths import forwards
 from sitemine.snapshot.opening import open_snapshot
-from sitemine.snapshot.results import DefaultRun, Process, SiteResults
+from sitemine.snapshot.results import DefaultRun, SiteResults
 from sitemine.snapshot.saving import save_result
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
@@ -195,7 +195,6 @@ DEFAULT_RUN = DefaultRun(
         ),
     ),
     order=60,
-    process=Process.WITHOUT_CORPUS,
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sitemine.errors import UsageError
 from sitemine.features.changes.forms import SIGNALS, Change, ChangeReport, Signal
 from sitemine.features.changes.signals import page_signals
-from sitemine.features.changes.texts import Texts, Version
+from sitemine.features.changes.texts import Texts
 from sitemine.features.map.page_sections import top_sections_of
 from sitemine.items import Note
 from sitemine.output.by_site import BySite
@@ -19,7 +19,14 @@ from sitemine.store.database import Database
 from sitemine.store.pages import links, snapshot
 from sitemine.store.pages.snapshot import Fetch
 from sitemine.urls.patterns import Patterns
-from sitemine_analysis.changes import Echoes, find_moves, text_diff
+from sitemine_analysis.changes import (
+    Sighting,
+    Version,
+    find_edits,
+    find_moves,
+    find_turnover,
+    text_diff,
+)
 from sitemine_analysis.pages import Role
 
 _GONE = (404, 410)
@@ -99,29 +106,19 @@ class _Comparison:
 
     def changes(self) -> tuple[list[Change], list[Signal]]:
         old, new = self._old, self._new
-        # A new post adds a tag's page and shifts every archive, and is still one change.
-        made = {
-            url
-            for url, fetch in (old | {u: v for u, v in new.items() if v.is_page}).items()
-            if fetch.role in (Role.ARCHIVE, Role.UTILITY)
-        }
-        had = {url for url, fetch in old.items() if fetch.is_page} - made
-        has = {url for url, fetch in new.items() if fetch.is_page} - made
-        kept = {old[url].fingerprint for url in had & has}
-        # A copy is not new.
-        came = self._without_unseen(
-            {u for u in has - had if not new[u].duplicate_of_id and new[u].fingerprint not in kept}
+        sources = {crawl.source for crawl in (self._crawl, *self._leading)}
+        came, went, moves, touched = find_turnover(
+            {url: _sighting(fetch) for url, fetch in old.items()},
+            {url: _sighting(fetch) for url, fetch in new.items()},
+            redirect_of=self._redirect_of,
+            # A page that was merely not reached is not gone. A whole import has all there is.
+            is_exhaustive=self._crawl.is_whole and sources == {Source.IMPORT},
         )
-        came = {url for url in came if not self._was_unread(new[url])}
-        left = {url for url in had - has if not old[url].duplicate_of_id}
-        moves = {url: to for url in left if (to := self._redirect_of(url))}
-        went = {url for url in left - moves.keys() if self._is_gone(url)}
-        came -= set(moves.values())
-        touched = {url for url in had & has if old[url].document_id != new[url].document_id}
-        touched -= {url for url in touched if new[url].duplicate_of_id and old[url].duplicate_of_id}
+        came = {url for url in self._without_unseen(came) if not self._was_unread(new[url])}
+        arrivals = {to for to in moves.values() if to in new and _sighting(new[to]).is_written}
         was, now = (
             self._texts.of_pages(old[url] for url in went | moves.keys()),
-            self._texts.of_pages(new[url] for url in came | {*moves.values()} & has),
+            self._texts.of_pages(new[url] for url in came | arrivals),
         )
         moves |= find_moves({url: was[url] for url in went}, {url: now[url] for url in came})
         found = [Change("added", url, _title(now[url])) for url in came - set(moves.values())]
@@ -134,7 +131,12 @@ class _Comparison:
         differing = {url: pair for url, pair in both if pair[0] != pair[1]}
         sides = ((old, was), (new, now))
         others = {side[url].url_id: text for side, texts in sides for url, text in texts.items()}
-        found += self._edits(differing, others)
+        listings = {url for url in differing if new[url].role == Role.LISTING}
+        ids = {url: new[url].url_id for url in differing}
+        found += (
+            Change("edited", url, _title(after), text_diff(before, after))
+            for url, before, after in find_edits(differing, ids, listings, others)
+        )
         signals = [
             *page_signals(self._connection, self._before, self._crawl, new),
             *self._link_signals(differing, {old[url].url_id: to for url, to in moves.items()}),
@@ -159,27 +161,6 @@ class _Comparison:
         for crawl in self._leading:
             linked -= earlier.unreached_urls(connection, crawl.id)
         return urls - (unseen - linked)
-
-    def _edits(
-        self, differing: Mapping[str, list[Version]], others: Mapping[int, str]
-    ) -> Iterator[Change]:
-        """`others` are the texts of the pages that came, went or moved, by their URLs' ids."""
-        echoes = Echoes(
-            {url_id: [text] for url_id, text in others.items()}
-            | {self._new[url].url_id: [v.text for v in pair] for url, pair in differing.items()}
-        )
-        for url, (first, second) in differing.items():
-            # A listing's entries follow from the pages that came and went.
-            is_listing = self._new[url].role == Role.LISTING
-            is_relisted = is_listing and not others.keys().isdisjoint(first.links ^ second.links)
-            was, now = (v.lead if is_relisted else v.text for v in (first, second))
-            if echoes.differ(
-                was,
-                now,
-                first.links | second.links,
-                are_teasers=is_listing,
-            ):
-                yield Change("edited", url, _title(now), text_diff(was, now))
 
     def _link_signals(
         self, differing: Mapping[str, list[Version]], moves: Mapping[int, str]
@@ -218,16 +199,20 @@ class _Comparison:
             return None
         return None if fetch.is_seed and fetch.url in self._old else fetch.url
 
-    def _is_gone(self, url: str) -> bool:
-        """A page that was merely not reached is not gone. A whole import has all there is."""
-        if (fetch := self._new.get(url)) is None:
-            sources = {crawl.source for crawl in (self._crawl, *self._leading)}
-            return self._crawl.is_whole and sources == {Source.IMPORT}
-        return fetch.status in _GONE or fetch.note == Note.SOFT_404 or bool(fetch.redirect_id)
-
     def _has_other_bytes(self, url: str) -> bool:
         was, now = (snapshot.body_of(self._connection, s[url])[0] for s in (self._old, self._new))
         return was != now
+
+
+def _sighting(fetch: Fetch) -> Sighting:
+    return Sighting(
+        is_page=fetch.is_page,
+        is_made=fetch.role in (Role.ARCHIVE, Role.UTILITY),
+        is_copy=bool(fetch.duplicate_of_id),
+        is_gone=fetch.status in _GONE or fetch.note == Note.SOFT_404 or bool(fetch.redirect_id),
+        fingerprint=fetch.fingerprint,
+        version=fetch.document_id,
+    )
 
 
 def _title(text: str) -> str:

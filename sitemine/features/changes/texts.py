@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from sitemine.page.decoding import decode_as
 from sitemine.snapshot.main_text import learn_site_selector
@@ -10,19 +9,11 @@ from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
 from sitemine.store.pages import snapshot, templates
 from sitemine.store.pages.snapshot import Content, Fetch
+from sitemine_analysis.changes import Version
 from sitemine_analysis.content.selection import Selector
 from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Kind
 from sitemine_analysis.text.times import without_relative_times
-
-
-class Version(NamedTuple):
-    text: str
-    """The title, the description and the main text."""
-    lead: str
-    """The text up to the first entry of a list of links."""
-    links: frozenset[int]
-    """The ids of the URLs that the main text links to."""
 
 
 class Texts:

@@ -9,6 +9,7 @@ from sitemine.cli.groups import with_groups
 
 if TYPE_CHECKING:
     from sitemine.snapshot.outcome import Outcome
+    from sitemine.spiders.process import Sequel
 
 
 @with_groups
@@ -33,9 +34,14 @@ def crawl(
     crawl_sites(url or [], crawling, access.settings() | crawling.settings()).raise_problems()
 
 
-def crawl_sites(seeds: list[str], options: CrawlOptions, settings: dict[str, object]) -> "Outcome":
-    from sitemine.spiders.process import crawl as run_crawl
+def crawl_sites(
+    seeds: list[str],
+    options: CrawlOptions,
+    settings: dict[str, object],
+    then: "Sequel | None" = None,
+) -> "Outcome":
+    from sitemine.spiders import process
     from sitemine.spiders.site import SiteSpider
 
     arguments = {"url": seeds, "urls": options.urls, "max_pages": options.max_pages}
-    return run_crawl(SiteSpider, arguments, settings)
+    return process.crawl(process.Job(SiteSpider, arguments, settings), then)

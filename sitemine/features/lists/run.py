@@ -3,7 +3,7 @@
 from sitemine.features.lists.forms import ListsReport, PageList
 from sitemine.registry.tabs import Tab
 from sitemine.snapshot.choice import ALL, choose_crawls
-from sitemine.snapshot.results import DefaultRun, Process, SiteResults
+from sitemine.snapshot.results import DefaultRun, SiteResults
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.results.analyses import SavedResult
@@ -46,5 +46,4 @@ DEFAULT_RUN = DefaultRun(
         ),
     ),
     order=40,
-    process=Process.WITHOUT_CORPUS,
 )

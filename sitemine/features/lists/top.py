@@ -14,7 +14,8 @@ from sitemine.providers.provider import RESULTS, Hit
 from sitemine.providers.steps import Read, Source, rank_hits, read_query, taxonomy_of, try_results
 from sitemine.snapshot.choice import ALL, choose_crawls
 from sitemine.snapshot.saving import try_saving
-from sitemine.spiders.process import crawl, project_settings
+from sitemine.spiders.process import Job, crawl, project_settings
+from sitemine.spiders.search import SearchSpider
 from sitemine.store.database import Database
 from sitemine.store.pages import stored_pages
 from sitemine.store.results import lists
@@ -28,7 +29,7 @@ from sitemine_analysis.topk.query import Query
 def answer_online(
     query: str, settings: Mapping[str, object], **arguments: str | bool | None
 ) -> Answer:
-    outcome = crawl("search", {"query": query, **arguments}, settings)
+    outcome = crawl(Job(SearchSpider, {"query": query, **arguments}, settings))
     outcome.raise_problems()
     assert outcome.answer
     return outcome.answer

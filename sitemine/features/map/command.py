@@ -17,7 +17,7 @@ from sitemine.cli.options import (
     Sites,
     format_choices,
 )
-from sitemine.cli.scheduler import Scheduler, on_cluster
+from sitemine.cli.scheduler import Scheduler, spread_work
 from sitemine.errors import UsageError
 from sitemine.output.files import write_file
 from sitemine.output.show import choose_format, emit, show
@@ -112,7 +112,7 @@ def map_(
             "An llms.txt or a sitemap.xml describes one site. Choose it with --site URL, or "
             "list all sites with --format markdown."
         )
-    with on_cluster(scheduler), Database(db) as database, working("Mapping"):
+    with spread_work(scheduler), Database(db) as database, working("Mapping"):
         result = (
             map_to_publish(database, site, options, may_be_private=publish_private)
             if is_published

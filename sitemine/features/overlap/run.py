@@ -9,7 +9,7 @@ from sitemine.registry.commands import AllPages, Help
 from sitemine.registry.tabs import Heading, Tab
 from sitemine.snapshot.choice import choose_crawls
 from sitemine.snapshot.corpus import Corpus, load_corpora
-from sitemine.snapshot.results import DefaultRun, Process
+from sitemine.snapshot.results import DefaultRun
 from sitemine.snapshot.saving import save_result
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -87,5 +87,4 @@ DEFAULT_RUN = DefaultRun(
         ),
     ),
     order=50,
-    process=Process.WITH_CORPUS,
 )

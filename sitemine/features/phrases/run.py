@@ -8,7 +8,7 @@ from sitemine.registry.commands import AllPages, Fields, Help
 from sitemine.registry.tabs import Tab
 from sitemine.snapshot.choice import choose_crawls
 from sitemine.snapshot.corpus import load_corpora
-from sitemine.snapshot.results import DefaultRun, Process, SiteResults
+from sitemine.snapshot.results import DefaultRun, SiteResults
 from sitemine.snapshot.saving import save_result
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -95,5 +95,4 @@ DEFAULT_RUN = DefaultRun(
     activity="Reading phrases",
     tabs=(Tab("phrases", "Phrases"),),
     order=30,
-    process=Process.WITH_CORPUS,
 )
