@@ -1,11 +1,12 @@
 """A newspaper of any size as JSON Lines, written from the news in the evaluation data.
 
 It has five desks, each with issues of 10 to 200 stories. A story is a random two thirds of one
-article's sentences, and a few from others on its subject.
+article's sentences, and a few from others on its subject. It has 80 links, in a menu and two boxes.
 """
 
 import json
 import random
+from collections import deque
 from collections.abc import Iterator
 from html import escape
 from itertools import cycle
@@ -16,6 +17,8 @@ from training.topic_mixes import shared_corpus
 
 _STORIES_IN_AN_ISSUE = (10, 15, 25, 50, 100, 200)
 _RELATED = 5
+_MENU_LINKS = 50
+_LATEST = 25
 
 
 def write_site(path: Path, size: int) -> None:
@@ -31,7 +34,9 @@ def _pages(size: int) -> Iterator[tuple[str, str]]:
         article = page.title, split_sentences(page.blocks[0].text)
         articles.setdefault(desk.split()[-1], []).append(article)
     desks = [(f"/{desk}/", desk.title()) for desk in articles]
-    menu = _list([("/", "Home"), *desks])
+    recent = [(f"{desk}{n}/", f"{name} {n}") for desk, name in desks for n in range(9)]
+    menu = _list([("/", "Home"), *desks, *recent][:_MENU_LINKS])
+    latest: deque[tuple[str, str]] = deque(maxlen=20 * _LATEST)
 
     def html(title: str, body: str, description: str = "") -> str:
         return (
@@ -57,7 +62,9 @@ def _pages(size: int) -> Iterator[tuple[str, str]]:
                 own += [chance.choice(chance.choice(stock)[1]) for _ in range(5)]
                 paragraphs = (" ".join(own[at : at + 2]) for at in range(0, len(own), 2))
                 body = "".join(f"<p>{escape(text)}</p>" for text in paragraphs)
+                latest.append((address, title))
                 related = _list(chance.sample(stories, _RELATED))
+                related += _list(chance.sample(list(latest), min(len(latest), _LATEST)))
                 yield address, html(title, f"{body}<aside>{related}</aside>", own[0][:150])
 
 

@@ -131,9 +131,8 @@ class ParsedResponse:
     @property
     def routes_left_out(self) -> list[str]:
         """The addresses after `#/` that only the page's scripts can show."""
-        if b"#/" not in self.fetched.body and b"#!/" not in self.fetched.body:
-            return []
-        return list(dict.fromkeys(filter(None, (route_of(link, self.url) for link in self.links))))
+        routes = (route_of(link, self.url) for link in self.links if "/" in link.fragment)
+        return list(dict.fromkeys(filter(None, routes)))
 
     @cached_property
     def robots(self) -> list[str]:

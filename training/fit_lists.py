@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from sitemine.page.lists.source import ListSource
 from sitemine_analysis.topk.extract import cut_to, extract_list
 from sitemine_analysis.topk.models import MODELS_FILE, Linear, Models
 from sitemine_analysis.topk.query import parse_query
@@ -59,7 +60,7 @@ def _rows_apart(example: Example) -> list[Choice]:
 
 def names_found(case: Case, models: Models | None) -> list[str]:
     query = parse_query(case.query) if case.query else None
-    found = extract_list(case.html, url=case.url, query=query, models=models)
+    found = extract_list(ListSource(case.html, case.url), query=query, models=models)
     found = cut_to(found, query.k) if found and query else found
     return [item.name for item in found.items] if found else []
 

@@ -10,6 +10,7 @@ from sitemine.errors import UsageError
 from sitemine.items import ParsedResponse
 from sitemine.output.terminal import counted
 from sitemine.page.decoding import decode_as, one_line
+from sitemine.page.lists.source import ListSource
 from sitemine.providers.provider import RESULTS, Hit
 from sitemine.reasons import Reason
 from sitemine.store.database import Database
@@ -120,7 +121,9 @@ async def try_results(
             source = await read(result.url)
             if isinstance(source, str):
                 verdict = f"not read: {source}"
-            elif found := extract_list(source.html, url=source.url, query=query, taxonomy=taxonomy):
+            elif found := extract_list(
+                ListSource(source.html, source.url), query=query, taxonomy=taxonomy
+            ):
                 found = await _whole(found, query.k, read)
                 found = found if combine else cut_to(found, query.k)
                 if original := _copied_from(source.url, found, answers):
@@ -168,5 +171,5 @@ async def _whole(found: TopList, k: int, read: Read) -> TopList:
         source = await read(found.next_url)
         if isinstance(source, str):
             break
-        found = continue_list(found, source.html, source.url)
+        found = continue_list(found, ListSource(source.html, source.url))
     return found

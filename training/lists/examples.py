@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
+from sitemine.page.lists.source import ListSource
 from sitemine_analysis.topk.candidates import families
 from sitemine_analysis.topk.content import ranks_of
 from sitemine_analysis.topk.lines import NO_HEADING, Line
-from sitemine_analysis.topk.markup import parse_html, titles_of
 from sitemine_analysis.topk.models import Linear, Models
 from sitemine_analysis.topk.names import WAYS, Naming, Way
 from sitemine_analysis.topk.promised import ListPage, families_for, promises
@@ -40,9 +40,9 @@ class Reading(NamedTuple):
 
 class Example:
     def __init__(self, case: Case) -> None:
-        selector = parse_html(case.html)
-        parses = [parse for _, parse in promises(titles_of(selector))]
-        page = ListPage(selector, case.url, Models({}, *[_NOTHING] * 3))
+        source = ListSource(case.html, case.url)
+        parses = [parse for _, parse in promises(source.titles)]
+        page = ListPage(source, Models({}, *[_NOTHING] * 3))
         self.case, self.lines, self.context = case, page.lines, page.context
         self.wanted = [Wanted(p.title.k, p.certain, page.goes_on) for p in parses]
         self.wanted = [Wanted(None, False)] if case.query else self.wanted

@@ -12,11 +12,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from zlib import crc32
 
+from lxml import etree
 from rapidfuzz import fuzz
 
 from sitemine.page.decoding import decode_html
 from sitemine_analysis.topk.lines import clean
-from sitemine_analysis.topk.markup import parse_html
 from training.real_sites import SHARED
 
 DATA = SHARED / "data"
@@ -63,7 +63,13 @@ def cases() -> Iterator[Case]:
 
 
 def page_text(html: str) -> str:
-    return squeezed(clean("".join(map(str, parse_html(html).root.itertext()))))
+    """Read with lxml, so that a change to our own parser does not move the labels."""
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
+    )
+    root = etree.fromstring(html.replace("\0", "").encode("utf-8", "replace"), parser)
+    parts = (str(text) for top in (root, *root.itersiblings()) for text in top.itertext())
+    return squeezed(clean("".join(parts)))
 
 
 def squeezed(text: str) -> str:

@@ -46,7 +46,7 @@ def ranks_of(chosen: Sequence[Line]) -> list[int]:
     steps = [after - before for before, after in pairwise(numbers)]
     if set(steps) in ({1}, {-1}) and min(numbers) > 0:
         return numbers
-    is_reversed = chosen[0].holder is not None and chosen[0].holder.get("reversed") is not None
+    is_reversed = chosen[0].holder is not None and chosen[0].holder.is_reversed
     counts_down = is_reversed or sum(step in (-1, -2) for step in steps) > len(steps) / 2
     return list(range(count, 0, -1) if counts_down else range(1, count + 1))
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from sitemine_analysis.topk.markup import parse_html, titles_of
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.models import Models, default_models
 from sitemine_analysis.topk.promised import ListPage, Promise, Taxonomy, count_note, promises
 from sitemine_analysis.topk.query import Query, is_matter_of_taste, title_answers
+from sitemine_analysis.topk.source import Source
 from sitemine_analysis.topk.tables import answer_from_tables
 from sitemine_analysis.topk.taxonomy import instance_share
 from sitemine_analysis.topk.titles import TitleParse
@@ -15,28 +15,26 @@ _VOUCHING_SHARE = 0.4
 
 
 def extract_list(
-    html: str,
+    source: Source,
     *,
-    url: str | None = None,
     query: Query | None = None,
     taxonomy: Taxonomy | None = None,
     models: Models | None = None,
 ) -> TopList | None:
     """The list that the page's title promises, or the one that answers the query, uncut."""
-    page, models = parse_html(html), models or default_models()
-    titles = titles_of(page)
+    titles, models = source.titles, models or default_models()
     wanted = promises(titles)
     if query is None:
-        return ListPage(page, url, models).promised(wanted, taxonomy) if wanted else None
+        return ListPage(source, models).promised(wanted, taxonomy) if wanted else None
 
     instances = taxonomy(query.head) if taxonomy and query.head else ()
-    table = answer_from_tables(page.root, titles, query, url, instances)
+    table = answer_from_tables(source, query, instances)
     about, is_certain = " | ".join(titles), any(promise.parse.certain for promise in wanted)
     # "The best tents" are the author's picks, and "the lightest tents" are a matter of figures.
     is_measured = bool(query.measure) or not (is_certain or is_matter_of_taste(query))
     if (table and is_measured) or not title_answers(query, about, vouched=bool(instances)):
         return table
-    listed = ListPage(page, url, models)
+    listed = ListPage(source, models)
     found = listed.promised(wanted, taxonomy) if is_certain else listed.picks(query.k, instances)
     names = [item.name for item in found.items] if found else []
     vouched = instance_share(names, instances) >= _VOUCHING_SHARE
@@ -47,11 +45,11 @@ def extract_list(
     return table if table and is_same and len(table.items) >= min(query.k, len(names)) else found
 
 
-def continue_list(start: TopList, html: str, url: str) -> TopList:
+def continue_list(start: TopList, source: Source) -> TopList:
     """Add the items of the list's next page. If it has no new ones, the list ends where it was."""
     assert start.promise
     promise = Promise(start.title, TitleParse(start.promise, True))
-    more = ListPage(parse_html(html), url, default_models(), is_part=True).promised([promise], None)
+    more = ListPage(source, default_models(), is_part=True).promised([promise], None)
     names = {item.name for item in start.items}
     new = [item for item in more.items if item.name not in names] if more else []
     if more is None or not new:

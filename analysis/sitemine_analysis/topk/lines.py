@@ -1,67 +1,57 @@
-"""Flatten a page into lines of text, each with the markup that could make it a list's item."""
+"""Split a page's blocks into lines, each with the markup that could make it a list's item."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-from lxml import etree
-from lxml.etree import _Element
-
-from sitemine_analysis.content.zones import read_container
-from sitemine_analysis.pages import Zone
+from sitemine_analysis.pages import Kind, Outline, Zone
 from sitemine_analysis.topk.marks import read_mark
+from sitemine_analysis.topk.source import Layout, Span
 
 NO_HEADING = 7
 
-_UNREAD = "script style svg template select textarea iframe title math rt".split()
-_UNTELLING = "i em u font small code time picture source link meta input".split()
-_HEADINGS = {f"h{level}": level for level in range(1, NO_HEADING)}
-_BLOCKS = frozenset(
-    """
-    address article aside blockquote body button caption center dd details div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html label li main nav noscript ol p
-    pre section summary table tbody td tfoot th thead tr ul
-    """.split()
-)
-_ASIDES = frozenset({"aside", "button", "label", "figcaption"})
-_MENUS = (Zone.NAV, Zone.FOOTER, Zone.BREADCRUMB)
+_MENUS = {Zone.NAV, Zone.FOOTER, Zone.BREADCRUMB}
+_ASIDES = frozenset({"aside", "figcaption"})
 _ITEMS = frozenset({"li", "dt", "summary"})
 _NO_DIGITS = str.maketrans("", "", "0123456789")
+_LINE_END = re.compile("[\n\t]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
 _QUOTES = "“\"'‘"
 _NEAR_BADGE = 4
 
 
-@dataclass(slots=True, eq=False)
-class Box:
-    """An element that breaks the line. It holds the lines from its start up to its end."""
+class Holder(NamedTuple):
+    """A list, as the markup has it."""
 
-    element: _Element
+    container: int
+    tag: str
+    is_reversed: bool
+
+
+class _Box(NamedTuple):
     tag: str
     path: str
-    """The tags from the root down."""
-    parent: int
-    zone: str
-    names: str
-    """Its classes, id and role."""
     style: str
     """Its first class, without digits."""
-    start: int
-    end: int = 0
+    is_aside: bool
+    item: int
+    """The nearest container that is an item of a list, or 0."""
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
 class Line:
     text: str
-    box: int
+    block: int
     level: int
     """A heading's level, or `NO_HEADING`."""
     path: str
+    """The tags from the root down."""
     style: str
     """The first classes of its element and of that one's parent. For a cell, also its column."""
     is_aside: bool
-    holder: _Element | None
+    holder: Holder | None
     """The list, if the line opens an item of one."""
     bold: str
     """The emphasised text that opens the line."""
@@ -75,11 +65,6 @@ class Line:
     """The text without its number."""
 
 
-class Flattened(NamedTuple):
-    lines: list[Line]
-    boxes: list[Box]
-
-
 def clean(text: str) -> str:
     text = " ".join(text.split())
     return text if text.isprintable() else _CONTROL.sub("", text).strip()
@@ -89,13 +74,107 @@ def is_named(line: Line) -> bool:
     return any(map(str.isalpha, line.label)) or len(line.label or line.text) > 2
 
 
-def flatten(root: _Element) -> Flattened:
-    """This prunes the tree."""
-    etree.strip_elements(root, *_UNREAD, with_tail=False)
-    etree.strip_tags(root, *_UNTELLING)
-    reader = _Reader(root)
-    _lend_badges(reader.lines)
-    return Flattened(reader.lines, reader.boxes)
+def read_lines(layout: Layout) -> list[Line]:
+    """Without those of menus."""
+    blocks, outline = layout.page.blocks, layout.page.outline
+    boxes, lines, named_items = _boxes(outline), list[Line](), {0}
+    # A menu that was left unclosed has swallowed the page.
+    menus = _MENUS - {b.zone for b in blocks if b.kind == "h1" and not b.link_chars}
+    spans: defaultdict[int, list[Span]] = defaultdict(list)
+    for span in layout.spans:
+        spans[span.block].append(span)
+    going_on: list[Span] = []
+    for at, (block, container) in enumerate(zip(blocks, outline.holders, strict=True)):
+        if block.zone in menus:
+            continue
+        box, outer = boxes[container], boxes[max(0, outline.parents[container])]
+        parts = [block.text] if block.kind == Kind.CODE else _LINE_END.split(block.text)
+        for position, text in enumerate(map(clean, parts)):
+            own = [s for s in spans.get(at, ()) if min(s.line, len(parts) - 1) == position]
+            pictures = [s for s in own if s.tag == "img"]
+            _lend_picture(lines, [s for s in pictures if not (text and s.before)])
+            if not text:
+                going_on += (s for s in own if s.text)
+                continue
+            own, (number, label), holder = going_on + own, read_mark(text), None
+            if box.item not in named_items:
+                parent = outline.parents[box.item]
+                holder = Holder(parent, boxes[parent].tag, parent in layout.reversed_lists)
+            style = f"{outer.style}>{box.style}"
+            line = Line(
+                text=text,
+                block=at,
+                level=int(block.kind[1]) if block.kind in Kind.HEADINGS else NO_HEADING,
+                path=box.path,
+                style=f"{style} {position}" if box.tag == "tr" else style,
+                is_aside=box.is_aside or block.zone in (Zone.ASIDE, Zone.HIDDEN),
+                holder=holder,
+                bold=_opening(_bold_run(own), text, label),
+                link=_opening(next((s.text for s in own if s.tag == "a"), ""), text, label),
+                href=next((s.address for s in own if s.tag == "a"), ""),
+                number=number,
+                label=label,
+            )
+            lines.append(line)
+            _lend_picture(lines, [s for s in pictures if s.before])
+            named_items.add(box.item * is_named(line))
+            going_on = list(_going_on(own, text))
+    _lend_badges(lines)
+    return lines
+
+
+def _boxes(outline: Outline) -> list[_Box]:
+    boxes = [_Box("html", "", "", False, 0)]
+    for at in range(1, len(outline.labels)):
+        outer, (tag, first, *_) = boxes[outline.parents[at]], f"{outline.labels[at]} ".split(" ", 2)
+        is_aside, item = outer.is_aside or tag in _ASIDES, at if tag in _ITEMS else outer.item
+        tag = outer.tag if outer.tag in Kind.HEADINGS else tag
+        path = f"{outer.path[:400]}/{tag}{'/td' * (tag == 'tr')}"
+        boxes.append(_Box(tag, path, first.translate(_NO_DIGITS), is_aside, item))
+    return boxes
+
+
+def _lend_picture(lines: list[Line], pictures: Sequence[Span]) -> None:
+    if lines and pictures and not lines[-1].image:
+        lines[-1].image = pictures[0].address
+
+
+def _bold_run(spans: Sequence[Span]) -> str:
+    """The first bold text of a line, with any that follows it at once."""
+    run, end = "", None
+    for span in (span for span in spans if span.tag == "b"):
+        before = _squeezed(span.before)
+        if end is None or before == end:
+            run, end = f"{run} {span.text}", before + _squeezed(span.text)
+    return run
+
+
+def _opening(marked: str, text: str, label: str) -> str:
+    """As much of the label as is marked, if nothing but a number comes before that."""
+    if not (marked := _squeezed(marked)):
+        return ""
+    whole, name = _squeezed(text), _squeezed(label)
+    if marked.startswith(whole):
+        return label
+    marked = marked if name.startswith(marked) else marked.removeprefix(whole.removesuffix(name))
+    if not name.lstrip(_QUOTES).startswith(marked.lstrip(_QUOTES)):
+        return ""
+    ends = [at + 1 for at, character in enumerate(label) if character != " "]
+    last = name.find(marked) + len(marked)
+    return label[: ends[last - 1]] if 0 < last <= len(ends) and marked else ""
+
+
+def _going_on(spans: Sequence[Span], text: str) -> Iterator[Span]:
+    """A link or an emphasis that wraps several lines opens each of them."""
+    whole = _squeezed(text) if spans else ""
+    for span in spans:
+        marked = _squeezed(span.text)
+        if not span.before and len(marked) > len(whole) and marked.startswith(whole):
+            yield span._replace(text=marked[len(whole) :])
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def _lend_badges(lines: list[Line]) -> None:
@@ -106,122 +185,3 @@ def _lend_badges(lines: list[Line]) -> None:
             named = next((line for line in near if line.level < NO_HEADING), near and near[0])
             if named and named.number is None and len(badge.label) < 8:
                 named.number, badge.number = badge.number, None
-
-
-class _Reader:
-    def __init__(self, root: _Element) -> None:
-        self.lines: list[Line] = []
-        self.boxes = [Box(root, "html", "", -1, Zone.BODY, "", "", 0)]
-        self._open = 0
-        self._pieces: list[str] = []
-        self._spans: dict[str, list[int]] = {}
-        self._href = ""
-        self._holder: _Element | None = None
-        self._read(root)
-        self.boxes[0].end = len(self.lines)
-
-    def _read(self, root: _Element) -> None:
-        pieces, spans = self._pieces, self._spans
-        walk = etree.iterwalk(root, events=("start", "end"))
-        for event, element in walk:
-            tag = element.tag
-            if (tag in _BLOCKS or tag == "br") and (pieces or spans):
-                self._end_line()
-            if event == "start":
-                if tag in _BLOCKS and not self._enter(element, tag):
-                    walk.skip_subtree()
-                    continue
-                if tag == "img":
-                    self._note_image(element)
-                elif tag == "a" and "a" not in spans:
-                    spans["a"] = [len(pieces), -1]
-                    self._href = element.get("href") or ""
-                elif tag in ("strong", "b"):
-                    self._start_bold()
-                text = element.text
-            else:
-                if tag in _BLOCKS:
-                    box = self.boxes[self._open]
-                    box.end, self._open = len(self.lines), box.parent
-                    self._holder = None if tag in _ITEMS else self._holder
-                elif (span := spans.get("b" if tag == "strong" else tag)) and span[1] < 0:
-                    span[1] = len(pieces)
-                elif tag == "span" and 0 < len(pieces) < 4 and pieces[-1].strip(" .#").isdecimal():
-                    # A badge that holds the rank is set apart only by its style.
-                    pieces.append("" if (element.tail or "").startswith((".", ")")) else " ")
-                text = element.tail
-            if text and (pieces or not text.isspace()):
-                pieces.append(text)
-
-    def _enter(self, element: _Element, tag: str) -> bool:
-        """Say whether to read inside."""
-        outer, get = self.boxes[self._open], element.get
-        self._holder = outer.element if tag in _ITEMS else self._holder
-        zone, names, style = _read_names(outer.zone, tag, get("class"), get("id"), get("role"))
-        tag = outer.tag if outer.tag in _HEADINGS else tag
-        path, start = f"{outer.path[:400]}/{tag}", len(self.lines)
-        self.boxes.append(Box(element, tag, path, self._open, zone, names, style, start))
-        self._open = len(self.boxes) - 1
-        # A menu that was left unclosed has swallowed the page.
-        is_menu = zone in _MENUS and zone != outer.zone
-        return not is_menu or next(element.iter("h1", "main", "article"), None) is not None
-
-    def _start_bold(self) -> None:
-        span = self._spans.setdefault("b", [len(self._pieces), -1])
-        if span[1] >= 0 and not "".join(self._pieces[span[1] :]).strip():
-            span[1] = -1
-
-    def _note_image(self, element: _Element) -> None:
-        source = element.get("data-src") or element.get("data-lazy-src") or element.get("src") or ""
-        if self.lines and not self.lines[-1].image and not source.startswith("data:"):
-            self.lines[-1].image = source
-
-    def _end_line(self) -> None:
-        if self._pieces and (text := clean("".join(self._pieces))):
-            box = self.boxes[self._open]
-            outer = self.boxes[max(0, box.parent)]
-            number, label = read_mark(text)
-            style = f"{outer.style}>{box.style}"
-            line = Line(
-                text=text,
-                box=self._open,
-                level=_HEADINGS.get(box.tag, NO_HEADING),
-                path=box.path,
-                style=f"{style} {len(self.lines) - outer.start}" if outer.tag == "tr" else style,
-                is_aside=box.zone in (Zone.ASIDE, Zone.HIDDEN),
-                holder=self._holder,
-                bold=self._opening("b", label),
-                link=self._opening("a", label),
-                href=self._href if "a" in self._spans else "",
-                number=number,
-                label=label,
-            )
-            self.lines.append(line)
-            self._holder = None if is_named(line) else self._holder
-        self._pieces.clear()
-        # A link or an emphasis that wraps several lines opens each of them.
-        still_open = [tag for tag, span in self._spans.items() if span[1] < 0]
-        self._spans.clear()
-        for tag in still_open:
-            self._spans[tag] = [0, -1]
-
-    def _opening(self, tag: str, label: str) -> str:
-        """The text of the line's first link or emphasis, if nothing but a number is before it."""
-        span = self._spans.get(tag)
-        if span is None:
-            return ""
-        text = clean("".join(self._pieces[span[0] : None if span[1] < 0 else span[1]]))
-        text = text if label.startswith(text) else read_mark(text)[1]
-        return text if label.lstrip(_QUOTES).startswith(text.lstrip(_QUOTES)) else ""
-
-
-@lru_cache(maxsize=4096)
-def _read_names(outer: str, tag: str, *given: str | None) -> tuple[str, str, str]:
-    classes, identifier, role = (names or "" for names in given)
-    zone = (
-        Zone.ASIDE
-        if tag in _ASIDES
-        else read_container(outer, tag, classes, identifier, role, "")[0]
-    )
-    style = classes.strip().partition(" ")[0].translate(_NO_DIGITS)
-    return zone, f"{tag} {classes} {identifier} {role}".strip()[:300], style

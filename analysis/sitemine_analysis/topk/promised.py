@@ -5,17 +5,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from parsel import Selector
 
+from sitemine_analysis.content.model import default_model
 from sitemine_analysis.topk.candidates import Family, counting_runs, families
 from sitemine_analysis.topk.content import as_items, ranks_of, read_entries
-from sitemine_analysis.topk.lines import NO_HEADING, Line, flatten
-from sitemine_analysis.topk.main_text import main_text_chances
-from sitemine_analysis.topk.markup import Entry, next_page, structured_lists, titles_of
+from sitemine_analysis.topk.lines import NO_HEADING, Line, read_lines
+from sitemine_analysis.topk.markup import Entry, next_page, structured_lists
 from sitemine_analysis.topk.model import Title, TopList
 from sitemine_analysis.topk.models import Models
 from sitemine_analysis.topk.names import Naming
 from sitemine_analysis.topk.ranker import Wanted, best_supported, list_features
+from sitemine_analysis.topk.source import Source
 from sitemine_analysis.topk.tables import table_of_size
 from sitemine_analysis.topk.taxonomy import instance_key
 from sitemine_analysis.topk.titles import TitleParse, read_title
@@ -54,24 +54,22 @@ class _Choice(NamedTuple):
 
 
 class ListPage:
-    """A page prepared for list extraction. The constructor removes menus from `page` in place."""
+    """A page prepared for list extraction."""
 
-    def __init__(
-        self, page: Selector, url: str | None, models: Models, *, is_part: bool = False
-    ) -> None:
-        self._page, self._url, self._models = page, url, models
-        self._titles, self._structured = titles_of(page), structured_lists(page)
-        # Found before the menus are pruned, since links to further pages often lie in one.
-        self._next = next_page(page, url) if url else None
+    def __init__(self, source: Source, models: Models, *, is_part: bool = False) -> None:
+        self._source, self._url, self._models = source, source.url, models
+        self._titles, self._structured = source.titles, structured_lists(source.layout.json_ld)
+        self._next = next_page(source.layout.links, source.url) if source.url else None
         self.goes_on = is_part or bool(self._next)
-        self._flattened = flatten(page.root)
-        self.lines = self._flattened.lines
+        self.lines = read_lines(source.layout)
         declared = {entry.name.lower() for entries in self._structured for entry in entries}
         self.context = Context(set(words_of(" ".join(self._titles))), declared, self._models.words)
 
     @cached_property
     def main(self) -> np.ndarray:
-        return main_text_chances(self._flattened, " ".join(self._titles))
+        """The chance that each line is main text."""
+        (scores,) = default_model().score([self._source.layout.page])
+        return np.frombuffer(scores, np.uint8)[[line.block for line in self.lines]] / 255
 
     def promised(self, wanted: Sequence[Promise], taxonomy: Taxonomy | None) -> TopList | None:
         best: tuple[_Choice, Promise] | None = None
@@ -94,7 +92,7 @@ class ListPage:
                 return declared
             # Read as a table, the items have their cells as attributes.
             is_tabular = "/td" in self.lines[positions[0]].path[-12:] if positions else is_certain
-            if is_tabular and (table := table_of_size(self._page.root, title, text, self._url)):
+            if is_tabular and (table := table_of_size(self._source, title, text)):
                 return table
         return best and self._read(best[0], best[1].text, best[1].parse.title)
 

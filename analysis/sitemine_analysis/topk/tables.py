@@ -1,53 +1,49 @@
 """Answer a query from a page's tables, or read the table that a title promises."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import groupby
 from urllib.parse import unquote
 
-from lxml.etree import _Element
-
+from sitemine_analysis.pages import Kind
 from sitemine_analysis.topk.columns import RANK_HEADER, Columns
-from sitemine_analysis.topk.grid import Grid, read_grid, visible_text
+from sitemine_analysis.topk.grid import Grid, read_grid
 from sitemine_analysis.topk.markup import absolute
 from sitemine_analysis.topk.meanings import meanings
 from sitemine_analysis.topk.model import Item, Title, TopList
-from sitemine_analysis.topk.quantities import Language, language
+from sitemine_analysis.topk.quantities import language
 from sitemine_analysis.topk.query import Query, is_narrower
+from sitemine_analysis.topk.source import Source
 from sitemine_analysis.topk.table_fit import Ranking, Setting, TableReading
 from sitemine_analysis.topk.taxonomy import instance_share
 
-_INTRO_LENGTH = 600
+_INTRO_LENGTH = 900
 _VOUCHING_SHARE = 0.3
 _OTHER_NAMES = re.compile(r"\s/\s?|/\s|/(?=[A-Z][a-z]{2})|\n\(")
 
 
-def _rankings(
-    root: _Element, titles: Sequence[str], query: Query, url: str | None
-) -> list[Ranking]:
+def _rankings(source: Source, query: Query) -> list[Ranking]:
     """A table can be sorted either way, but it cannot be widened to another place or year."""
-    if titles and is_narrower(titles[0], query):
+    if (titles := source.titles) and is_narrower(titles[0], query):
         return []
-    subject = meanings(" | ".join(titles) or f"{unquote(url or '')} {_intro(root)}")
+    subject = meanings(" | ".join(titles) or f"{unquote(source.url or '')} {_intro(source)}")
     found: list[Ranking] = []
     order = 0
-    for grid, headings, is_joined in _grids(root):
+    for grid, headings, is_joined in _grids(source):
         setting = Setting(subject, headings, 0 if is_joined else order, is_joined)
-        own = list(TableReading(Columns(grid, _language(root)), setting, query).rankings())
+        own = list(TableReading(Columns(grid, language(source.lang)), setting, query).rankings())
         found, order = found + own, order + bool(own)
     return found
 
 
-def answer_from_tables(
-    root: _Element, titles: Sequence[str], query: Query, url: str | None, instances: Collection[str]
-) -> TopList | None:
+def answer_from_tables(source: Source, query: Query, instances: Collection[str]) -> TopList | None:
     """A taxonomy may vouch that the rows are the things asked for."""
-    for ranking in sorted(_rankings(root, titles, query, url), key=lambda way: -way.score):
+    for ranking in sorted(_rankings(source, query), key=lambda way: -way.score):
         rows = ranking.columns.grid.rows
         names = [rows[at][ranking.name_column].text for at in ranking.rows[:30]]
         if ranking.is_about_head or instance_share(names, instances) > _VOUCHING_SHARE:
-            return _as_answer(ranking, query, titles[0] if titles else query.text, url)
+            return _as_answer(ranking, query, next(iter(source.titles), query.text), source.url)
     return None
 
 
@@ -65,27 +61,23 @@ def _as_answer(ranking: Ranking, query: Query, title: str, url: str | None) -> T
     return replace(found, note=" ".join(notes) or None, steps=steps)
 
 
-def table_of_size(root: _Element, title: Title, text: str, url: str | None) -> TopList | None:
+def table_of_size(source: Source, title: Title, text: str) -> TopList | None:
     """The first table that has a row for each of the k items that a title promises."""
-    for grid, _ in _tables(root):
+    for grid, _ in _tables(source):
         if len(grid.rows) == title.k:
-            columns, rows = Columns(grid, _language(root)), list(range(title.k))
+            columns, rows = Columns(grid, language(source.lang)), list(range(title.k))
             if (name_column := columns.name_column(meanings(title.head or ""))) is not None:
                 if columns.rank is not None and columns.sortedness(columns.rank, rows) > 0.9:
                     rows.reverse()
                 steps = "the page's tables", f"the first with {title.k} rows"
-                found = _as_list(grid, rows, name_column, text, url)
+                found = _as_list(grid, rows, name_column, text, source.url)
                 return replace(found, promise=title, steps=steps)
     return None
 
 
-def _language(root: _Element) -> Language:
-    return language(root.get("lang") or "")
-
-
-def _grids(root: _Element) -> Iterator[tuple[Grid, list[str], bool]]:
+def _grids(source: Source) -> Iterator[tuple[Grid, list[str], bool]]:
     """Each table; and, joined, each run of tables that are one ranking cut up by headings."""
-    for columns, group in groupby(_tables(root), key=lambda pair: pair[0].columns):
+    for columns, group in groupby(_tables(source), key=lambda pair: pair[0].columns):
         parts = list(group)
         yield from ((grid, headings, False) for grid, headings in parts)
         rows = [row for grid, _ in parts for row in grid.rows]
@@ -95,36 +87,15 @@ def _grids(root: _Element) -> Iterator[tuple[Grid, list[str], bool]]:
             yield Grid(columns=columns, rows=rows), parts[0][1][:-1], True
 
 
-def _intro(root: _Element) -> str:
+def _intro(source: Source) -> str:
     """What a page with no title is about."""
-    text = ""
-    for paragraph in root.iter("p"):
-        text += f" {visible_text(paragraph)}"
-        if len(text) > _INTRO_LENGTH:
-            break
-    return text
+    prose = (block.text for block in source.layout.page.blocks if block.kind == Kind.PARAGRAPH)
+    return " ".join(prose)[:_INTRO_LENGTH]
 
 
-def _tables(root: _Element) -> Iterator[tuple[Grid, list[str]]]:
-    """Each table of data, with the headings above it and its caption."""
-    headings: dict[str, str] = {}
-    for element in root.iter("h2", "h3", "h4", "table"):
-        if element.tag != "table":
-            headings = {tag: text for tag, text in headings.items() if tag < element.tag}
-            headings[element.tag] = visible_text(element)
-            continue
-        is_box = re.search("navbox|infobox|sidebar|toc", element.get("class") or "")
-        if not is_box and (grid := read_grid(element)):
-            yield grid, [*headings.values(), *map(visible_text, _captions(element))]
-
-
-def _captions(table: _Element) -> list[_Element]:
-    """Of tables that stand side by side in another, each has the cell above it."""
-    captions, cell = list(table.iterchildren("caption")), table.getparent()
-    if cell is not None and cell.tag == "td" and (row := cell.getparent()) is not None:
-        above = row.getprevious()
-        captions += [above[row.index(cell)]] if above is not None and len(above) == len(row) else []
-    return captions
+def _tables(source: Source) -> Iterator[tuple[Grid, list[str]]]:
+    """Each table of data, with its headings."""
+    return ((grid, headings) for rows, headings in source.tables if (grid := read_grid(rows)))
 
 
 def _as_list(grid: Grid, rows: list[int], name_column: int, title: str, url: str | None) -> TopList:
@@ -136,10 +107,7 @@ def _as_list(grid: Grid, rows: list[int], name_column: int, title: str, url: str
             for at, (column, other) in enumerate(zip(grid.columns, row, strict=False))
             if other.text and at != name_column and not RANK_HEADER.fullmatch(column)
         }
-        links = (
-            a.get("href") or "" for a in cell.element.iter("a") if a.text and a.text in cell.text
-        )
-        if link := absolute(url, next(links, "")):
+        if link := absolute(url, cell.href):
             attributes["link"] = link
         items.append(Item(rank=rank, name=_name(cell.text), attributes=attributes))
     used = {column for item in items for column in item.attributes}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sitemine.features.lists.forms import PageList
 from sitemine.output.terminal import say
+from sitemine.page.lists.source import ListSource
 from sitemine.providers.steps import MOST_FURTHER_PAGES
 from sitemine.snapshot.saving import try_saving
 from sitemine.store import Connection
@@ -87,7 +88,7 @@ def _read_list(
     connection: Connection, crawl_id: int, url: str, taxonomy: Taxonomy, continuations: set[str]
 ) -> TopList | None:
     page = stored_pages.page_at(connection, [crawl_id], url)
-    found = extract_list(page.html, url=url, taxonomy=taxonomy) if page else None
+    found = extract_list(ListSource(page.html, url), taxonomy=taxonomy) if page else None
     for _ in range(MOST_FURTHER_PAGES):
         page = (
             stored_pages.page_at(connection, [crawl_id], found.next_url)
@@ -97,5 +98,5 @@ def _read_list(
         if not (found and page) or page.url == url:
             break
         continuations.add(page.url)
-        found = continue_list(found, page.html, page.url)
+        found = continue_list(found, ListSource(page.html, page.url))
     return found

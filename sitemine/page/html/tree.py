@@ -40,6 +40,11 @@ def attribute(node: Node, name: str) -> str:
     return node.attrs.get(name) or ""
 
 
+def children(node: Node, *tags: str) -> list[Node]:
+    """Its child elements: all, or those with one of the tags."""
+    return [c for c in node.iter() if c.is_element_node and (not tags or c.tag in tags)]
+
+
 def ancestors(node: Node) -> list[Node]:
     """The elements around a node, the nearest first."""
     found = []

@@ -47,6 +47,9 @@ _new = tuple.__new__
 class Walk:
     """The blocks and links of a tree, in page order."""
 
+    passed_inline = _STYLING
+    """The inline elements that are read with no look at them."""
+
     def __init__(self, root: Node, resolver: Resolver, deepest: int) -> None:
         """Raises `PastLimitError` if elements nest more than `deepest` deep. 0 is no limit."""
         self.blocks: list[Block] = []
@@ -86,6 +89,7 @@ class Walk:
         labels, parents, starts, ends, _ = self.outline
         # Each open element, with the context around a block, True for a link, or else None.
         stack: list[tuple[Node, Context | bool | None]] = []
+        passed_inline = self.passed_inline
         closed = opened = None
         node = root.first_child
         while node is not None or stack:
@@ -146,7 +150,7 @@ class Walk:
                 if tag == "a":
                     is_read, outer = self._start_link(node)
                 else:
-                    is_read = tag in _STYLING or self._start_other(node, tag)
+                    is_read = tag in passed_inline or self._start_other(node, tag)
                 if not is_read:
                     # What is not read may still stand between two words.
                     closed = node if tag in UNREAD else closed

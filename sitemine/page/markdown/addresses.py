@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sitemine.page.html.tree import Node, attribute
+from sitemine.page.html.tree import Node, attribute, children
 from sitemine.page.links import Resolver
-from sitemine.page.markdown.elements import children
 from sitemine.urls.identity import is_web
 
 _HARMLESS = ("http://", "https://", "ftp://", "mailto:", "tel:")

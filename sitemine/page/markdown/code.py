@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from sitemine.page.html.contexts import BLOCKS
 from sitemine.page.html.inline import is_line_numbers
-from sitemine.page.html.tree import Node, attribute
-from sitemine.page.markdown.elements import children, is_control, is_unseen
+from sitemine.page.html.tables import cells_of, rows_of
+from sitemine.page.html.tree import Node, attribute, children
+from sitemine.page.markdown.elements import is_control, is_unseen
 from sitemine.page.markdown.parts import Code
-from sitemine.page.markdown.tables import cells_of, rows_of
 
 _NAMES_CODE = re.compile(r"(?<![a-z])code|highlight(?!s|ed)|syntax|hljs|chroma|fragment|cm-", re.I)
 _NAMES_LINE = re.compile(r"(?:^|[\s_-])line(?:$|\s)", re.I)

@@ -11,11 +11,6 @@ _NAMES_PERMALINK = re.compile(r"headerlink|permalink", re.I)
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})")
 
 
-def children(node: Node, *tags: str) -> list[Node]:
-    """Its child elements: all, or those with one of the tags."""
-    return [c for c in node.iter() if c.is_element_node and (not tags or c.tag in tags)]
-
-
 def integer(node: Node, name: str) -> int | None:
     match = _INTEGER.match(attribute(node, name))
     return int(match[1]) if match else None

@@ -9,17 +9,11 @@ from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document, Markup
 from sitemine.page.html.contexts import BLOCKS, Context, context_inside, layout_attributes
 from sitemine.page.html.inline import is_line_numbers, joint
-from sitemine.page.html.tree import Node, attribute
+from sitemine.page.html.tree import Node, attribute, children
 from sitemine.page.links import Resolver
 from sitemine.page.markdown.addresses import is_ornament, link_address, picture_address
 from sitemine.page.markdown.code import read_code
-from sitemine.page.markdown.elements import (
-    children,
-    integer,
-    is_all_of_parent,
-    is_control,
-    is_unseen,
-)
+from sitemine.page.markdown.elements import integer, is_all_of_parent, is_control, is_unseen
 from sitemine.page.markdown.main_content import MainContent
 from sitemine.page.markdown.parts import Item, Paragraph, Part, Quote, Rule, Run, Style, Table
 from sitemine.page.markdown.tables import Grid, read_grid

@@ -1,41 +1,19 @@
-"""Tell a table of data from one that lays out a page, and put each cell in its column."""
+"""Tell a table of data from one that lays out a page."""
 
-from itertools import groupby, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
-from sitemine.page.html.tree import Node, attribute
-from sitemine.page.markdown.elements import children
-from sitemine_analysis.content.zones import is_hidden
-from sitemine_analysis.spans import arrange_cells
+from sitemine.page.html.tables import Row, cells_of, placed_rows, rows_of
+from sitemine.page.html.tree import Node, attribute, children
 
 _OF_A_PAGE = "table, h1, h2, h3, nav, main, article, header, footer, aside, pre, blockquote, hr"
 _MOST_LINES_IN_VALUE = 4
 _LONGEST_VALUE = 500
-_SLOTS_FOR_ANY_TABLE = 1000
-_MOST_SLOTS_FOR_EACH_CELL = 30
-
-
-class Row(NamedTuple):
-    element: Node
-    cells: list[Node | None]
-    """For each column. A cell is in all the slots that it spans."""
 
 
 class Grid(NamedTuple):
     head: list[Row]
     body: list[Row]
-
-
-def rows_of(table: Node) -> list[Node]:
-    """As a browser shows them: the head first and the foot last."""
-    groups = [group for tag in ("thead", "tbody", "tfoot") for group in children(table, tag)]
-    return [
-        row for group in groups for row in children(group, "tr") if not is_hidden(row.attributes)
-    ]
-
-
-def cells_of(row: Node) -> list[Node]:
-    return children(row, "td", "th")
 
 
 def read_grid(table: Node) -> Grid | None:
@@ -44,7 +22,7 @@ def read_grid(table: Node) -> Grid | None:
     cells = [cell for row in elements for cell in cells_of(row)]
     if attribute(table, "role") in ("presentation", "none") or len(cells) < 2:
         return None
-    rows = _placed(elements, len(cells) * _MOST_SLOTS_FOR_EACH_CELL + _SLOTS_FOR_ANY_TABLE)
+    rows = placed_rows(elements)
     if not rows:
         return None
     is_labelled = any(cell.tag == "th" for cell in cells) or bool(children(table, "thead"))
@@ -56,20 +34,6 @@ def read_grid(table: Node) -> Grid | None:
     if not is_labelled and len(rows) > 1 and _is_bold(rows[0]) and not _is_bold(rows[1]):
         head = rows[:1]
     return Grid(head, rows[len(head) :])
-
-
-def _placed(rows: list[Node], most_slots: int) -> list[Row]:
-    groups = (
-        [[(c, attribute(c, "colspan"), attribute(c, "rowspan")) for c in cells_of(r)] for r in own]
-        for _, own in groupby(rows, lambda row: row.parent and row.parent.mem_id)
-    )
-    if (slots := arrange_cells(groups, most_slots)) is None:
-        return []
-    # A column in which no cell starts says nothing.
-    columns = sorted({at for own in slots for at in own if own.get(at - 1) is not own[at]})
-    if len(rows) * len(columns) > most_slots:
-        return []
-    return [Row(row, list(map(own.get, columns))) for row, own in zip(rows, slots, strict=True)]
 
 
 def _is_part_of_page(cell: Node) -> bool:

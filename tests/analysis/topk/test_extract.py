@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitemine import extract_list
+from sitemine.page.lists.source import ListSource
 from sitemine_analysis.topk import extract
 from tests.support.lists import TREE_PAGE, TREES, about, article, headed, names
 
@@ -112,7 +113,8 @@ def test_a_taxonomy_decides_between_rivals_and_vetoes_nothing():
     )
     for group in (TREES, tools):
         known = {name.lower() for name in group}
-        assert names(extract.extract_list(html, taxonomy=lambda concept: known)) == group  # noqa: B023
+        found = extract.extract_list(ListSource(html, None), taxonomy=lambda _, known=known: known)
+        assert names(found) == group
     assert names(extract.extract_list(TREE_PAGE, taxonomy=lambda concept: {"yew"})) == TREES
 
 

@@ -1,0 +1,1 @@
+"""What list extraction reads of a page, which is too much to gather for every page of a crawl."""
