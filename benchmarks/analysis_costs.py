@@ -25,11 +25,11 @@ COMMANDS = (
 )
 
 
-def costs(size: int, commands: list[str]) -> Iterator[Cost]:
+def costs(size: int, commands: list[str], is_busy: bool) -> Iterator[Cost]:
     """The import's, and then each command's on a database that has no saved result."""
     with TemporaryDirectory() as name:
         folder = Path(name)
-        write_site(folder / "news.jsonl", size)
+        write_site(folder / "news.jsonl", size, is_busy=is_busy)
         yield sitemine("import", folder / "news.jsonl", "--db", folder / "imported.db")
         sitemine("import", folder / "news.jsonl", "--db", folder / "imported.db")
         for command in commands:
@@ -42,9 +42,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commands", nargs="*", default=COMMANDS)
     parser.add_argument("--sizes", nargs=2, type=int, default=(2_000, 20_000))
+    parser.add_argument("--busy", action="store_true", help="give each page 80 links")
     options = parser.parse_args()
     few, many = options.sizes
-    small, large = (list(costs(size, options.commands)) for size in (few, many))
+    small, large = (list(costs(size, options.commands, options.busy)) for size in (few, many))
     for command, first, second in zip(["import", *options.commands], small, large, strict=True):
         print(
             f"{command.split()[0]:10}{second.megabytes:6.0f} MB"

@@ -1,6 +1,7 @@
-"""What two Dask workers take off the process that writes a report on one large site."""
+"""What two workers, local or of Dask, gain for the report on one large site."""
 
 import argparse
+import os
 import shutil
 import sqlite3
 import time
@@ -32,15 +33,18 @@ def main() -> None:
         folder = Path(name)
         write_site(folder / "news.jsonl", size)
         sitemine("import", folder / "news.jsonl", "--db", folder / "imported.db")
-        for way, options in (("alone", ()), ("dask", ("--scheduler", workers.scheduler_address))):
+        cores, dask = os.sched_getaffinity(0), ("--scheduler", workers.scheduler_address)
+        for way, options in (("alone", ()), ("local", ()), ("dask", dask)):
+            os.sched_setaffinity(0, {min(cores)} if way == "alone" else cores)
             db, start = shutil.copy(folder / "imported.db", folder / f"{way}.db"), time.monotonic()
             cost = sitemine("report", "--db", db, "--out", folder, *options)
             print(
-                f"{way}: {cost.cpu_seconds:.0f} s of its own CPU, {cost.megabytes:.0f} MB, "
+                f"{way}: {cost.cpu_seconds:.0f} s of CPU, {cost.megabytes:.0f} MB, "
                 f"{time.monotonic() - start:.0f} s in all",
                 flush=True,
             )
-        print("Equal results:", results(folder / "alone.db") == results(folder / "dask.db"))
+        alone, *spread = (results(folder / f"{way}.db") for way in ("alone", "local", "dask"))
+        print("Equal results:", spread == [alone, alone])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """A newspaper of any size as JSON Lines, written from the news in the evaluation data.
 
 It has five desks, each with issues of 10 to 200 stories. A story is a random two thirds of one
-article's sentences, and a few from others on its subject. It has 80 links, in a menu and two boxes.
+article's sentences, and a few from others on its subject. It has 11 links, or 80 on a
+busy site.
 """
 
 import json
@@ -21,13 +22,13 @@ _MENU_LINKS = 50
 _LATEST = 25
 
 
-def write_site(path: Path, size: int) -> None:
+def write_site(path: Path, size: int, *, is_busy: bool = False) -> None:
     with path.open("w", encoding="utf-8") as file:
-        for address, html in _pages(size):
+        for address, html in _pages(size, is_busy):
             print(json.dumps({"url": f"https://news.test{address}", "html": html}), file=file)
 
 
-def _pages(size: int) -> Iterator[tuple[str, str]]:
+def _pages(size: int, is_busy: bool) -> Iterator[tuple[str, str]]:
     chance = random.Random(0)
     articles: dict[str, list[tuple[str, list[str]]]] = {}
     for page, desk in shared_corpus("bbc"):
@@ -35,7 +36,7 @@ def _pages(size: int) -> Iterator[tuple[str, str]]:
         articles.setdefault(desk.split()[-1], []).append(article)
     desks = [(f"/{desk}/", desk.title()) for desk in articles]
     recent = [(f"{desk}{n}/", f"{name} {n}") for desk, name in desks for n in range(9)]
-    menu = _list([("/", "Home"), *desks, *recent][:_MENU_LINKS])
+    menu = _list([("/", "Home"), *desks, *recent * is_busy][:_MENU_LINKS])
     latest: deque[tuple[str, str]] = deque(maxlen=20 * _LATEST)
 
     def html(title: str, body: str, description: str = "") -> str:
@@ -64,7 +65,8 @@ def _pages(size: int) -> Iterator[tuple[str, str]]:
                 body = "".join(f"<p>{escape(text)}</p>" for text in paragraphs)
                 latest.append((address, title))
                 related = _list(chance.sample(stories, _RELATED))
-                related += _list(chance.sample(list(latest), min(len(latest), _LATEST)))
+                if is_busy:
+                    related += _list(chance.sample(list(latest), min(len(latest), _LATEST)))
                 yield address, html(title, f"{body}<aside>{related}</aside>", own[0][:150])
 
 

@@ -24,6 +24,7 @@ from sitemine_analysis.sitemap.parents.tables import (
     entry_table,
     flags,
     greatest,
+    groups,
     link_table,
 )
 from sitemine_analysis.sitemap.site import Site
@@ -45,9 +46,9 @@ class Survey:
         self.sequels = _sequels(site)
         # What the later pages of a listing hold counts for its first.
         first = np.array([self.sequels.get(page, page) for page in range(self.size)], np.intc)
-        links, entries = link_table(site), entry_table(site, self.listed)
-        self.links = links._replace(source=first[links.source])
-        self.entries = entries._replace(source=first[entries.source])
+        self.links, self.entries = link_table(site), entry_table(site, self.listed)
+        for table in (self.links, self.entries):
+            table.source[:] = first[table.source]
         self.folder = _numbered(folders(page.url) for page in site.pages)
         self.is_index = self.padded(bool(index_folder(page.url)) for page in site.pages) > 0
         self._read_pointers()
@@ -116,7 +117,7 @@ class Survey:
         self.listed_whole = self.flags(page, source, self.own & whole)
         self.listed_by_title = self.flags(page, source, self.own & (entries.titled > 0))
         # A table of contents names page after page by title. A table of cross-references does not.
-        runs = np.unique(entries.slot.astype(np.int64) * size + source, return_inverse=True)[1]
+        runs = groups(entries.slot, source)[0]
         purity = (np.bincount(runs, entries.titled) / (1 + np.bincount(runs)))[runs]
         self.run_of_titles = greatest(size, page, source, purity * self.own * whole)
         self.listed_deeper = self.flags(page, source, ~self.outermost & ~template & whole)

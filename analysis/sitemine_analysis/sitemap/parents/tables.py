@@ -21,10 +21,12 @@ _LONGEST_LINE = 80
 
 
 class Links(NamedTuple):
-    """The links in the bodies of pages. Flags are 0 or 1."""
+    """The links in the bodies of pages."""
 
     source: np.ndarray
     target: np.ndarray
+    slot: np.ndarray
+    """The same for links that stand in the same place of their pages."""
     in_template: np.ndarray
     sideways: np.ndarray
     """Marked as next or previous."""
@@ -33,8 +35,6 @@ class Links(NamedTuple):
     opening: np.ndarray
     """Before the page's first paragraph."""
     in_list: np.ndarray
-    slot: np.ndarray
-    """The same for links that stand in the same place of their pages."""
 
 
 class Entries(NamedTuple):
@@ -43,6 +43,9 @@ class Entries(NamedTuple):
     source: np.ndarray
     page: np.ndarray
     under: np.ndarray
+    first_of_label: np.ndarray
+    """The first page under the same entry without a page."""
+    slot: np.ndarray
     loosely: np.ndarray
     in_template: np.ndarray
     in_body: np.ndarray
@@ -50,15 +53,12 @@ class Entries(NamedTuple):
     whole: np.ndarray
     titled: np.ndarray
     """Its text is the page's title."""
-    first_of_label: np.ndarray
-    """The first page under the same entry without a page."""
-    slot: np.ndarray
 
 
 def link_table(site: Site) -> Links:
     slots: defaultdict[Hashable, int] = defaultdict(count().__next__)
     roles = _role_names(site)
-    values, numbers = array("i"), site.numbers
+    values, marks, numbers = array("i"), bytearray(), site.numbers
     for source, page in enumerate(site.pages):
         blocks, template, opening = page.blocks[:], set(page.template), first_paragraph(page)
         for url, fragment, anchor, rel, at, leads in page.links:
@@ -70,9 +70,9 @@ def link_table(site: Site) -> Links:
                 slot = slots[place, kind, rel, anchor if anchor in roles else label]
                 sideways = "next" in rel or "prev" in rel
                 in_list = level > 0 and zone != Zone.BREADCRUMB
-                flags = (at in template, sideways, not fragment, at < opening, in_list)
-                values.extend((source, target, *flags, slot))
-    return Links(*_columns(values, len(Links._fields)))
+                values.extend((source, target, slot))
+                marks.extend((at in template, sideways, not fragment, at < opening, in_list))
+    return Links(*_columns(values, np.intc, 3), *_columns(marks, np.bool_, 5))
 
 
 def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
@@ -82,7 +82,7 @@ def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
     headlines = [headline(page).lower() for page in site.pages]
     # Some generators end every link to a page with the fragment of its top.
     tops = {k[:2] for page in site.pages for k in page.links if k.fragment and k.rel in STEPS}
-    values = array("i")
+    values, marks = array("i"), bytearray()
     for source, entries in enumerate(listed):
         blocks = site.pages[source].blocks[:] if entries else ()
         firsts: dict[Hashable, int] = {}
@@ -95,15 +95,15 @@ def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
             kind = "h" if block.kind in Kind.HEADINGS else block.kind
             slot = slots[block.place, kind, heading if heading in stock else ""]
             in_body = block.zone in (Zone.MAIN, Zone.BODY)
-            flags = (loosely, in_template, in_body, whole, titled)
-            values.extend((source, page, NONE if under is None else under, *flags, first, slot))
-    return Entries(*_columns(values, len(Entries._fields)))
+            values.extend((source, page, NONE if under is None else under, first, slot))
+            marks.extend((loosely, in_template, in_body, whole, titled))
+    return Entries(*_columns(values, np.intc, 5), *_columns(marks, np.bool_, 5))
 
 
 def constancy(slot: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """Of the pages that have each row's slot, the share that name the same target there."""
     pages = np.bincount(np.unique(_keys(slot, source)) >> 32)
-    _, same, sizes = np.unique(_keys(slot, target), return_inverse=True, return_counts=True)
+    same, sizes = groups(slot, target)
     repeats = np.bincount(np.unique(_keys(same, source)) >> 32, minlength=len(sizes))
     shares: np.ndarray = (repeats[same] - 1) / (pages[slot] + 1)
     return shares
@@ -111,13 +111,23 @@ def constancy(slot: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.nd
 
 def company(slot: np.ndarray, source: np.ndarray) -> np.ndarray:
     """How many rows stand in each row's slot on its page."""
-    _, same, sizes = np.unique(_keys(slot, source), return_inverse=True, return_counts=True)
+    same, sizes = groups(slot, source)
     found: np.ndarray = sizes[same]
     return found
 
 
+def groups(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each row, the same for equal pairs, and how many rows have each number."""
+    keys = _keys(first, second)
+    # Asking `unique` for the inverse takes twice the memory.
+    distinct, sizes = np.unique(keys, return_counts=True)
+    return distinct.searchsorted(keys).astype(np.intc), sizes.astype(np.intc)
+
+
 def _keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    keys: np.ndarray = first.astype(np.int64) << 32 | second
+    keys = first.astype(np.int64)
+    keys <<= 32
+    keys |= second
     return keys
 
 
@@ -133,7 +143,8 @@ def flags(size: int, rows: np.ndarray, columns: np.ndarray, where: np.ndarray) -
 
 
 def greatest(size: int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> csr_array:
-    """The greatest value of each pair."""
+    """The greatest value of each pair. None is negative."""
+    rows, columns, values = (column[values > 0] for column in (rows, columns, values))
     order = np.argsort(-values, kind="stable")
     at = order[np.unique(_keys(rows, columns)[order], return_index=True)[1]]
     return csr_array((values[at], (rows[at], columns[at])), shape=(size, size))
@@ -171,5 +182,5 @@ def _stock(pages_with: Counter[str], site: Site) -> set[str]:
     return {text for text, pages in pages_with.items() if pages >= least}
 
 
-def _columns(values: "array[int]", width: int) -> np.ndarray:
-    return np.frombuffer(values, np.intc).reshape(-1, width).T
+def _columns(values: "array[int] | bytearray", kind: type, width: int) -> np.ndarray:
+    return np.frombuffer(values, kind).reshape(-1, width).T
