@@ -185,6 +185,8 @@ class PageItem:
     h1: str | None = None
     author: str | None = None
     published_at: str | None = None
+    modified_at: str | None = None
+    """As the page itself declares it."""
     canonical: str | None = None
     robots: list[str] = field(default_factory=list)
     open_graph: dict[str, str] = field(default_factory=dict)

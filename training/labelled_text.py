@@ -22,6 +22,7 @@ class ScoredBlocks(NamedTuple):
     blocks: Sequence[Block]
     scores: bytes | None
     is_html: bool = True
+    lang: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,15 +68,13 @@ def labelled_web_pages() -> list[LabelledPage]:
 
 def labelled(url: str, kind: str, html: bytes, text: str) -> LabelledPage:
     document = parse_document("https://page.test/", html, "text/html; charset=utf-8")
-    assert document.markup
+    assert document.for_scoring
     blocks = [words_of(block.text) for block in document.blocks]
     return LabelledPage(
         url=url,
         host=(urlsplit(url).hostname or url).removeprefix("www."),
         kind=kind,
-        page=PageBlocks(
-            document.title, document.description, document.blocks, document.markup.outline
-        ),
+        page=document.for_scoring,
         label=Counter(words_of(text)),
         words=list(map(len, blocks)),
         true_words=_align(blocks, text),

@@ -7,6 +7,7 @@ _INDEX_NAME = re.compile(
     r"(?:_?index|readme)(?:\.[a-z]{2}(?:-[a-z]+)?)?(?:\.\w+)?|default\.(?:aspx?|htm|cfm|php)|", re.I
 )
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|md)$", re.I)
+_ROUTERS = frozenset("node index page pages content item view html cgi-bin component p".split())
 _NUMBER = re.compile(r"(\d{1,18})")
 _ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:[-/](?:\d\d?|[A-Z][a-z]{2})){0,2}$|/\?")
 
@@ -33,6 +34,11 @@ def readable(step: str) -> str:
     """A step of a route as a title."""
     words = " ".join(re.sub(r"[-_+]", " ", unquote(step)).split())
     return words[:1].upper() + words[1:]
+
+
+def names_a_subject(folder: str) -> bool:
+    """False of a folder that only routes a request, such as `index.php` or `node`."""
+    return not _EXTENSION.search(folder) and folder.lower() not in _ROUTERS
 
 
 def natural_key(text: str) -> tuple[str | int, ...]:

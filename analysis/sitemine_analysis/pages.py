@@ -131,6 +131,9 @@ class Page:
     description: str = ""
     keywords: tuple[str, ...] = ()
     lang: str = ""
+    """As declared."""
+    language: str = ""
+    """As found in its text."""
     blocks: Sequence[Block] = ()
     template: Collection[int] = frozenset()
     """Indexes of the blocks that the site repeats, or that their markup marks as furniture."""
@@ -146,6 +149,8 @@ class Page:
     """False of a PDF."""
     role: Role = Role.CONTENT
     h1: str = ""
+    shared_title: str = ""
+    """Its `og:title`."""
     author: str = ""
     published_at: str = ""
     robots: tuple[str, ...] = ()
@@ -154,6 +159,10 @@ class Page:
     """What it declares itself to be, in JSON-LD or Open Graph."""
     site_name: str = ""
     """What it declares its site to be called."""
+
+    @property
+    def written_in(self) -> str:
+        return self.language or self.lang
 
     @property
     def is_item(self) -> bool:
@@ -207,3 +216,5 @@ class Declarations(NamedTuple):
     languages: list[tuple[str, str]]
     """The code and the address of each hreflang link."""
     json_ld_errors: list[str]
+    has_empty_title: bool
+    """Whether its first `<title>`, which is the one that browsers show, is empty."""

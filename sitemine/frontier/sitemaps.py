@@ -14,6 +14,7 @@ from sitemine.downloads.requests import download_file
 from sitemine.downloads.session import session_of
 from sitemine.errors import SitemineError
 from sitemine.output.terminal import say
+from sitemine.page.bylines.dates import read_date
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.limits import PastLimitError
 from sitemine.reasons import Reason
@@ -26,6 +27,7 @@ _ROOT = re.compile(
     r"<([\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|url|sitemap|html)(?=[\s>/])", re.I
 )
 _VALUE = r"\s*(?:<!\[CDATA\[([^<]*?)\]\]>|([^<]*))"
+_LAST_CHANGE = re.compile(rf"<(?:[\w.-]+:)?lastmod>{_VALUE}", re.I)
 _LINK = re.compile(r"<(?:[\w.-]+:)?link\s([^<>]*)>", re.I)
 _ATTRIBUTE = re.compile(r"""\b(hreflang|href)\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 _SITEMAP_NAME = re.compile(
@@ -44,6 +46,8 @@ class Sitemap:
     is_index: bool = False
     languages: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """For a URL, the code and the address of each translation."""
+    dates: dict[str, str | None] = field(default_factory=dict)
+    """When each URL was last changed."""
     problem: str | None = None
     """Why it may have URLs that were not found."""
 
@@ -91,7 +95,7 @@ def _read_entries(url: str, text: str, prefixes: str, *, is_index: bool) -> Site
     """An entry's address is in its `<loc>`, or else is its own text."""
     location = re.compile(rf"<(?:{prefixes})?loc(?:\s[^<>]*)?>{_VALUE}", re.I)
     before, *entries = re.split(rf"(?i)<(?:{prefixes})?(?:url|sitemap)(?:\s[^<>]*)?>", text)
-    urls, languages, lost = [], {}, 0
+    urls, languages, dates, lost = [], {}, {}, 0
     for entry in (before, *entries):
         pairs = location.findall(entry) or re.findall(
             f"^{_VALUE}", entry if entry is not before else ""
@@ -101,8 +105,14 @@ def _read_entries(url: str, text: str, prefixes: str, *, is_index: bool) -> Site
         lost += not found and entry is not before
         if found and "hreflang" in entry:
             languages[found[0]] = list(_translations(url, entry))
+        if found and (changed := _LAST_CHANGE.search(entry)):
+            dates[found[0]] = read_date(changed[1] or changed[2] or "", None)
     return Sitemap(
-        urls=urls, is_index=is_index, languages=languages, problem=_lost(lost, "entries")
+        urls=urls,
+        is_index=is_index,
+        languages=languages,
+        dates=dates,
+        problem=_lost(lost, "entries"),
     )
 
 

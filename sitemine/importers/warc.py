@@ -26,7 +26,8 @@ from sitemine.page.readers import OPENING_BYTES, may_have_reader, reader_for
 from sitemine.urls.identity import normalise
 from sitemine.user_files.files import Warn, opened
 
-# Some archivers decompress a body and keep its header.
+_LONGEST_EMPTY_STREAM = 20
+# How text and PDFs open. Some archivers decompress a body and keep its header.
 _UNCOMPRESSED = re.compile(rb"[\s -~]{16}|[\s -~]{2,}\Z|\s*<[!?\w]|%PDF-|\xef\xbb\xbf|\xff\xfe")
 _NOT_MODIFIED = 304
 
@@ -187,5 +188,8 @@ def decompress(body: bytes, codings: Sequence[str], *, largest: int) -> bytes | 
     if set(codings) <= set(HTTPResponse.CONTENT_DECODERS):
         headers = {"content-encoding": ", ".join(codings)}
         with suppress(DecodeError):
-            return HTTPResponse(BytesIO(body), headers, preload_content=False).read(largest + 1)
+            plain = HTTPResponse(BytesIO(body), headers, preload_content=False).read(largest + 1)
+            # Brotli and deflate have no signature, so they may make something of any bytes.
+            is_sound = {"br", "deflate"}.isdisjoint(codings) or _UNCOMPRESSED.match(plain)
+            return plain if is_sound or len(body) <= _LONGEST_EMPTY_STREAM else None
     return None

@@ -6,12 +6,17 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from sitemine.page.entities.microdata import read_microdata
+from sitemine.page.entities.rows import EntityRow, entity_rows
 from sitemine.page.html.declarations import read_declarations, read_element_names
 from sitemine.page.html.tree import Node
+from sitemine.page.meta import first_values
 from sitemine.page.resources import Resource, read_resources
 from sitemine.page.scoring import score_pages
-from sitemine_analysis.content.template import Template
+from sitemine_analysis.content.selection import Selector
+from sitemine_analysis.content.template import Template, as_text
 from sitemine_analysis.pages import Block, Declarations, Link, Outline, PageBlocks
+from sitemine_analysis.text.detection import find_language
 
 _SHORTEST_DISTINCTIVE_TEXT = 200
 
@@ -29,6 +34,7 @@ class Markup:
     outline: Outline
     containers: list[Node]
     """The element of each container in the outline."""
+    has_microdata: bool
 
     def declarations(self) -> Declarations:
         return read_declarations(self.root, self.url, self.base, self.link_headers)
@@ -53,6 +59,7 @@ class Document:
     """People's names, joined with "; "."""
     published_at: str | None = None
     """ISO 8601: a date, or a time in UTC."""
+    modified_at: str | None = None
     meta_tags: list[tuple[str, str]] = field(default_factory=list)
     json_ld: list[Any] = field(default_factory=list)
     embedded: list[str] = field(default_factory=list)
@@ -74,8 +81,24 @@ class Document:
         return Template().main_text(self.blocks)
 
     @cached_property
+    def main_text(self) -> str:
+        """As the model chooses it for a page on its own, which is slow for many."""
+        return as_text(self.blocks[at] for at in Selector().main(self))
+
+    @cached_property
     def resources(self) -> list[Resource]:
         return read_resources(self.markup.root, self.markup.base) if self.markup else []
+
+    @cached_property
+    def entities(self) -> list[EntityRow]:
+        markup = self.markup
+        microdata = read_microdata(markup.root) if markup and markup.has_microdata else []
+        return entity_rows(
+            self.json_ld,
+            microdata,
+            first_values(self.meta_tags),
+            lambda: find_language(self.blocks, self.lang or "") or self.lang or "",
+        )
 
     @property
     def is_html(self) -> bool:

@@ -2,16 +2,17 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from hashlib import blake2b
 from importlib.resources import files
 
 from sitemine.page.signature import signature
 from sitemine.urls.identity import path_of
-from sitemine_analysis.pages import Block
+from sitemine_analysis.pages import Block, Zone
 
 _LONGEST_ERROR_PAGE = 700
+_MOST_HEADLINES = 3
 _LONGEST_HEADLINE = 80
 _PAGE = re.compile(r"\b(?:page|seite|p[aá]gina|url)\b", re.I)
 _APOLOGY = re.compile(r"^(?:(?:oops|sorry|error|fehler|erreur|ошибка|404) ?){1,3}(?=.)| 404$")
@@ -30,13 +31,21 @@ def unknown_address(site: str) -> str:
     return f"{site}sitemine-checks-404-{blake2b(site.encode(), digest_size=4).hexdigest()}"
 
 
-def says_not_found(url: str, title: str, blocks: Iterable[Block], text: str) -> bool:
-    """A long page with such a title is an article about the error."""
-    if len(text) > _LONGEST_ERROR_PAGE:
-        return False
-    headlines = (block.text for block in blocks if block.kind == "h1")
-    names = (_plain(name[:200]) for name in (*_TITLE_PARTS.split(title[:200]), *headlines))
+def says_not_found(url: str, title: str, blocks: Sequence[Block], main: Callable[[], str]) -> bool:
+    """A long page with such a title is an article about the error. `main` gives its main text."""
+    headlines = [block.text for block in blocks if block.kind == "h1"][:_MOST_HEADLINES]
+    names = [_plain(name[:200]) for name in (*_TITLE_PARTS.split(title[:200]), *headlines)]
+
+    def shortest() -> str:
+        """On so empty a page, the model may take a long footer for the text."""
+        declared = "\n".join(block.text for block in blocks if block.zone == Zone.MAIN)
+        return min(declared or main(), main(), key=len)
+
+    if "404" in names:
+        names += (_plain(line[:200]) for line in shortest().split("\n")[:_MOST_HEADLINES])
     if not (said := next(filter(_means_not_found, names), None)):
+        return False
+    if len(text := shortest()) > _LONGEST_ERROR_PAGE:
         return False
     # So is a short one that is named after the error and speaks of no page, as in a manual.
     path = _plain(path_of(url))

@@ -45,7 +45,7 @@ class DustPipeline:
         if (
             item.depth != 0
             and page.markup
-            and says_not_found(url, page.title, page.blocks, page.text)
+            and says_not_found(url, page.title, page.blocks, lambda: page.main_text)
         ):
             item.note = Note.SOFT_404.value
 

@@ -5,8 +5,6 @@ from scrapy.crawler import Crawler
 from sitemine.items import PageItem
 from sitemine.page import meta
 from sitemine.page.document import Document
-from sitemine_analysis.content.selection import Selector
-from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Kind
 
 
@@ -27,7 +25,7 @@ class MetaTagsPipeline:
             if document := item.parsed.document:
                 _describe(item, document)
                 if self._scores_text:
-                    item.text = as_text(document.blocks[at] for at in Selector().main(document))
+                    item.text = document.main_text
         return item
 
 
@@ -42,6 +40,7 @@ def _describe(item: PageItem, document: Document) -> None:
     item.h1 = document.h1
     item.author = document.author
     item.published_at = document.published_at
+    item.modified_at = document.modified_at
     item.canonical = document.canonical
     item.open_graph = {name[3:]: tags[name] for name in sorted(tags) if name.startswith("og:")}
     item.json_ld = document.json_ld

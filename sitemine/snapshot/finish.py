@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from sitemine.reasons import Reason
 from sitemine.snapshot.contents import save_contents
+from sitemine.snapshot.dates import save_modification_dates
 from sitemine.snapshot.depths import click_depths, forwards, served_files
 from sitemine.snapshot.duplicates import find_originals
 from sitemine.snapshot.link_weights import save_link_weights
@@ -81,6 +82,7 @@ def _publish(
 ) -> None:
     if any(fetch.is_page for fetch in fetches):
         save_contents(connection, crawl, fetches, last)
+        save_modification_dates(connection, crawl)
         save_link_weights(connection, crawl, fetches, forwards(connection, crawl, fetches))
         crawls.end(connection, crawl)
     else:

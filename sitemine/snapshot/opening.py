@@ -7,7 +7,7 @@ from sitemine.snapshot.reader import SnapshotReader
 from sitemine.snapshot.role_finding import roles_of
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.pages import roles, snapshot
+from sitemine.store.pages import derived, snapshot
 
 
 @contextmanager
@@ -17,6 +17,6 @@ def open_snapshot(database: Database, crawl: Crawl) -> Iterator[SnapshotReader]:
         fetches = snapshot.load_fetches(connection, crawl.id)
         if not all(fetch.role for fetch in fetches if fetch.is_page):
             found = roles_of(SnapshotReader(connection, crawl, fetches))
-            known = found | roles.pinned(connection, crawl.id)
+            known = found | derived.load_pinned_roles(connection, crawl.id)
             fetches = [fetch._replace(role=known.get(fetch.url_id)) for fetch in fetches]
         yield SnapshotReader(connection, crawl, fetches)

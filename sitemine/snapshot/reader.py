@@ -20,6 +20,8 @@ from sitemine.urls.identity import without_twin_parts
 from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.content.selection import Selector, Split
 from sitemine_analysis.pages import Link, Page, Role
+from sitemine_analysis.text.detection import find_language
+from sitemine_analysis.text.markup import without_markup
 
 _PAGES_AT_ONCE = 100
 
@@ -84,9 +86,10 @@ class SnapshotReader:
         return Page(
             url=fetch.url,
             title=content.title,
-            description=content.description,
+            description=without_markup(content.description),
             keywords=tuple(content.keywords),
             lang=sys.intern(content.lang),
+            language=sys.intern(_language(fetch, content, split) or ""),
             blocks=content.blocks,
             template=frozenset(range(len(content.blocks))).difference(split.left),
             main=array("I", split.main),
@@ -96,6 +99,7 @@ class SnapshotReader:
             is_html=fetch.is_html,
             role=Role(fetch.role or Role.CONTENT),
             h1=content.h1 or "",
+            shared_title=str(open_graph.get("title") or ""),
             author=content.author or "",
             published_at=content.published_at or "",
             robots=tuple(robots),
@@ -103,6 +107,13 @@ class SnapshotReader:
             types=_shared(declared_types(content.json_ld, open_graph)),
             site_name=sys.intern(declared_site_name(content.json_ld, open_graph)),
         )
+
+
+def _language(fetch: Fetch, content: Content, split: Split) -> str | None:
+    """An unfinished crawl has none stored. Finding the roles, which comes first, needs none."""
+    if fetch.language or fetch.role is None:
+        return fetch.language
+    return find_language(map(content.blocks.__getitem__, split.main), content.lang)
 
 
 @lru_cache(maxsize=256)

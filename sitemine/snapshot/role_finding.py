@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sitemine.snapshot.reader import SnapshotReader
-from sitemine.store.pages import roles, snapshot
+from sitemine.store.pages import derived, snapshot
 from sitemine.store.pages.snapshot import Content, Fetch
 from sitemine.store.results.site_files import SiteFile
 from sitemine.urls.patterns import Patterns
@@ -20,7 +20,7 @@ class RoleFinder:
 
         self._reader = reader
         html = [fetch for fetch in reader.originals if fetch.is_html]
-        names = roles.headlines(reader.connection, reader.crawl.id)
+        names = derived.headlines(reader.connection, reader.crawl.id)
         sample = snapshot.contents(reader.connection, menu_sample(html))
         self._survey = Survey(
             [Head(fetch.url, *names[fetch.url_id]) for fetch in html],

@@ -11,7 +11,7 @@ from sitemine.snapshot.saving import try_saving
 from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.pages import roles, snapshot
+from sitemine.store.pages import derived, snapshot
 from sitemine.store.results import analyses
 from sitemine.store.results.site_files import SiteFile
 from sitemine_analysis.pages import Role
@@ -25,12 +25,12 @@ _LEFT_OUT = {
 def apply_pins(database: Database, crawl: Crawl, pins: SiteFile | None) -> None:
     """Give the snapshot the pinned roles. If that changes any, its saved results are forgotten."""
     with database.read(crawl) as connection:
-        before = roles.pinned(connection, crawl.id)
+        before = derived.load_pinned_roles(connection, crawl.id)
         fetches = snapshot.load_fetches(connection, crawl.id) if pins else []
     pinned = pinned_roles([fetch for fetch in fetches if fetch.is_page], pins)
 
     def save(connection: Connection) -> None:
-        roles.save_pinned(connection, crawl.id, pinned.items())
+        derived.save_pinned_roles(connection, crawl.id, pinned.items())
         analyses.forget(connection, crawl.id)
 
     if pinned != before:

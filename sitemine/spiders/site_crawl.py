@@ -208,7 +208,7 @@ class SiteCrawl:
                 frontier.add_unlinked(url := clean(listed))
                 if frontier.scope.holds(url):
                     languages = [(code, clean(to)) for code, to in found.languages.get(listed, ())]
-                    frontier.writer.note_in_sitemap(url, languages)
+                    frontier.writer.note_in_sitemap(url, languages, found.dates.get(listed))
                     for _, translation in languages:
                         frontier.add_unlinked(translation)
             frontier.flush()

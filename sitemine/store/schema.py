@@ -124,6 +124,7 @@ documents = Table(
     Column("h1", Text),
     Column("author", Text),
     Column("published_at", Text),
+    Column("modified_at", Text),
 )
 
 document_links = Table(
@@ -181,7 +182,20 @@ document_markup = Table(
     Column("element_names", LargeBinary, nullable=False),
 )
 
+document_entities = Table(
+    "document_entities",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("name", Text),
+    Column("price", Float),
+    *(Column(name, Text) for name in ("currency", "availability", "starts_at")),
+    Column("data", Text, nullable=False),
+)
+
 DOCUMENT_PARTS = (
+    document_entities,
     document_links,
     document_tags,
     document_fields,
@@ -214,6 +228,8 @@ fetches = Table(
     Column("pinned_role", Text),
     Column("inlinks", Integer),
     Column("link_score", Float),
+    Column("modified_at", Text),
+    Column("language", Text),
     sqlite_with_rowid=False,
 )
 
@@ -239,6 +255,7 @@ sitemap_entries = Table(
     metadata,
     Column("crawl_id", ForeignKey("crawls.id"), primary_key=True),
     Column("url_id", ForeignKey("urls.id"), primary_key=True),
+    Column("modified_at", Text),
     sqlite_with_rowid=False,
 )
 

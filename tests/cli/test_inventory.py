@@ -42,7 +42,7 @@ def test_each_url_has_its_facts_and_why_it_is_not_indexed(work, serve):
     assert list(rows(work, "--status", "3xx,404")) == [f"{server.url}/gone", f"{server.url}/old"]
     work.sitemine("inventory", "-o", "all.xlsx")
     header, *cells = load_workbook(work.folder / "all.xlsx").active.values
-    assert (header[0], header[-1], len(cells), cells[-1][-1]) == ("url", "price", 8, "£3")
+    assert (header[0], len(cells), cells[-1][header.index("price")]) == ("url", 8, "£3")
 
 
 def test_it_is_narrowed_by_section_and_role(work):

@@ -91,7 +91,6 @@ BODIES = {
         "Content-Encoding: br",
         "Content-Encoding: zstd",
     ),
-    "half-undone": (gzip.compress(HTML), "Content-Encoding: gzip, zstd"),
     "chunked": (
         chunked(brotli.compress(HTML)),
         "Content-Encoding: br",

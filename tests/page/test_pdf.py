@@ -183,3 +183,46 @@ def test_a_crawl_does_not_load_pdfium():
         "print([name for name in sys.modules if 'pdf' in name])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("operators", "text"),
+    [
+        (
+            "(It has 4,210) Tj /Helvetica 6 Tf 4 Ts (3) Tj /Helvetica 10 Tf 0 Ts ( pots) Tj",
+            "It has 4,210^3 pots",
+        ),
+        (
+            "(Some SO) Tj /Helvetica 6 Tf -3 Ts (2) Tj /Helvetica 10 Tf 0 Ts ( is lost) Tj",
+            "Some SO2 is lost",
+        ),
+        ("(Bowls) Tj 100 0 Td 30 Tc (47) Tj", "Bowls 4 7"),
+        (r"[(Un gr) -100 (\140) 433 (es brun)] TJ", "Un grès brun"),
+        ("(Model B52 and `quoted` words) Tj", "Model B52 and `quoted` words"),
+    ],
+)
+def test_characters_are_read_by_where_they_are_drawn(operators, text):
+    assert texts(f"BT /Helvetica 10 Tf 72 700 Td {operators} ET".encode()) == [text]
+
+
+def test_a_title_that_is_drawn_last():
+    rows = [Text(f"Shelf number {row}.", 700 - 15 * row, size=7) for row in range(40)]
+    assert parsed([*rows, Text("Stock list", 750, size=16)], title="2041.exe").title == "Stock list"
+
+
+@pytest.mark.parametrize(
+    ("info", "author", "date"),
+    [
+        (
+            "/Author(Ada Byron)/CreationDate(D:20190304120000+02'00')",
+            "Ada Byron",
+            "2019-03-04T10:00:00Z",
+        ),
+        ("/Author(abyron)/CreationDate(D:20190304)", None, "2019-03-04"),
+        ("/Author(Microsoft Office User)/CreationDate(D:19800101)", None, None),
+        ("/Author(Valued Customer)/CreationDate(D:29990101)", None, None),
+    ],
+)
+def test_an_author_and_a_date_that_can_be_believed(info, author, date):
+    document = parsed([Text(FULL)], info=info)
+    assert (document.author, document.published_at) == (author, date)

@@ -122,3 +122,50 @@ def test_a_figure_in_prose_is_no_line_number():
 def test_a_huge_depth_is_refused_before_it_is_parsed():
     with pytest.raises(PastLimitError, match="nests more than"):
         text_of("<div>" * 400_000)
+
+
+@pytest.mark.parametrize(
+    ("style", "markup"),
+    [
+        ("", '<div class="notice w-condition-invisible">Gone</div>'),
+        ("", '<p class="d-none">Gone</p>'),
+        ("", '<span class="hidden">Gone</span>'),
+        ("", '<div class="x-hidden-desktop x-hidden-tablet x-hidden-mobile">Gone</div>'),
+        ("a{color:red} /* } */ .old, #a { display: none !important }", '<p class="old">Gone</p>'),
+        ("@media print{p{display:block}} #note{display:none}", '<div id="note">Gone</div>'),
+        ("", '<i class="material-icons">arrow_back</i><span class="icon">&#xf017;</span>'),
+    ],
+)
+def test_what_a_style_sheet_always_hides_is_not_read(style, markup):
+    assert text_of(f"<style>{style}</style>{markup}<p>Celadon.</p>") == "Celadon."
+
+
+@pytest.mark.parametrize(
+    ("style", "markup"),
+    [
+        ("", '<p class="hidden md:block">Kept</p>'),
+        ("", '<p class="d-none d-lg-flex">Kept</p>'),
+        ("", '<p class="x-hidden-mobile">Kept</p>'),
+        ("", '<div class="hidden" role="tabpanel">Kept</div>'),
+        ("@media (max-width:9em){.wide{display:none}}", '<p class="wide">Kept</p>'),
+        (".more{display:none} .more.open{display:block}", '<p class="more">Kept</p>'),
+        (".faq-answer{display:none}", '<p class="faq-answer">Kept</p>'),
+        ("#b{display:none}", '<button aria-controls="b"></button><p id="b">Kept</p>'),
+        (".loading{display:none}", '<div class="loading"><h1>Kept</h1></div>'),
+    ],
+)
+def test_what_a_width_or_a_click_shows_is_read(style, markup):
+    assert text_of(f"<style>{style}</style>{markup}") == "Kept"
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ("<mfrac><mn>3</mn><mn>4</mn></mfrac>", "3/4"),
+        ("<mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac>", "1 1/2"),
+        ("<mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac>", "(a+1)/2"),
+        ("<msqrt><msup><mn>10</mn><mn>3</mn></msup></msqrt>", "√(10^3)"),
+    ],
+)
+def test_a_formula_keeps_its_numbers_apart(formula, text):
+    assert text_of(f"<p>Take<math>{formula}</math>of it.</p>") == f"Take {text} of it."

@@ -81,6 +81,7 @@ def test_front_matter_holds_any_title(work):
         "title": title,
         "role": "content",
         "lang": "en",
+        "language": "en",
     }
     assert "<" not in front
     assert "](" not in front

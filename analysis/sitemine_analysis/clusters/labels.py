@@ -171,7 +171,7 @@ class Labeller:
     def _no_subjects(self) -> set[str]:
         """Authors, weekdays and months."""
         names = [page.author for page in self._vectors.pages]
-        for code in {page.lang[:2].lower() for page in self._vectors.pages} | {"en"}:
+        for code in {page.written_in[:2].lower() for page in self._vectors.pages} | {"en"}:
             if known_locale(code):
                 names += Locale(code).days["format"]["wide"].values()
                 names += Locale(code).months["format"]["wide"].values()

@@ -7,12 +7,21 @@ what is left of a page without that is likelier to be, and its pages agree on ea
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple, Protocol
 
+from sitemine_analysis.content.facts import (
+    find_fact_places,
+    is_in_tab,
+    is_incidental,
+    may_be_fact,
+    own_headline,
+)
 from sitemine_analysis.content.template import Template, learn_template
 from sitemine_analysis.pages import Block, Kind, Zone
+from sitemine_analysis.text.times import is_time_stamp
 
 _CERTAIN = 243
 _LISTS_AND_TABLES = re.compile(r"(?:/(?:ul|ol|dl))*(?:/table\b.*)?$")
@@ -26,11 +35,17 @@ _LEAST_ON_SMALL_PAGE = 25
 _SHARE_ON_PLAIN_SITE = 0.9
 _SMALL_PAGE_BLOCKS = 25
 _SHORTEST_MAIN_TEXT = 300
+_LONGEST_GAP = 8
+_LEAST_IN_GAP = 32
+_LONGEST_STAMP = 50
 
 
 class ScoredPage(Protocol):
     @property
     def title(self) -> str: ...
+
+    @property
+    def lang(self) -> str | None: ...
 
     @property
     def blocks(self) -> Sequence[Block]: ...
@@ -82,6 +97,7 @@ class Selector:
             if (score := scores[at]) >= _CERTAIN
             or (2 * score + usual(blocks[at].place, score)) / 3
             >= (least if at in is_left else _EVEN)
+            if blocks[at].zone != Zone.HIDDEN or at in is_left
         ]
         # A page that is all links, such as an index, has those for its text.
         if len(main) < len(left) and all(blocks[at].kind in Kind.HEADINGS for at in main):
@@ -93,7 +109,15 @@ class Selector:
             if sum(len(blocks[at].text) for at in main) < _SHORTEST_MAIN_TEXT:
                 # The model has missed it, as it may a product's description in a tab.
                 chosen.update(at for at in left if scores[at] and not blocks[at].link_chars)
-        return Split(left, main if len(chosen) == len(main) else sorted(chosen))
+            chosen.update(_in_gaps(blocks, scores, main, is_left))
+            chosen.update(list(_rest_of_lists(blocks, chosen)))
+            chosen.update(at for at in left if self._is_fact(blocks[at]))
+        chosen.update(own_headline(page.title, blocks, self.template.texts))
+        lang = page.lang or ""
+        return Split(left, [at for at in sorted(chosen) if not _is_passing(blocks[at], lang)])
+
+    def _is_fact(self, block: Block) -> bool:
+        return (block.place in self.template.facts and may_be_fact(block)) or is_in_tab(block)
 
     def _among_paragraphs(
         self, blocks: Sequence[Block], scores: bytes, main: list[int], left: set[int]
@@ -108,6 +132,31 @@ class Selector:
                 is_own = block.zone == Zone.MAIN and block.text not in self.template.texts
                 if at in left or (is_own and scores[at] >= _LEAST_ON_PLAIN_SITE):
                     yield at
+
+
+def _rest_of_lists(blocks: Sequence[Block], main: set[int]) -> Iterator[int]:
+    """The entries of lists that are mostly main text, though a menu may have the same words."""
+    if any(blocks[at].kind == Kind.ITEM for at in main):
+        for (kind, *_), run in groupby(range(len(blocks)), lambda at: blocks[at][1:5]):
+            entries = [at for at in run if blocks[at].text] if kind == Kind.ITEM else []
+            if 2 * len(main.intersection(entries)) > len(entries):
+                yield from entries
+
+
+def _in_gaps(
+    blocks: Sequence[Block], scores: bytes, main: list[int], left: set[int]
+) -> Iterator[int]:
+    """The page's own doubtful lines that stand between two of its main text."""
+    for before, after in pairwise(main):
+        if 1 < after - before <= _LONGEST_GAP:
+            for at in left.intersection(range(before + 1, after)):
+                if scores[at] >= _LEAST_IN_GAP and not is_incidental(blocks[at]):
+                    yield at
+
+
+def _is_passing(block: Block, lang: str) -> bool:
+    is_short = block.kind in (Kind.PARAGRAPH, Kind.ITEM) and len(block.text) <= _LONGEST_STAMP
+    return is_short and is_time_stamp(block.text, lang)
 
 
 def _is_always_main(block: Block) -> bool:
@@ -128,7 +177,8 @@ def learn_selector(pages: Sequence[ScoredPage]) -> Selector:
         return Selector(template=template)
     sums, sizes, pages_with = Counter[str](), Counter[str](), Counter[str]()
     shares = []
-    for page in scored[:: len(scored) // _PAGES_FOR_PLACES + 1]:
+    sampled = scored[:: len(scored) // _PAGES_FOR_PLACES + 1]
+    for page in sampled:
         blocks, scores = page.blocks, page.scores or b""
         left = template.own_and_content(blocks)[1]
         pages_with.update({blocks[at].place for at in left})
@@ -138,8 +188,9 @@ def learn_selector(pages: Sequence[ScoredPage]) -> Selector:
         shares.append(sum(scores[at] >= _EVEN for at in left) / (len(left) or 1))
     # On a manual, the template leaves nothing but content on most pages.
     is_plain = sorted(shares)[len(shares) // 2] >= _SHARE_ON_PLAIN_SITE
+    facts = find_fact_places((page.blocks, page.scores or b"") for page in sampled)
     return Selector(
-        template=template,
+        template=replace(template, facts=facts),
         place_scores={p: sums[p] / sizes[p] for p, n in pages_with.items() if n >= _FEWEST_PAGES},
         least=_LEAST_ON_PLAIN_SITE if is_plain else _LEAST_ON_SITE,
     )

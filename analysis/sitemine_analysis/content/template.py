@@ -7,12 +7,13 @@ a "Next: ..." bar or a side menu, whose words differ on every page.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import TypeVar
 
+from sitemine_analysis.content.facts import may_be_fact
 from sitemine_analysis.pages import Block, Kind, Zone
 
 _T = TypeVar("_T")
@@ -36,6 +37,8 @@ class Template:
     universal: frozenset[str] = frozenset()
     """The texts that nearly every page has."""
     places: frozenset[str] = frozenset()
+    facts: frozenset[str] = frozenset()
+    """The places of each page's own facts. Nothing there is template, unless it is universal."""
 
     def find(self, blocks: Sequence[Block]) -> frozenset[int]:
         """Indexes of the blocks that are template, or furniture by their markup."""
@@ -70,6 +73,8 @@ class Template:
                 and block.text not in self.universal
             )
             kept = sorted({*kept, *articles})
+        if self.facts:
+            kept = sorted({*kept, *self._facts_in(blocks)})
         zones = _content_zones([blocks[at] for at in kept])
         return kept, [
             at
@@ -77,6 +82,15 @@ class Template:
             if (zone := blocks[at].zone) in zones
             or (zone == Zone.HEADER and _is_headline(blocks[at]))
         ]
+
+    def _facts_in(self, blocks: Sequence[Block]) -> Iterator[int]:
+        for at, block in enumerate(blocks):
+            if (
+                block.place in self.facts
+                and may_be_fact(block)
+                and block.text not in self.universal
+            ):
+                yield at
 
 
 def _in_article(block: Block) -> bool:

@@ -37,16 +37,41 @@ _BY_NAME = re.compile(
 _TRAIL = re.compile(r"(?<!has-)(?<!with-)(?<!no-)bread-?crumb(?!s?-(?:en|dis)abled)|\bcrumbs\b")
 _DIGITS = re.compile(r"[\d/]+")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
-_PANEL = re.compile(r"panel|region|accordion|answer|collaps|\btab\b", re.I)
+_PANEL = re.compile(
+    r"panel|region|accordion|answer|collaps|\btab(?:s|content|pane)?(?![a-z])", re.I
+)
+# What the common frameworks, systems and site builders hide at every width.
+_HIDING_CLASSES = frozenset(
+    """
+    hidden hide d-none is-hidden u-hidden uk-hidden ng-hide element-hidden w-hidden
+    w-condition-invisible w-dyn-bind-empty w-form-done w-form-fail
+    """.split()
+)
+_SHOWING_CLASS = re.compile(
+    r":!?(?:block|inline|flex|grid|table|contents)|\bd-\w+-(?!none)|\b(?:show|visible)-"
+)
+_HIDDEN_AT_WIDTH = re.compile(r"hid(?:den|e)[-_](?:on[-_])?(desktop|tablet|mobile|phone)\b")
+_WIDTHS = 3
 
 
 def is_hidden(attributes: Mapping[str, str | None]) -> bool:
     """True of what readers never see, and false of a tab or an answer that a click shows."""
     get = attributes.get
-    if "hidden" not in attributes and not ((style := get("style")) and _HIDING_STYLE.search(style)):
+    if not (
+        "hidden" in attributes
+        or ((style := get("style")) and _HIDING_STYLE.search(style))
+        or ((classes := get("class")) and hides_by_convention(classes))
+    ):
         return False
     opens = get("hidden") == "until-found" or "aria-labelledby" in attributes
     return not opens and not _PANEL.search(f"{get('role')} {get('class')} {get('id')}")
+
+
+@lru_cache(maxsize=8192)
+def hides_by_convention(classes: str) -> bool:
+    if _HIDING_CLASSES.isdisjoint(classes.split()):
+        return len(set(_HIDDEN_AT_WIDTH.findall(classes))) >= _WIDTHS
+    return not _SHOWING_CLASS.search(classes)
 
 
 @lru_cache(maxsize=8192)

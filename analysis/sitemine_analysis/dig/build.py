@@ -96,7 +96,7 @@ def _read(
 ) -> tuple[list[tuple[str, ...]], Language]:
     phrases = [words for words, _ in page_phrases(page, title if page.title else "", fields)]
     opening = [word for words in phrases[:_PHRASES_FOR_LANGUAGE] for word in words]
-    return phrases, language_of(page.lang, opening)
+    return phrases, language_of(page.written_in, opening)
 
 
 def _counted(

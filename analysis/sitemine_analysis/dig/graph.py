@@ -55,16 +55,16 @@ class DocumentIndexGraph:
             if (edge := self.graph.get_edge_data(source, target)) is None:
                 self.graph.add_edge(source, target, positions={url: found})
             else:
-                edge["places"][url] = found
+                edge["positions"][url] = found
 
     def matches(self, first: str, second: str) -> Iterator[Match]:
         """Every shared run of two or more words. A phrase that a page repeats is matched once."""
         theirs = self.phrases[second]
-        distinct = set(_first_places(theirs))
-        for number in _first_places(self.phrases[first]):
+        distinct = set(_first_uses(theirs))
+        for number in _first_uses(self.phrases[first]):
             words = self.phrases[first][number].words
             for start in range(len(words) - 1):
-                for other, at in self.graph[words[start]][words[start + 1]]["places"].get(
+                for other, at in self.graph[words[start]][words[start + 1]]["positions"].get(
                     second, ()
                 ):
                     rest = theirs[other].words
@@ -80,7 +80,7 @@ class DocumentIndexGraph:
                     )
 
 
-def _first_places(phrases: tuple[Phrase, ...]) -> list[int]:
+def _first_uses(phrases: tuple[Phrase, ...]) -> list[int]:
     first: dict[Phrase, int] = {}
     for number, phrase in enumerate(phrases):
         first.setdefault(phrase, number)

@@ -12,6 +12,8 @@ from sitemine_analysis.addresses import route
 _SCRIPT = re.compile(r"^/$|\.(?:php\d?|aspx?|jsp|cgi|cfm|pl)$", re.I)
 _NAMES_PAGE = frozenset({"p", "id", "page_id", "cat", "title"})
 _VERBS = frozenset({"action", "do", "diff", "oldid", "rev", "replytocom", "printable", "veaction"})
+_QUERIES = frozenset({"s", "search", "search_query", "searchword", "query", "keywords"})
+_LANGUAGE = re.compile(r"[a-z]{2}(?:-[a-z]{2})?", re.I)
 _YEAR = r"(?:19|20)\d\d"
 _ENDS_IN_DATE = re.compile(rf"/{_YEAR}(?:[-/_]?[01]\d|/\d|[-/][A-Z][a-z]{{2}})?(?:[-/_]?[0-3]\d)?$")
 _DATE = re.compile(rf"{_YEAR}-?[01]\d(?:-?[0-3]\d)?")
@@ -61,6 +63,20 @@ class Address(NamedTuple):
     @property
     def is_tool(self) -> bool:
         return self.has_verb or self.has_word("utility")
+
+    @property
+    def is_search(self) -> bool:
+        # Drupal names a page by `q`, and some forums keep a session in `s`.
+        is_asked = any(name in _QUERIES for name, _ in self.parameters[:1])
+        return (is_asked and self.path.endswith("/")) or (self.names_tool and bool(self.parameters))
+
+    @property
+    def names_tool(self) -> bool:
+        """Whether it starts as a cart, a login or a search does, in a language's folder too."""
+        steps = self.steps[1:] if _LANGUAGE.fullmatch("".join(self.steps[:1])) else self.steps
+        steps = steps[1:] if steps[:1] in (("customer",), ("user",)) else steps
+        name = _BETWEEN_WORDS.sub("", "".join(steps[:1]).partition(".")[0]).lower()
+        return name in words("tool")
 
     def has_word(self, kind: str) -> bool:
         """In a folder, a parameter's name or a wiki's namespace, or as the whole name of a page."""

@@ -21,6 +21,7 @@ Weights = Mapping[str, Mapping[str, float]]
 
 # Hiding a real page is worse than showing an archive.
 _ODDS_TO_HIDE = 0.4
+_MOST_PROSE_OF_TOOL = 500
 
 
 class Evidence:
@@ -53,8 +54,15 @@ class Evidence:
             ]
         )
 
+    def _is_tool(self) -> np.ndarray:
+        """A cart, a login or a search, by its address. A page that explains one has more to say."""
+        survey = self._survey
+        is_bare = survey["prose"] < _MOST_PROSE_OF_TOOL
+        names_tool, is_search = np.array([(a.names_tool, a.is_search) for a in self._addresses]).T
+        return np.asarray((names_tool & is_bare) | is_search)
+
     def roles(self, weights: Weights) -> list[Role]:
-        is_utility = _odds(self.of_pages, weights["utility"]) > _ODDS_TO_HIDE
+        is_utility = (_odds(self.of_pages, weights["utility"]) > _ODDS_TO_HIDE) | self._is_tool()
         is_list = (_odds(self.of_pages, weights["list"]) > 0) & ~is_utility
         is_archive = np.zeros_like(is_list)
         if is_list.any():

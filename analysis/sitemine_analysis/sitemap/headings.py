@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from sitemine_analysis.addresses import readable
+from sitemine_analysis.addresses import names_a_subject, readable
 from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.parents.survey import Survey
@@ -110,7 +110,9 @@ def _by_folder(site: Site, parent: int | None, nodes: Sequence[Node]) -> dict[in
         lies_below = len(folder) > len(own) and folder[: len(own)] == own
         is_leaf = not node.children and site.pages[node.pages[0]].role != Role.LISTING
         if lies_below and is_leaf and folder[: len(own) + 1] not in site.at_route:
-            paths[node.pages[0]] = (readable(folder[len(own)]),)
+            names = [readable(step) for step in folder[len(own) :] if names_a_subject(step)]
+            if names:
+                paths[node.pages[0]] = (names[0],)
     return paths
 
 

@@ -74,7 +74,7 @@ def quotes(page: Page, title: str) -> Sequence[Quote]:
     position = 0
     for paragraph, weight in _paragraphs(page):
         position += 1
-        for number, text in enumerate(split_sentences(paragraph)):
+        for number, text in enumerate(split_sentences(paragraph, page.written_in)):
             position += 1
             if text not in found and _is_quotable(text, title, opens=number == 0):
                 is_lead = number == 0 and weight >= 1 and all(q.merit < 0.5 for q in found.values())

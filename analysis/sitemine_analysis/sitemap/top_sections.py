@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from sitemine_analysis.addresses import index_folder, is_archive, readable, route
+from sitemine_analysis.addresses import index_folder, is_archive, names_a_subject, readable, route
 from sitemine_analysis.pages import Kind, Page
 from sitemine_analysis.sitemap.model import DEEPEST, Section
 from sitemine_analysis.sitemap.trails import declared_trail
@@ -126,6 +126,7 @@ class Guide:
         """The name of its top folder, which has no page of its own."""
         steps = route(url)[:-1][: len(self._top) + 1]
         is_below = len(steps) > len(self._top) and not is_archive(steps)
+        is_below = is_below and names_a_subject(steps[-1])
         return readable(steps[-1]) if is_below and 1 < self._sizes[steps] < len(self._shown) else ""
 
     def _titles(self) -> tuple[dict[str, str], str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sitemine_analysis.text.terms import Vocabulary
-from sitemine_analysis.text.words import characters, is_unspaced
+from sitemine_analysis.text.words import is_unspaced
 
 KEYWORDS = 5
 _CONSIDERED = 40
@@ -39,8 +39,8 @@ def top_keywords(
 def _same_word(first: str, second: str) -> bool:
     """Catches what stemmers miss, such as "index" and "indices", or "config" and "configure"."""
     short, long = sorted((first.lower(), second.lower()), key=len)
-    if is_unspaced(short) and (one := characters(short)) and (other := characters(long)):
-        return short in long or one[-1] == other[0] or other[-1] == one[0]
+    if is_unspaced(short):
+        return short in long
     if "_" in long or len(short) < 4:
         return long in (short, f"{short}s", f"{short}es")
     return (

@@ -38,15 +38,27 @@ _ENGLISH = frozenset(
     yourself www http https com org html
     """.split()
 )
+# The library has none.
+_THAI = frozenset(
+    """
+    กว่า กับ การ ก็ ก่อน ของ ขึ้น ครับ ความ คือ ค่ะ จะ จาก จึง ซึ่ง ด้วย ตัว ตาม ต้อง ต่อ ต่าง ถึง ถูก ถ้า ทั้ง ทาง
+    ที่ ทุก ทำ นะ นั้น นี้ บาง ผม มัน มา มาก มี ยัง ระหว่าง ว่า สามารถ สำหรับ หรือ หาก อยู่ อย่าง อาจ อีก เขา เช่น
+    เป็น เพราะ เพื่อ เมื่อ เรา เลย แต่ แบบ และ แล้ว โดย ใช้ ใน ให้ ได้ ไป ไม่ ไว้
+    """.split()
+)
 _ALIASES = {"no": "nb", "nn": "nb"}
-_GUESSED = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "ru", "fi", "tr", "hu")
-_WORDS_TO_GUESS_FROM = 300
+_GUESSED = tuple("en de fr es it pt nl sv da pl ru fi tr hu id".split())
+_WORDS_TO_GUESS_FROM = 600
+_FEWEST_OF_SECOND_LANGUAGE = 8
+_SHARE_OF_SECOND_LANGUAGE = 0.08
 
 
 class Language:
-    def __init__(self, code: str) -> None:
-        self.code = code
-        self.stop_words = _stop_words(code)
+    def __init__(self, code: str, second: str) -> None:
+        """`second` is the other language of a bilingual page, whose stop words count too."""
+        self.code, self.second = code, second
+        self.key = f"{code} {second}"
+        self.stop_words = _stop_words(code) | _stop_words(second) if second else _stop_words(code)
         try:
             self._stemmer = Stemmer.Stemmer("no" if code == "nb" else code, 0)
         except KeyError:
@@ -54,7 +66,7 @@ class Language:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A stemmer cannot be pickled."""
-        return _language, (self.code,)
+        return _language, (self.code, self.second)
 
     def term(self, word: str) -> str | None:
         """What all forms of a lower-case word share; None if it says nothing about a topic."""
@@ -95,31 +107,31 @@ def _is_no_letter(character: str) -> bool:
     return character.isdigit() or character in "_'"
 
 
-def language_of(declared: str, words: Sequence[str]) -> Language:
-    """The declared language, unless the words are plainly another's, as with a theme's default."""
-    code = declared.partition("-")[0].lower()
-    code = _ALIASES.get(code, code)
-    sample = [word.lower() for word in words[:_WORDS_TO_GUESS_FROM]]
-    if code not in ("zh", "ja") and 2 * sum(map(is_unspaced, sample)) > len(sample):
-        return _language("zh")
-    expected = _language(code or "en")
-    hits = sum(word in expected.stop_words for word in sample)
-    if 5 * hits >= len(sample) or code in ("zh", "ja"):
-        return expected
-    distinct = {word for word in sample if len(word) > 1}
-    votes = Counter({other: len(distinct & _stop_words(other)) for other in _GUESSED})
-    guess, count = votes.most_common(1)[0]
-    sure = count >= max(3, len(distinct) / 8) and count > 2 * len(distinct & expected.stop_words)
-    return _language(guess) if sure else expected
+def language_of(tag: str, words: Sequence[str]) -> Language:
+    """The language with that tag, and the stop words of any other that many of the words are."""
+    code = tag.partition("-")[0].lower()
+    code = _ALIASES.get(code, code) or "en"
+    sample = Counter(word.lower() for word in words[:: len(words) // _WORDS_TO_GUESS_FROM + 1])
+    if not tag and 2 * sum(map(is_unspaced, sample)) > len(sample):
+        return _language("zh", "")
+    others = {word for word in sample.keys() - _stop_words(code) if len(word) > 1}
+    second = max(_GUESSED, key=lambda other: len(others & _stop_words(other)))
+    found = others & _stop_words(second)
+    is_mixed = len(found) >= _FEWEST_OF_SECOND_LANGUAGE and (
+        sum(map(sample.__getitem__, found)) >= _SHARE_OF_SECOND_LANGUAGE * sample.total()
+    )
+    return _language(code, second if is_mixed else "")
 
 
 @cache
-def _language(code: str) -> Language:
-    return Language(code)
+def _language(code: str, second: str) -> Language:
+    return Language(code, second)
 
 
 @cache
 def _stop_words(code: str) -> frozenset[str]:
+    if code == "th":
+        return _ENGLISH | _THAI | set(map(fold, _THAI))
     if code == "en" or code not in LANGUAGE_MAPPING:
         return _ENGLISH
     own = frozenset(word.lower() for word in get_stop_words(code))

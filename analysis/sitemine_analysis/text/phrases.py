@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitemine_analysis.pages import Page
 from sitemine_analysis.text.fields import Field, field_texts
-from sitemine_analysis.text.words import characters, is_unspaced, split_words
+from sitemine_analysis.text.words import is_unspaced, split_words
 
 _BREAK = re.compile(
     r"[,;:!?()\[\]{}<>\"“”«»|•·—–=…\t\n\u3001-\u3003\u3008-\u3011\u3041-\u309f，；：！？（）،؛؟।།។။]|\.(?!\w)|\s[-/]\s"
@@ -30,12 +30,9 @@ def page_phrases(
 
 
 def join_words(words: Sequence[str]) -> str:
-    """Undo `split_words`, which gives overlapping pairs for scripts without spaces."""
+    """With no space between the words of a script that has none."""
     text = ""
     for word in words:
-        if text and is_unspaced(text[-1]) and is_unspaced(word):
-            pair = characters(word)
-            text += pair[1] if len(pair) == 2 and text.endswith(pair[0]) else word
-        else:
-            text += f" {word}" if text else word
+        is_joined = not text or (is_unspaced(text[-1]) and is_unspaced(word))
+        text += word if is_joined else f" {word}"
     return text

@@ -45,7 +45,7 @@ class Vocabulary:
         in_prose: bool = False,
     ) -> dict[int, int]:
         """Add the words' terms to `counts`. Only prose shows how a word is usually written."""
-        known = self._of_word[language.code]
+        known = self._of_word[language.key]
         for word, count in Counter(words).items():
             term = known.get(word)
             if term is None:
@@ -57,7 +57,7 @@ class Vocabulary:
         return counts
 
     def terms_in(self, words: Sequence[str], language: Language) -> set[int]:
-        known = self._of_word[language.code]
+        known = self._of_word[language.key]
         try:
             return set(map(known.__getitem__, words)) - {_NO_TERM}
         except KeyError:
@@ -95,7 +95,7 @@ class Vocabulary:
         return word if 4 * self._uses[word] >= max(uses, 1) else usual
 
     def term_of(self, word: str, language: Language) -> int | None:
-        term = self._of_word[language.code].get(word)
+        term = self._of_word[language.key].get(word)
         if term is None:
             term = self._numbers.get(language.term(word.lower()) or "")
         return None if term == _NO_TERM else term
@@ -193,7 +193,7 @@ def _count_shard(
         words: dict[Field, list[str]] = {field: [] for field in _FIELDS}
         for field, text in field_texts(page, title, weights, stock):
             words[field] += split_words(text)
-        language = language_of(page.lang, max(words.values(), key=len))
+        language = language_of(page.written_in, max(words.values(), key=len))
         row: dict[int, int] = {}
         for field, weight in weights.items():
             shard.vocabulary.count(words[field], language, row, weight, in_prose=field in PROSE)

@@ -4,15 +4,33 @@ import re
 from datetime import timedelta
 from functools import cache
 
-from babel.dates import TIMEDELTA_UNITS, format_timedelta
-
-from sitemine_analysis.text.locales import known_locale
-
 _AS_PEOPLE_WRITE = (
     r"(?:an?|\d+) (?:sec|min|hr|hour|day|week|month|year|second|minute)s? ago|just now"
 )
 # Between them, these take every plural form of every language.
 _COUNTS = (1, 2, 3, 5, 11)
+_MAY_COUNT = re.compile(r"\d|ago|just now")
+_MINUTES = re.compile(r"\d\s*-?\s*(?:m[ií]n|мин|хв|menit|dakika|dk|phút|分|분|นาที)", re.I)
+_READS = re.compile(
+    r"\bread(?:ing)?\b|lese|lees|lect[uo]|leitura|lettura|l[äæ]s|czyt|čten|чтени|читан|baca|okuma|"
+    r"đọc|阅读|閱讀|読|읽|อ่าน",
+    re.I,
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_MOST_WORDS_OF_READING_TIME = 5
+_MOST_WORDS_OF_LABEL = 2
+
+
+def is_time_stamp(line: str, lang: str) -> bool:
+    """True of a line that only says how long ago something was, or how long it takes to read."""
+    if not _MAY_COUNT.search(line) or line.endswith((".", "!", "?", "。")):
+        return False
+    if _READS.search(line) and _MINUTES.search(line):
+        return len(_WORD.findall(line)) <= _MOST_WORDS_OF_READING_TIME
+    if lang[:2].lower() in ("en", "") and "ago" not in line and "now" not in line:
+        return False
+    rest = without_relative_times(line, lang)
+    return rest != line and len(_WORD.findall(rest)) <= _MOST_WORDS_OF_LABEL
 
 
 def without_relative_times(text: str, lang: str) -> str:
@@ -21,6 +39,11 @@ def without_relative_times(text: str, lang: str) -> str:
 
 @cache
 def _phrases(code: str) -> re.Pattern[str]:
+    # Slow to import.
+    from babel.dates import TIMEDELTA_UNITS, format_timedelta
+
+    from sitemine_analysis.text.locales import known_locale
+
     locale = known_locale(code) or "en"
     written = {
         format_timedelta(

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from operator import attrgetter
 
 from sitemine_analysis.addresses import readable, route
 from sitemine_analysis.pages import Kind, Page, Role
@@ -16,6 +18,10 @@ _PLACEHOLDERS = frozenset(
     | {"untitled", "untitled document", "welcome", "contents", "startseite", "accueil", "inicio"}
 )
 _SAYS_NOTHING = re.compile(r"untitled|(?:section|chapter) [\dA-Z](?:[\d.]*)$", re.I)
+_TRAIL_STEP = re.compile(r"\s+[>»›→/]\s+")
+_HEADINGS_TRIED = 3
+_FEWEST_WRAPPED = 5
+_WRAPPED_SHARE = 0.8
 _LONGEST_TITLE = 200
 _FEWEST_IN_LANGUAGE = 8
 _SITE_WIDE_SHARE = 0.4
@@ -67,20 +73,74 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
     if declared:
         titles = [_without_ending(title, name_key(declared)) for title in titles]
     top = min(range(len(pages)), key=lambda number: len(route(pages[number].url)))
+    wrapping = ""
+    if not (suffix or prefix):
+        titles, wrapping = _unwrapped(titles, {name_key(titles[top]), name_key(declared)} - {""})
     if not route(pages[top].url):
         titles = [_without_name(title, titles[top]) for title in titles]
 
-    pages_with = Counter(titles)
+    pages_with, others_of = Counter(titles), cache(partial(_other_names, pages))
     for number, (page, title) in enumerate(zip(pages, titles, strict=True)):
         everywhere = pages_with[title] > min(_MOST_PAGES_WITH_ONE_TITLE, max(1, len(pages) - 1))
         # The later pages of a blog repeat its title, which is right for the first.
         everywhere = everywhere and (number != top or 2 * pages_with[title] > len(pages))
         if not title or everywhere or _SAYS_NOTHING.match(title):
-            titles[number] = headline(page) or title or _from_address(page.url)
+            titles[number] = others_of()[number] or title or _from_address(page.url)
         elif page.role == Role.LISTING and number != top and _dresses_up(title, page.h1):
             titles[number] = page.h1
-    name = declared or _site_name(suffix or prefix)
+    [(commonest, count)] = pages_with.most_common(1)
+    wrapping = wrapping or commonest * (2 * count > len(pages) > 1)
+    name = declared or _site_name(suffix or prefix or wrapping)
     return Titles(pages=tuple(map(shortened, titles)), site_name=name)
+
+
+def _unwrapped(titles: list[str], site_names: set[str]) -> tuple[list[str], str]:
+    """The titles without the words that nearly all have on both sides, and the longer side.
+
+    Words on one side alone must be the site's name, since titles may well start with "How to".
+    """
+    words = [title.split() for title in titles]
+    distinct = [list(own) for own in dict.fromkeys(map(tuple, words))]
+    if len(distinct) < _FEWEST_WRAPPED:
+        return titles, ""
+    opening = _shared_words(distinct)
+    closing = _shared_words([own[len(opening) :][::-1] for own in distinct])[::-1]
+    sides = " ".join(opening), " ".join(closing)
+    if not (opening and closing) and name_key("".join(sides)) not in site_names:
+        return titles, ""
+    cores = (
+        title.removeprefix(f"{sides[0]} ").removesuffix(f" {sides[1]}").strip(_ORNAMENTS)
+        for title in titles
+    )
+    name = max(sides, key=lambda side: (name_key(side) in site_names, len(side)))
+    return [core or title for core, title in zip(cores, titles, strict=True)], name
+
+
+def _shared_words(titles: list[list[str]]) -> list[str]:
+    """Those that nearly all start with, and have more after."""
+    shared: list[str] = []
+    least = _WRAPPED_SHARE * len(titles)
+    while firsts := Counter(own[len(shared)] for own in titles if len(own) > len(shared) + 1):
+        [(word, count)] = firsts.most_common(1)
+        if count < least:
+            break
+        titles = [own for own in titles if own[len(shared) :][:1] == [word]]
+        shared.append(word)
+    return shared
+
+
+def _other_names(pages: Sequence[Page]) -> list[str]:
+    """For each page, the first of its headings and its `og:title` that is not the whole site's."""
+    named = [[*_headings(page)[:_HEADINGS_TRIED], page.shared_title] for page in pages]
+    pages_with = Counter(name for own in named for name in set(own))
+    most = max(_MOST_PAGES_WITH_ONE_TITLE, _SITE_WIDE_SHARE * len(pages))
+    names = [next((n for n in own if n and pages_with[n] <= most), own[0]) for own in named]
+    # A forum's heading is often a trail, whose last step is the page.
+    trails = [_TRAIL_STEP.split(name) for name in names]
+    starts = Counter(steps[0] for steps in trails if len(steps) > 1)
+    names = [s[-1] if starts[s[0]] > 1 else name for name, s in zip(names, trails, strict=True)]
+    suffix = _shared([_suffixes(name) for name in names])
+    return [name.removesuffix(suffix) for name in names]
 
 
 def _without_ending(title: str, name: str) -> str:
@@ -129,8 +189,13 @@ def opening_part(title: str) -> str:
 
 
 def headline(page: Page) -> str:
+    return next(iter(_headings(page)), "")
+
+
+def _headings(page: Page) -> list[str]:
+    """Those of the main text, the highest first."""
     headings = [block for block in page.content if block.kind in Kind.HEADINGS]
-    return " ".join(min(headings, key=lambda block: block.kind).text.split()) if headings else ""
+    return [" ".join(block.text.split()) for block in sorted(headings, key=attrgetter("kind"))]
 
 
 def _from_address(url: str) -> str:

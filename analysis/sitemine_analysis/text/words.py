@@ -1,15 +1,17 @@
 """Split text into words, in any script.
 
-Where a script has no spaces, no dictionary is used. Search takes each character, with its marks,
-as a word, and finds a longer word as a phrase. The analyses take overlapping pairs of characters.
+Where a script has no spaces, the analyses take the words of ICU's dictionaries. Search takes each
+character, with its marks, as a word, and finds a longer word as a phrase, so it misses none.
 The report's search runs `SEARCH_WORD` too, so it keeps to the syntax that JavaScript shares.
 """
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
+
+from icu4py.breakers import WordBreaker
 
 from sitemine_analysis.text.spelling import beyond_ascii, compiled, fold, tidy, trace
 
@@ -166,10 +168,9 @@ def _ascii_search_words(text: str) -> list[str]:
 def _words(tidied: str) -> Iterator[tuple[str, int, int]]:
     for match in compiled(_WORD).finditer(tidied):
         start, end = match.span()
-        if match[1] and len(run := characters(match[1])) > 2:
-            for first, second in pairwise(run):
-                yield first + second, start, start + len(first) + len(second)
-                start += len(first)
+        if match[1]:
+            for word in WordBreaker(match[1], "und"):
+                yield word, start, (start := start + len(word))
         else:
             yield match[0], start, end
 

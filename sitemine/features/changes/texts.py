@@ -56,6 +56,7 @@ class Texts:
         own = set.intersection(
             *(set(s.template.own_and_content(page.blocks)[0]) for s in self._selectors)
         )
+        own.update(at for at, block in enumerate(page.blocks) if block.kind == "h1")
         ignored, blocks = self._ignored_texts(fetch), {}
         for at in sorted(at for at in own if page.blocks[at][:4] in main):
             text = page.blocks[at].text

@@ -39,8 +39,11 @@ def _front_matter(page: ExportedPage) -> str:
         "description": page.description,
         "author": page.author,
         "published_at": page.published_at,
+        "modified_at": page.modified_at,
         "keywords": page.keywords,
         "lang": page.lang,
+        "language": page.language,
+        "entities": page.entities,
         "robots": page.robots,
         "extracted": {name: values for name, values in page.extracted.items() if values},
     }

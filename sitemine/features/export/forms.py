@@ -8,6 +8,7 @@ from sitemine.output.escaping import json_line, markdown_link, markdown_text
 from sitemine.output.formats.table import Table
 from sitemine.page.document import Document
 from sitemine.page.markdown.page import page_markdown
+from sitemine.store.pages.entities import offer_of
 from sitemine_analysis.content.template import as_text
 from sitemine_analysis.pages import Block
 from sitemine_analysis.text.words import count_words
@@ -23,6 +24,7 @@ _COLUMNS = (
     "word_count",
     "text",
 )
+_LAST_COLUMNS = ("modified_at", "language", "offer_price", "offer_currency", "offer_availability")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +37,9 @@ class ExportedPage:
     lang: str
     author: str | None
     published_at: str | None
+    modified_at: str | None
+    language: str | None
+    entities: list[dict[str, Any]]
     depth: int | None
     robots: list[str]
     blocks: list[Block]
@@ -53,6 +58,9 @@ class ExportedPage:
             "role": self.role,
             "author": self.author,
             "published_at": self.published_at,
+            "modified_at": self.modified_at,
+            "language": self.language,
+            "entities": self.entities,
             "extracted": self.extracted,
         }
 
@@ -68,15 +76,16 @@ class ExportedCorpus:
         """Each extracted field is a further column, with one value on each line of its cell."""
         columns = [*_COLUMNS, "role"]
         added = [f"extracted_{name}" if name in columns else name for name in self.fields]
-        return Table([*columns, *added], map(self._row, self.pages))
+        last = [name for name in _LAST_COLUMNS if name not in self.fields]
+        return Table([*columns, *added, *last], (self._row(page, last) for page in self.pages))
 
-    def _row(self, page: ExportedPage) -> list[object]:
-        values = map(page.record().get, _COLUMNS)
-        cells = [", ".join(value) if isinstance(value, list) else value for value in values]
+    def _row(self, page: ExportedPage, last: list[str]) -> list[object]:
+        record = page.record() | offer_of(page.entities)
+        values = map(record.get, (*_COLUMNS, "role"))
         return [
-            *cells,
-            page.role,
+            *(", ".join(value) if isinstance(value, list) else value for value in values),
             *("\n".join(page.extracted.get(name, ())) for name in self.fields),
+            *map(record.get, last),
         ]
 
 

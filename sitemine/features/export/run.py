@@ -10,20 +10,22 @@ from sitemine.features.export.forms import ExportedCorpus, ExportedPage
 from sitemine.output.terminal import counted, say
 from sitemine.page.document import Document
 from sitemine.page.html.parse import parse_document
-from sitemine.page.limits import PageLimits
+from sitemine.page.limits import AS_STORED
 from sitemine.snapshot.choice import ALL, choose_crawls
 from sitemine.snapshot.opening import open_snapshot
+from sitemine.snapshot.reader import SnapshotReader
 from sitemine.store import Connection, crawls
 from sitemine.store.copy import copy_site
 from sitemine.store.crawl.locks import site_locked
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
-from sitemine.store.pages import links, snapshot
+from sitemine.store.pages import derived, links, snapshot
+from sitemine.store.pages.entities import load_entities
 from sitemine.store.pages.snapshot import Content, Fetch
-from sitemine_analysis.pages import Role
+from sitemine_analysis.pages import Role, gives_way
 
-# A stored page has passed the limits of its own crawl, which may have been raised.
-_NO_LIMITS = PageLimits(nesting=0, links=0, elements=0)
+# A copy may add a trail, or a link back to its collection.
+_MOST_OWN_SHARE = 0.15
 
 
 @contextmanager
@@ -71,7 +73,10 @@ def _pages(
 ) -> Iterator[ExportedPage]:
     with open_snapshot(database, crawl) as reader:
         connection = reader.connection
-        chosen = [fetch for fetch in reader.originals if fetch.role in roles]
+        copies = _declared_copies(reader)
+        chosen = [page for page in reader.originals if page.role in roles and page not in copies]
+        dates = derived.load_column(connection, crawl.id, "modified_at")
+        entities = load_entities(connection, crawl.id)
         for fetch, content, split in reader.contents(chosen):
             values = snapshot.extracted_values(connection, fetch) if fields else {}
             yield ExportedPage(
@@ -83,6 +88,9 @@ def _pages(
                 lang=content.lang,
                 author=content.author,
                 published_at=content.published_at,
+                modified_at=dates.get(fetch.url_id),
+                language=fetch.language,
+                entities=entities.get(fetch.url, []),
                 depth=fetch.depth,
                 robots=json.loads(fetch.robots),
                 blocks=[content.blocks[at] for at in split.main],
@@ -91,13 +99,34 @@ def _pages(
             )
 
 
+def _declared_copies(reader: SnapshotReader) -> set[Fetch]:
+    """The pages whose main text is that of their canonical page, such as a product's copies."""
+    by_url = {page.url: page for page in reader.originals}
+    named = {page: reader.aliases.get(page.canonical or "") for page in reader.originals}
+    pairs = [
+        (page, by_url[url])
+        for page, url in named.items()
+        # Of pages that name each other, one must stay.
+        if url and gives_way(page.url, url, by_url) and named[by_url[url]] in (None, url)
+    ]
+    lines = (
+        {content.blocks[at].text for at in split.main}
+        for _, content, split in reader.contents([page for pair in pairs for page in pair])
+    )
+    return {
+        page
+        for (page, _), own, other in zip(pairs, lines, lines, strict=True)
+        if sum(map(len, own - other)) <= _MOST_OWN_SHARE * sum(map(len, own))
+    }
+
+
 def _parse(
     connection: Connection, fetch: Fetch, content: Content, main: Iterable[int]
 ) -> tuple[Document, frozenset[int]]:
     """The page with its markup, which Markdown needs, and the indexes of its main blocks."""
     assert fetch.document_id is not None
     if fetch.is_html and (html := links.html_of(connection, fetch.document_id)):
-        document = parse_document(fetch.url, html.encode(), "text/html; charset=utf-8", _NO_LIMITS)
+        document = parse_document(fetch.url, html.encode(), "text/html; charset=utf-8", AS_STORED)
     else:
         blocks = list(content.blocks)
         document = Document(body=b"", encoding="", title=content.title, blocks=blocks, links=[])

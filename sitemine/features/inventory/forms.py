@@ -14,6 +14,7 @@ from sitemine.urls.identity import origin
 _COLUMNS = """url status redirect_to content_type role section topic title h1 description author
 published_at word_count depth indexable unindexable_because canonical inlinks outlinks duplicate_of
 duplicates findings in_sitemap link_score response_ms size""".split()
+_LAST_COLUMNS = "modified_at language offer_price offer_currency offer_availability".split()
 _IN_A_TERMINAL = ("status", "role", "section", "title")
 
 
@@ -23,21 +24,24 @@ class Inventory(Tabular):
     rows: Sequence[Mapping[str, Any]]
 
     def to_dict(self) -> dict[str, Any]:
-        pages = [{name: row[name] for name in (*_COLUMNS, "extracted")} for row in self.rows]
+        names = (*_COLUMNS, *_LAST_COLUMNS, "entities", "extracted")
+        pages = [{name: row[name] for name in names} for row in self.rows]
         return {"site": self.site, "pages": pages}
 
     def table(self) -> Table:
         """Each extracted field is a further column, with one value on each line of its cell."""
         fields = sorted({name for row in self.rows for name in row["extracted"]})
         added = [f"extracted_{name}" if name in _COLUMNS else name for name in fields]
+        last = [name for name in _LAST_COLUMNS if name not in fields]
         cells = (
             [
                 *(", ".join(row[name]) if name == "findings" else row[name] for name in _COLUMNS),
                 *("\n".join(row["extracted"].get(name, ())) for name in fields),
+                *map(row.get, last),
             ]
             for row in self.rows
         )
-        return Table([*_COLUMNS, *added], cells)
+        return Table([*_COLUMNS, *added, *last], cells)
 
     def lines(self, width: int) -> Iterator[Text]:
         host = origin(self.site)

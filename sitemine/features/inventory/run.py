@@ -12,6 +12,7 @@ from sitemine.listed import listed
 from sitemine.snapshot.results import SiteResults
 from sitemine.store import crawls
 from sitemine.store.pages import inventory
+from sitemine.store.pages.entities import load_entities, offer_of
 from sitemine_analysis.addresses import natural_key
 
 _SECTIONS_NAMED = 12
@@ -48,6 +49,7 @@ def take_inventory(results: SiteResults, filters: Filters) -> Inventory:
     with database.read(crawl) as connection:
         rows = inventory.facts(connection, crawl)
         extracted = inventory.extracted(connection, crawl.id)
+        entities = load_entities(connection, crawl.id)
     copies = Counter(row["duplicate_of"] for row in rows)
     wanted = _sections_named(filters.section, set(paths.values()))
     kept = []
@@ -63,6 +65,8 @@ def take_inventory(results: SiteResults, filters: Filters) -> Inventory:
                 "duplicates": copies[url],
                 "findings": list(findings[url]),
                 "extracted": extracted.get(url, {}),
+                "entities": entities.get(url, []),
+                **offer_of(entities.get(url, [])),
             }
             kept.append(row)
     return Inventory(site=crawl.site, rows=kept)

@@ -1,12 +1,8 @@
 """Sitemaps by sitemaps.org 0.9."""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from urllib.parse import quote
 from xml.sax.saxutils import escape
-
-from sitemine.items import timestamp
 
 MOST_URLS = 50_000
 _MOST_BYTES = 52_428_800 - 1000
@@ -42,11 +38,5 @@ def _escaped(text: str) -> str:
     return escape(text, {"'": "&apos;", '"': "&quot;"})
 
 
-def _lastmod(header: str | None) -> str:
-    """Only the server's own word: the time of a crawl is not when a page changed."""
-    try:
-        moment = parsedate_to_datetime(header or "")
-        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-        return f"<lastmod>{timestamp(moment)}</lastmod>"
-    except (ValueError, OverflowError):
-        return ""
+def _lastmod(date: str | None) -> str:
+    return f"<lastmod>{date}</lastmod>" if date else ""

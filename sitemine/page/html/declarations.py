@@ -38,6 +38,9 @@ def read_declarations(root: Node, url: str, base: str, link_headers: Sequence[st
         ignored_canonicals=sorted(ignored),
         languages=languages,
         json_ld_errors=sorted(set(_json_ld_errors(root.css("script[type]")))),
+        has_empty_title=bool(
+            (title := root.css_first("head > title")) and not title.text().strip()
+        ),
     )
 
 

@@ -22,6 +22,7 @@ _LINE_NUMBERS = re.compile(
     r"line-?_?n(?:o|um|br)|gutter|(?:^|[\s_-])(?:lnt?|ln-numbers|blob-num)(?:$|\s)", re.I
 )
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]+")
 _SHORTEST_WORD = 3
 _LONGEST_CONTEXT = 20
 
@@ -45,6 +46,11 @@ def joint(left: str, right: str, closed: Node | None, opened: Node | None) -> st
     if kinds or (closed and opened and before != after) or (closed and len(left) > _SHORTEST_WORD):
         return " " * _are_two_things(left, right, kinds)
     return ""
+
+
+def without_icons(text: str) -> str:
+    """An icon font draws its pictures at the code points that Unicode leaves to private use."""
+    return _PRIVATE_USE.sub("", text)
 
 
 def is_line_numbers(node: Node, classes: str | None) -> bool:

@@ -7,10 +7,12 @@ from sitemine.page.bylines.choice import read_byline
 from sitemine.page.decoding import decode_html, one_line
 from sitemine.page.document import Document, Markup
 from sitemine.page.html.headline import find_h1, find_headline
+from sitemine.page.html.style_sheets import hide_unseen, remove_ligatures
 from sitemine.page.html.tree import Node, attribute, parse_tree
 from sitemine.page.html.walk import Walk
 from sitemine.page.limits import PageLimits
 from sitemine.page.links import Resolver
+from sitemine.page.modified import declared_modification
 from sitemine.urls.identity import is_web, resolve
 from sitemine_analysis.pages import Zone
 
@@ -48,6 +50,9 @@ def parse_document(
     html, encoding = decode_html(body, content_type, url)
     tree = parse_tree(html.encode("utf-8", "replace"), limits)
     assert tree.root is not None
+    hide_unseen(tree)
+    if "material-" in html:
+        remove_ligatures(tree)
     base = base_url(tree.tags("base"), url)
     walk = Walk(tree.root, Resolver(base, encoding), limits.nesting)
     walk.add_headers(headers)
@@ -56,7 +61,7 @@ def parse_document(
     )
     meta_tags = meta.read_meta_tags(walk.noted["meta"])
     declared = meta.first_values(meta_tags)
-    title = next((one_line(element.text()) for element in walk.noted["title"]), "")
+    title = next(filter(None, (one_line(element.text()) for element in walk.noted["title"])), "")
     lang = meta.read_language(
         tree.root,
         declared.get("content-language", ""),
@@ -85,6 +90,7 @@ def parse_document(
         h1=h1.text if h1 else None,
         author=author,
         published_at=published_at,
+        modified_at=declared_modification(json_ld, declared, walk.noted["time"], lang),
         meta_tags=meta_tags,
         json_ld=json_ld,
         embedded=[attribute(node, "src") for tag in _EMBEDDED for node in walk.noted[tag]],
@@ -99,6 +105,7 @@ def parse_document(
             base=base,
             outline=walk.outline,
             containers=walk.containers,
+            has_microdata="itemscope" in html,
         ),
     )
 

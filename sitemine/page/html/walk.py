@@ -7,7 +7,8 @@ from functools import lru_cache
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.header_links import page_links
 from sitemine.page.html.contexts import BLOCKS, SHOWN, Context, context_inside, layout_attributes
-from sitemine.page.html.inline import is_line_numbers, joint
+from sitemine.page.html.formulas import formula_text
+from sitemine.page.html.inline import is_line_numbers, joint, without_icons
 from sitemine.page.html.tree import Node, ancestors
 from sitemine.page.limits import too_deep
 from sitemine.page.links import (
@@ -19,7 +20,7 @@ from sitemine.page.links import (
     relations,
     why_canonical_is_ignored,
 )
-from sitemine_analysis.content.zones import is_hidden
+from sitemine_analysis.content.zones import hides_by_convention, is_hidden
 from sitemine_analysis.pages import Block, Kind, Link, Outline, Zone
 
 UNREAD = frozenset(
@@ -179,6 +180,8 @@ class Walk:
             return False, None
         if self._context[0] == _CODE and is_line_numbers(element, attributes.get("class")):
             return False, None
+        if not anchor.isprintable():
+            anchor = without_icons(anchor).strip()
         self._add_link(attributes, href, anchor_text(element, anchor))
         self._open_links += 1
         return True, True
@@ -210,8 +213,13 @@ class Walk:
         classes = attributes.get("class")
         if classes and is_line_numbers(element, classes):
             return False
-        if tag == "span" and len(attributes) == (classes is not None):
+        is_plain_span = tag == "span" and len(attributes) == (classes is not None)
+        if is_plain_span and not (classes and hides_by_convention(classes)):
             return True
+        if tag == "math":
+            if not _is_unseen(attributes):
+                self._add_formula(element)
+            return False
         if tag in ("td", "th"):
             self._end_line("\t")
         elif tag in _EMBEDS:
@@ -225,6 +233,11 @@ class Walk:
         elif "data-nosnippet" in attributes:
             self._quotable = False
         return True
+
+    def _add_formula(self, element: Node) -> None:
+        before = self._pieces[-1][-1:] if self._pieces else ""
+        after = ((element.next and element.next.text_content) or "")[:1]
+        self._pieces.append(" " * before.isalnum() + formula_text(element) + " " * after.isalnum())
 
     def _pass_over(self, element: Node, tag: str) -> None:
         """Its text is not read, but its links and what it embeds still count."""
@@ -263,7 +276,7 @@ class Walk:
         return bool(target)
 
     def _end_line(self, separator: str) -> bool:
-        line = one_line("".join(self._pieces))
+        line = one_line(without_icons("".join(self._pieces)))
         self._pieces.clear()
         if line or (separator == "\t" and self._lines):
             self._lines += (line, separator)
@@ -273,7 +286,10 @@ class Walk:
         kind, zone, place, level, quotable = self._context
         text = "".join(self._pieces)
         self._pieces.clear()
-        text = without_controls(text).strip("\n").rstrip() if kind == _CODE else one_line(text)
+        if kind == _CODE:
+            text = without_controls(text).strip("\n").rstrip()
+        else:
+            text = one_line(text if text.isascii() else without_icons(text))
         if self._lines:
             text = ("".join(self._lines) + text).strip()
             self._lines.clear()

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from sitemine.page import meta
 from sitemine.page.html.parse import base_url
+from sitemine.page.html.style_sheets import hide_unseen
 from sitemine.page.html.tree import Node, attribute, parse_tree
 from sitemine.page.html.walk import Walk
 from sitemine.page.limits import PageLimits, PastLimitError
@@ -31,13 +32,14 @@ class ListSource:
         except PastLimitError:
             tree = parse_tree(b"", _LIMITS)
         assert tree.root is not None
-        self._root = tree.root
+        self._tree, self._root = tree, tree.root
         self.lang = attribute(tree.root, "lang")
         named = (*tree.tags("h1")[:2], *tree.tags("title")[:1])
         self.titles = list(filter(None, dict.fromkeys(clean(n.text(separator=" ")) for n in named)))
 
     @cached_property
     def layout(self) -> Layout:
+        hide_unseen(self._tree)
         base = base_url(self._root.css("base"), self.url or "about:blank")
         walk = _SpanWalk(self._root, Resolver(base, "utf-8"))
         description = meta.first_values(meta.read_meta_tags(walk.noted["meta"])).get("description")

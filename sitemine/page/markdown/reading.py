@@ -8,7 +8,8 @@ from typing import NamedTuple
 from sitemine.page.decoding import one_line, without_controls
 from sitemine.page.document import Document, Markup
 from sitemine.page.html.contexts import BLOCKS, Context, context_inside, layout_attributes
-from sitemine.page.html.inline import is_line_numbers, joint
+from sitemine.page.html.formulas import formula_text
+from sitemine.page.html.inline import is_line_numbers, joint, without_icons
 from sitemine.page.html.tree import Node, attribute, children
 from sitemine.page.links import Resolver
 from sitemine.page.markdown.addresses import is_ornament, link_address, picture_address
@@ -204,7 +205,7 @@ class _Reader:
         formula = source.text() if source else attribute(node, "alttext")
         if setting.in_cell or self._main.takes_element(node):
             code = setting._replace(style=setting.style._replace(code=True))
-            self._add_text(one_line(formula or node.text(separator=" ")), code)
+            self._add_text(one_line(formula or formula_text(node)), code)
 
     def _add_text(self, text: str, setting: _Setting) -> None:
         if not text or (self._paragraph is None and text.isspace()):
@@ -212,7 +213,9 @@ class _Reader:
         runs = self._runs(setting)
         if runs and not runs[-1].picture and (between := self._joint(runs[-1].text, text)):
             runs.append(Run(between, setting.style))
-        runs.append(Run(re.sub(r"\s+", " ", without_controls(text)) or " ", setting.style))
+        runs.append(
+            Run(re.sub(r"\s+", " ", without_icons(without_controls(text))) or " ", setting.style)
+        )
         self._closed = self._opened = None
 
     def _joint(self, left: str, right: str) -> str:

@@ -13,6 +13,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from sitemine.page.decoding import one_line
+from sitemine.page.pdf.glyphs import mended, origin, shift_joint
 
 # PDFium puts \x02 in the place of a hyphen and the line break after it.
 _LINE = re.compile(r"[^\s\x00][^\r\n\x02]*\x02?")
@@ -59,15 +60,18 @@ def read_lines(page: pypdfium2.PdfPage, number: int) -> list[Line]:
     characters = "".join([chr(code) if code <= 0x10FFFF else "\0" for code in codes])
     lines: list[Line] = []
     starts: list[int] = []
+    end = 0
     for match in _LINE.finditer(characters):
-        if text := plain(match[0]):
+        if text := plain(mended(handle, match[0], match.start())):
             first = match.start()
             line = _line(handle, text, first, first + len(match[0].rstrip()) - 1, number, box)
             if lines and _is_same_line(lines[-1], line):
-                _extend(lines[-1], line)
+                gap = characters[end:first].replace("\r\n", "")
+                _extend(lines[-1], line, has_space=" " in gap)
             else:
                 lines.append(line)
                 starts.append(first)
+            end = first + len(match[0].rstrip())
     for address, (left, bottom, right, top) in _links(page) if lines else ():
         middle = (bottom + top) / 2
         at = text_page.get_index(min(left + 5, right), middle, 50, 50) or 0
@@ -103,9 +107,7 @@ def _line(
     samples = (first, (2 * first + last) // 3, (first + 2 * last) // 3, last)
     styles = [style for at in samples if (style := _style(handle, at))] or [Style(1, False, False)]
     size = sorted(style.size for style in styles)[len(styles) // 2]
-    (start, start_height), (end, end_height) = (
-        turned(*_origin(handle, at)) for at in (first, last)
-    )
+    (start, start_height), (end, end_height) = (turned(*origin(handle, at)) for at in (first, last))
     baseline = start_height if abs(styles[0].size - size) < 1 else end_height
     foot, top = sorted((turned(*box[:2])[1], turned(*box[2:])[1]))
     return Line(
@@ -117,12 +119,6 @@ def _line(
         margin=min(top - baseline, baseline - foot) / (top - foot or 1),
         style=Style(size, all(s.is_bold for s in styles), all(s.is_monospaced for s in styles)),
     )
-
-
-def _origin(handle: object, at: int) -> tuple[float, float]:
-    x, y = ctypes.c_double(), ctypes.c_double()
-    pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
-    return x.value, y.value
 
 
 def _style(handle: object, at: int) -> Style | None:
@@ -146,11 +142,17 @@ def _is_same_line(line: Line, piece: Line) -> bool:
     return abs(line.baseline - piece.baseline) < 0.6 * size and piece.left > line.right - size
 
 
-def _extend(line: Line, piece: Line) -> None:
-    is_apart = piece.left - line.right > 0.15 * piece.style.size
+def _extend(line: Line, piece: Line, *, has_space: bool) -> None:
+    size, joint = line.style.size, ""
+    if has_space or piece.left - line.right > 0.15 * piece.style.size:
+        joint = " "
+    elif piece.style.size < size:
+        joint = shift_joint(line.text, piece.text, (piece.baseline - line.baseline) / size)
+    elif line.text[-1].isdigit() and piece.text[0].isdigit():
+        joint = " "
     if len(piece.text) > len(line.text):
         line.style, line.baseline = piece.style, piece.baseline
-    line.text += " " * is_apart + piece.text
+    line.text += joint + piece.text
     line.right = piece.right
 
 

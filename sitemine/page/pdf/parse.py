@@ -13,6 +13,7 @@ from sitemine.page.document import Document
 from sitemine.page.limits import PageLimits, Unread, UnreadError
 from sitemine.page.links import Resolver
 from sitemine.page.meta import read_keywords
+from sitemine.page.pdf.byline import believable_author, believable_date
 from sitemine.page.pdf.hyphens import LineJoiner
 from sitemine.page.pdf.lines import Anchor, Line, Style, plain, read_lines
 from sitemine.page.pdf.margins import running_lines
@@ -26,7 +27,7 @@ from sitemine.page.pdf.paragraphs import (
     is_code,
     is_larger,
 )
-from sitemine.page.pdf.title import choose_title
+from sitemine.page.pdf.title import Opening, choose_title
 from sitemine_analysis.pages import Block, Kind, Link, Zone
 
 _MOST_CHARACTERS = 5_000_000
@@ -49,6 +50,9 @@ def read(url: str, body: bytes, limits: PageLimits) -> Document:
         pages = list(_pages(pdf))
         title, subject, keywords = (_declared(pdf, key) for key in ("Title", "Subject", "Keywords"))
         lang = _language(pdf)
+        author, created, changed = (
+            _declared(pdf, k) for k in ("Author", "CreationDate", "ModDate")
+        )
     everything = [line for lines in pages for line in lines]
     if not _is_legible(everything):
         raise UnreadError(Unread.NO_TEXT)
@@ -64,7 +68,7 @@ def read(url: str, body: bytes, limits: PageLimits) -> Document:
     if 0 < limits.links < len(links):
         raise UnreadError(Unread.TOO_LARGE)
     first_page = [
-        (block.text.partition("\n")[0], paragraph[0].style.size)
+        Opening(block.text.partition("\n")[0], paragraph[0].style.size, paragraph[0].baseline)
         for paragraph, block in zip(paragraphs, blocks, strict=True)
         if paragraph[0].page == lines[0].page
     ]
@@ -75,6 +79,9 @@ def read(url: str, body: bytes, limits: PageLimits) -> Document:
         description=subject if any(map(str.isalpha, subject)) else "",
         keywords=read_keywords([("keywords", keywords)]),
         lang=lang,
+        author=believable_author(author, lang),
+        published_at=believable_date(created),
+        modified_at=believable_date(changed),
         blocks=blocks,
         links=links,
     )

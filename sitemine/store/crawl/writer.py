@@ -18,11 +18,13 @@ from sitemine.store.crawl.earlier import StoredCopy
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import blobs, snapshot
+from sitemine.store.pages.entities import entity_columns
 from sitemine.store.pages.headers import link_headers, public_headers, refreshed_headers
 from sitemine.store.pages.markup import markup_columns
 from sitemine.store.rows import as_json, ids_of, insert_new, insert_rows, number_urls
 from sitemine.store.schema import (
     bodies,
+    document_entities,
     document_fields,
     document_links,
     document_markup,
@@ -38,8 +40,8 @@ from sitemine_analysis.pages import Link, PageBlocks, Zone
 from sitemine_analysis.text.words import count_words
 
 _BATCH_ROWS = 20_000
-# The roles, the inlinks and the link score.
-_NOT_KNOWN_YET = (None,) * 4
+# The roles, the inlinks, the link score, the date and the language.
+_NOT_KNOWN_YET = (None,) * 6
 _ROWS_PER_PAGE = 100
 _BATCH_SECONDS = 2.0
 _MOST_IDS_KEPT = 300_000
@@ -63,6 +65,7 @@ class _Document:
     fields: list[tuple[str, str]]
     resources: list[Resource]
     markup: tuple[str, bytes] | None
+    entities: list[tuple[Any, ...]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -90,6 +93,7 @@ class SnapshotWriter:
         self._settled: set[str] = set()
         self._traps: set[str] = set()
         self._in_sitemap: dict[str, Sequence[tuple[str, str]]] = {}
+        self._sitemap_dates: dict[str, str | None] = {}
         self._rows = 0
         self._flushed_at = time.monotonic()
 
@@ -97,9 +101,11 @@ class SnapshotWriter:
         """Note that a page is one of a trap's empty ones. It is in this batch or an earlier one."""
         self._traps.add(url)
 
-    def note_in_sitemap(self, url: str, languages: Sequence[tuple[str, str]]) -> None:
+    def note_in_sitemap(
+        self, url: str, languages: Sequence[tuple[str, str]], modified_at: str | None
+    ) -> None:
         """`languages` has the code and the address of each translation that the entry names."""
-        self._in_sitemap[url] = languages
+        self._in_sitemap[url], self._sitemap_dates[url] = languages, modified_at
 
     def add_entry(self, entry: queue.Entry, *, is_settled: bool) -> None:
         self._entries[entry.url] = entry
@@ -163,6 +169,7 @@ class SnapshotWriter:
         self._settled.clear()
         self._traps.clear()
         self._in_sitemap.clear()
+        self._sitemap_dates.clear()
         if len(self._url_ids) > _MOST_IDS_KEPT:
             self.forget_ids()
         self._flushed_at = time.monotonic()
@@ -189,7 +196,7 @@ class SnapshotWriter:
         insert_rows(connection, insert_new(connection, fetches), rows)
         traps = (ids[url] for url in self._traps)
         snapshot.save_notes(connection, self._crawl.id, traps, Note.TRAP.value)
-        if listed := [(self._crawl.id, ids[url]) for url in sorted(self._in_sitemap)]:
+        if listed := [(self._crawl.id, ids[u], d) for u, d in sorted(self._sitemap_dates.items())]:
             insert_rows(connection, insert_new(connection, sitemap_entries), listed)
         if translations := [
             (self._crawl.id, ids[url], code, ids[target])
@@ -261,6 +268,8 @@ class SnapshotWriter:
             resources += [(number, url_ids[url], *rest) for url, *rest in page.resources]
         markups = [(ids[page.digest], *page.markup) for page in pages if page.markup]
         insert_rows(connection, document_markup, markups)
+        entities = [(ids[page.digest], *entity) for page in pages for entity in page.entities]
+        insert_rows(connection, document_entities, entities)
         insert_rows(connection, document_links, links)
         insert_rows(connection, document_resources, resources)
         insert_rows(connection, document_tags, tags)
@@ -309,7 +318,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
         as_json(item.json_ld),
         as_json(item.headings),
     )
-    text, byline = item.text or "", (item.h1, item.author, item.published_at)
+    text, byline = item.text or "", (item.h1, item.author, item.published_at, item.modified_at)
     url, fields = item.parsed.url, _field_rows(item.extracted)
     headers = link_headers(item.parsed.fetched)
     identity = [
@@ -338,6 +347,7 @@ def _document_of(item: PageItem, document: Document) -> _Document:
         tags=item.meta_tags,
         fields=fields,
         resources=document.resources,
+        entities=entity_columns(document.entities),
         markup=markup_columns(document.markup) if document.markup else None,
     )
 

@@ -3,9 +3,13 @@
 This runs after the last migration, so unlike a migration it may use the code of today.
 """
 
+from collections.abc import Iterator
+
 from sqlalchemy import Connection, exists, select
 
+from sitemine.snapshot.dates import save_modification_dates
 from sitemine.snapshot.depths import forwards
+from sitemine.snapshot.languages import Languages
 from sitemine.snapshot.link_weights import save_link_weights
 from sitemine.snapshot.reader import SnapshotReader
 from sitemine.snapshot.role_finding import roles_of
@@ -13,7 +17,8 @@ from sitemine.store import crawls, schema
 from sitemine.store.crawl import earlier, extent
 from sitemine.store.crawls import Crawl, State
 from sitemine.store.migrations.reread import reread_pages
-from sitemine.store.pages import roles, snapshot, templates
+from sitemine.store.pages import derived, snapshot, templates
+from sitemine_analysis.content.selection import Split
 
 
 def refresh(connection: Connection, old_format: int) -> None:
@@ -34,10 +39,18 @@ def _complete(connection: Connection, crawl: Crawl) -> None:
     if not (pages := [fetch for fetch in fetches if fetch.is_page]):
         return
     templates.save_selector(connection, crawl.id, reader.selector)
-    splits = ((fetch.url_id, split) for fetch, _, split in reader.contents(pages))
-    templates.save_splits(connection, crawl.id, splits)
-    if not roles.found(connection, crawl.id):
-        roles.save_found(connection, crawl.id, roles_of(reader).items())
+    languages = Languages()
+
+    def splits() -> Iterator[tuple[int, Split]]:
+        for fetch, content, split in reader.contents(pages):
+            languages.read(fetch, content, split)
+            yield fetch.url_id, split
+
+    templates.save_splits(connection, crawl.id, splits())
+    languages.save(connection, crawl)
+    save_modification_dates(connection, crawl)
+    if not derived.load_roles(connection, crawl.id):
+        derived.save_roles(connection, crawl.id, roles_of(reader).items())
     of_crawl = schema.fetches.c.crawl_id == crawl.id
     if connection.scalar(select(exists().where(of_crawl, schema.fetches.c.link_score.is_(None)))):
         save_link_weights(connection, crawl, fetches, forwards(connection, crawl, fetches))

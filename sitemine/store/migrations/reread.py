@@ -17,10 +17,12 @@ from sitemine.page.html.parse import parse_document
 from sitemine.page.limits import AS_STORED
 from sitemine.page.scoring import score_pages
 from sitemine.store.pages.blobs import pack_blocks, unpack, unpack_blocks
+from sitemine.store.pages.entities import entity_columns
 from sitemine.store.pages.markup import markup_columns
 from sitemine.store.rows import chunks, insert_rows, number_urls
 from sitemine.store.schema import (
     bodies,
+    document_entities,
     document_links,
     document_markup,
     document_resources,
@@ -52,11 +54,14 @@ def reread_pages(connection: Connection, old_format: int) -> None:
     ids = connection.scalars(html.order_by(documents.c.id)).all()
     if len(ids) > _PAGES_READ_QUICKLY:
         say(f"Upgrading the database, once. This reads its {len(ids):,} pages again.")
-    connection.execute(document_markup.delete())
+    for table in (document_markup, document_entities):
+        connection.execute(table.delete())
     recut: set[int] = set()
     for row, page, scores in _parsed(connection, ids):
         assert page.markup
         insert_rows(connection, document_markup, [(row.id, *markup_columns(page.markup))])
+        entities = [(row.id, *entity) for entity in entity_columns(page.entities)]
+        insert_rows(connection, document_entities, entities)
         values: dict[str, Any] = {"scores": scores}
         if row.body_id in recut or list(unpack_blocks(row.blocks)) != page.blocks:
             recut.add(row.body_id)
@@ -64,6 +69,8 @@ def reread_pages(connection: Connection, old_format: int) -> None:
             _move_links(connection, row.id, page)
         connection.execute(bodies.update().where(bodies.c.id == row.body_id).values(values))
         this = documents.update().where(documents.c.id == row.id)
+        if page.modified_at:
+            connection.execute(this.values(modified_at=page.modified_at))
         if row.canonical and (declared := page.markup.declarations()).ignored_canonicals:
             canonical = next(map(DustRules().clean, declared.canonicals), None)
             connection.execute(this.values(canonical=canonical))

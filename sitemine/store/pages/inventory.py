@@ -24,6 +24,7 @@ _FACTS = (
     .add_columns(*documents.c["title", "h1", "description", "author", "published_at", "word_count"])
     .add_columns(fetches.c.depth, documents.c.canonical, _ORIGINALS.c.url.label("duplicate_of"))
     .add_columns(*fetches.c["robots", "note", "inlinks", "link_score", "response_ms", "size"])
+    .add_columns(*fetches.c["modified_at", "language"])
     .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
     .outerjoin(documents, documents.c.id == fetches.c.document_id)
     .outerjoin(_TARGETS, _TARGETS.c.id == fetches.c.redirect_id)

@@ -46,6 +46,7 @@ class Fetch(NamedTuple):
     content_type: str | None
     role: str | None
     """As pinned, or else as found. None until the crawl has finished."""
+    language: str | None
 
     @property
     def is_html(self) -> bool:
@@ -104,6 +105,7 @@ def load_fetches(connection: Connection, crawl_id: int) -> list[Fetch]:
             frontier.c.depth == 0,
             *fetches.c["status", "depth", "content_type"],
             func.coalesce(fetches.c.pinned_role, fetches.c.role),
+            fetches.c.language,
         )
         .join_from(fetches, urls, urls.c.id == fetches.c.url_id)
         .join(frontier, entry)
@@ -181,13 +183,13 @@ def details(connection: Connection, crawl_id: int) -> dict[int, Details]:
 
 
 def modified(connection: Connection, crawl_id: int) -> dict[str, str]:
-    """The Last-Modified header of each URL that had one."""
-    query = select(urls.c.url, fetches.c.last_modified).join_from(
+    """When each URL was last changed, where that is known."""
+    query = select(urls.c.url, fetches.c.modified_at).join_from(
         fetches, urls, urls.c.id == fetches.c.url_id
     )
     return dict(
         connection.execute(
-            query.where(fetches.c.crawl_id == crawl_id, fetches.c.last_modified.is_not(None))
+            query.where(fetches.c.crawl_id == crawl_id, fetches.c.modified_at.is_not(None))
         ).all()
     )
 

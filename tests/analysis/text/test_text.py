@@ -21,10 +21,10 @@ from sitemine_analysis.text.words import (
     [
         ("Don’t run pg_dump — yet.", ["Don't", "run", "pg_dump", "yet"]),
         ("Crème brûlée, हिन्दी भाषा", ["Crème", "brûlée", "हिन्दी", "भाषा"]),
-        ("機械学習のアルゴリズムとPython", ["機械", "械学", "学習", "アルゴリズム", "Python"]),
+        ("機械学習のアルゴリズムとPython", ["機械", "学習", "アルゴリズム", "Python"]),
         ("Töpfer\xadscheibe ﬁre Ｋｉｌｎ™ cafe\u0301", ["Töpferscheibe", "fire", "Kiln", "café"]),
         ("за\u0301мок мой كِتَـاب שָׁלוֹם", ["замок", "мой", "كتاب", "שלום"]),
-        ("ปั้นดินเผา", ["ปั้น", "นดิ", "ดิน", "นเผา"]),
+        ("ปั้นดินเผา", ["ปั้น", "ดิน", "เผา"]),
         ("བོད་ཡིག Python을", ["བོད", "ཡིག", "Python", "을"]),
     ],
 )
@@ -71,21 +71,18 @@ def test_unspaced_scripts_are_counted_by_character():
     assert count_words("कुम्हार दिन भर") == 3
 
 
-def test_the_words_overrule_a_themes_language():
-    german = split_words("Der Tee ist nicht mehr heiß, aber wir haben noch eine Kanne für dich")
-    assert language_of("en", german).code == "de"
+def test_a_tag_names_the_language():
     assert language_of("fr-CA", ["thé"]).code == "fr"
     assert language_of("", ["Kettles"]).code == "en"
 
 
 def test_sentences_survive_abbreviations_versions_and_brackets():
-    text = "Dr. Who uses v3.1, e.g. Daily. (It works. Mostly.) pg_dump runs! 終わり。次。"
+    text = "Dr. Lee uses v3.1, e.g. Daily. Come on Feb. 14 (or not. Ask). pg_dump runs! 終わり。"
     assert split_sentences(text) == [
-        "Dr. Who uses v3.1, e.g. Daily.",
-        "(It works. Mostly.)",
+        "Dr. Lee uses v3.1, e.g. Daily.",
+        "Come on Feb. 14 (or not. Ask).",
         "pg_dump runs!",
         "終わり。",
-        "次。",
     ]
 
 

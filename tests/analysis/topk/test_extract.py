@@ -115,7 +115,8 @@ def test_a_taxonomy_decides_between_rivals_and_vetoes_nothing():
         known = {name.lower() for name in group}
         found = extract.extract_list(ListSource(html, None), taxonomy=lambda _, known=known: known)
         assert names(found) == group
-    assert names(extract.extract_list(TREE_PAGE, taxonomy=lambda concept: {"yew"})) == TREES
+    found = extract.extract_list(ListSource(TREE_PAGE, None), taxonomy=lambda concept: {"yew"})
+    assert names(found) == TREES
 
 
 @pytest.mark.parametrize(

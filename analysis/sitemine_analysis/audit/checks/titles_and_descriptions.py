@@ -44,6 +44,8 @@ def _find(site: Site) -> Iterator[Finding]:
     for page in pages:
         if len(page.title) > longest:
             yield Finding(LONG_TITLE.name, page.url, f"over {longest} characters")
+        if page.title and site.declarations[page.url].has_empty_title:
+            yield Finding(MISSING_TITLE.name, page.url, "the first <title> is empty")
     yield from _compare({p.url: p.title for p in pages}, MISSING_TITLE, REPEATED_TITLE)
     yield from _compare(
         {p.url: p.description for p in pages}, MISSING_DESCRIPTION, REPEATED_DESCRIPTION

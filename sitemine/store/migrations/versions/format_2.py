@@ -78,7 +78,7 @@ _FINDINGS = """
 SELECT c.site, r.kind, r.url, r.cause, r.source_url, r.anchor, r.position, r.severity
 FROM analyses a JOIN saved_findings r ON r.analysis_id = a.id
 LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
-_PAGES = """
+PAGES = """
 SELECT u.url, c.site, f.status, f.content_type, d.title, d.description,
        coalesce(d.keywords, '[]') AS keywords, d.lang, d.text, d.word_count, f.depth,
        original.url AS duplicate_of, f.fetched_at, target.url AS redirect_to, d.canonical,
@@ -113,14 +113,18 @@ def upgrade() -> None:
 def apply(connection: Connection) -> None:
     for statement in (*_STATEMENTS, *_result_statements()):
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
-    for view, query in (("pages", _PAGES), ("findings", _FINDINGS)):
-        if is_postgres(connection):
-            # A user's own views may depend on it.
-            connection.exec_driver_sql(f"CREATE OR REPLACE VIEW {view} AS{query}")
-        else:
-            connection.exec_driver_sql(f"DROP VIEW {view}")
-            connection.exec_driver_sql(f"CREATE VIEW {view} AS{query}")
+    replace_view(connection, "pages", PAGES)
+    replace_view(connection, "findings", _FINDINGS)
     search_terms.apply(connection)
+
+
+def replace_view(connection: Connection, view: str, query: str) -> None:
+    if is_postgres(connection):
+        # A user's own views may depend on it.
+        connection.exec_driver_sql(f"CREATE OR REPLACE VIEW {view} AS{query}")
+    else:
+        connection.exec_driver_sql(f"DROP VIEW {view}")
+        connection.exec_driver_sql(f"CREATE VIEW {view} AS{query}")
 
 
 def _result_statements() -> Iterator[str]:

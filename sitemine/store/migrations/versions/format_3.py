@@ -1,10 +1,11 @@
-"""Format 3 adds snapshots' extents and templates, pins, sitemaps' languages and facts of markup."""
+"""Format 3 adds extents, templates, pins, facts of markup, entities, languages and dates."""
 
 import json
 
 from sqlalchemy import Connection, text
 
 from sitemine.store.migrations import indexability
+from sitemine.store.migrations.versions import format_2
 from sitemine.store.rows import as_json
 
 revision = "3"
@@ -29,6 +30,28 @@ _STATEMENTS = [
   document_id {id} NOT NULL PRIMARY KEY REFERENCES documents (id),
   declarations TEXT NOT NULL,
   element_names {bytes} NOT NULL)""",
+    "ALTER TABLE documents ADD COLUMN modified_at TEXT",
+    "ALTER TABLE sitemap_entries ADD COLUMN modified_at TEXT",
+    "ALTER TABLE fetches ADD COLUMN modified_at TEXT",
+    "ALTER TABLE fetches ADD COLUMN language TEXT",
+    """CREATE TABLE document_entities (
+  document_id {id} NOT NULL REFERENCES documents (id),
+  position INTEGER NOT NULL,
+  type TEXT NOT NULL,
+  name TEXT,
+  price FLOAT,
+  currency TEXT,
+  availability TEXT,
+  starts_at TEXT,
+  data TEXT NOT NULL,
+  PRIMARY KEY (document_id, position))""",
+    """CREATE VIEW entities AS
+SELECT c.site, u.url, e.type, e.name, e.price, e.currency, e.availability, e.starts_at, e.data
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+JOIN document_entities e ON e.document_id = f.document_id
+WHERE c.is_current""",
     """CREATE TABLE templates (
   crawl_id {id} NOT NULL PRIMARY KEY REFERENCES crawls (id),
   selector {bytes} NOT NULL)""",
@@ -68,6 +91,8 @@ def upgrade() -> None:
 def apply(connection: Connection) -> None:
     for statement in _STATEMENTS:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
+    pages = format_2.PAGES.replace("\nFROM crawls c", ", f.modified_at, f.language\nFROM crawls c")
+    format_2.replace_view(connection, "pages", pages)
     connection.execute(_MARK_PRIVATE)
     _keep_files(connection)
     indexability.apply(connection)

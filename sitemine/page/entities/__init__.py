@@ -1,0 +1,1 @@
+"""The things that a page describes for machines: in JSON-LD, microdata and Open Graph."""
