@@ -52,6 +52,13 @@ def test_a_headline_that_is_a_link_and_an_entry_that_the_menu_has_too():
     assert (lines[0], "Bowl" in lines) == ("Blue jug", True)
 
 
+def test_a_headline_that_the_menu_has_too():
+    pages = pages_of(
+        {f"/{w}": f"<title>{w.title()}</title>{MENU}<h1>{w.title()}</h1>{about(w)}" for w in WARES}
+    )
+    assert pages[0].content[0].text == "Jug"
+
+
 def test_a_reading_time_is_dropped():
     lines = first_page("<article><h1>Blue {ware}</h1><p>{n} minute read</p>{about}</article>")
     assert (lines[0], len(lines)) == ("Blue jug", 4)
@@ -64,6 +71,9 @@ def test_a_reading_time_is_dropped():
         ("Lesezeit: 3 Minuten", "de", True),
         ("Updated 2 months ago", "en", True),
         ("vor 3 Tagen", "de", True),
+        ("Silent reading: 20 minutes", "en", False),
+        ("Lecture 1 (45 min)", "en", False),
+        ("Founded 25 years ago", "en", False),
         ("Bake for 30 minutes", "en", False),
         ("Read the gauge every 5 minutes or so", "en", False),
         ("We opened 2 years ago.", "en", False),

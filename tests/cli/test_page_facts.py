@@ -28,7 +28,7 @@ def sitemap(dates):
 
 def by_path(work, column):
     found = work.mapping(f"SELECT url, {column} FROM pages WHERE status = 200")
-    return {"/" + url.split("/", 3)[3]: value for url, value in found.items()}
+    return {url.removeprefix("https://site.test"): value for url, value in found.items()}
 
 
 def test_the_language_is_the_texts_and_a_short_page_has_its_sites(work):
@@ -113,6 +113,9 @@ def test_a_shops_tools_its_error_page_and_its_copies(work):
         | {
             "/": page("Home", *tools),
             "/register": framed("Register for a course", about.replace("kiln", "class")),
+            "/basket/willow": framed(
+                "Willow basket", f"<p>A basket for four, at £45.</p><p>{SPANISH * 3}</p>"
+            ),
             "/missing": framed("404", "<p>Page not found</p>"),
             "/products/jug": framed("Jug", about, canonical),
             **{
@@ -125,7 +128,8 @@ def test_a_shops_tools_its_error_page_and_its_copies(work):
     )
     roles = by_path(work, "coalesce(role, note)")
     assert {path: roles[path] for path in tools} == dict.fromkeys(tools, "utility")
-    assert (roles["/register"], roles["/missing"]) == ("content", "soft-404")
+    assert roles["/register"] == roles["/basket/willow"] == "content"
+    assert roles["/missing"] == "soft-404"
     assert [row["url"] for row in work.json("export") if row["title"] == "Jug"] == [
         "https://site.test/products/jug"
     ]
@@ -143,3 +147,15 @@ def test_a_folder_that_only_routes_names_no_section(work):
     work.store({"/": page("Home", *paths)} | {path: page(f"On {path}") for path in paths})
     sections = work.json("map")["root"]["children"]
     assert [section["title"] for section in sections if section["children"]] == ["Glazes"]
+
+
+def test_the_first_product_to_sell_out_is_a_change_and_so_is_its_return(work):
+    def jug(number, is_left):
+        stock = f'<p class="stock">{"In stock" if is_left else "Sold out"}</p>'
+        about = f'<div class="about"><p>{ENGLISH} It holds {number} litres.</p></div>'
+        return declared(f"Jug {number}", f"<h1>Jug {number}</h1>{stock}{about}")
+
+    for run, sold_out in enumerate((None, 3, None)):
+        work.store({f"/{number}": jug(number, number != sold_out) for number in range(40)})
+        edited = work.json("changes")["edited"]
+        assert ["https://site.test/3" in str(change) for change in edited] == [True] * bool(run)

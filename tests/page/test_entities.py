@@ -39,9 +39,14 @@ def product(*offers):
 
 def test_a_product_has_its_lowest_price_and_is_in_stock_if_any_offer_is():
     struck = {"price": 5, "priceType": "https://schema.org/ListPrice"}
+    by_weight = {"price": 4, "referenceQuantity": {"value": 100}}
+    delivery = {"@type": "DeliveryChargeSpecification", "price": 3}
     offers = (
         {"price": "30", "priceCurrency": "eur", "availability": "https://schema.org/OutOfStock"},
-        {"priceSpecification": [{"price": 24.5}, struck], "availability": "in stock"},
+        {
+            "priceSpecification": [{"price": 24.5}, struck, by_weight, delivery],
+            "availability": "in stock",
+        },
         {"price": "19", "priceCurrency": "GBP"},
     )
     assert facts(product(*offers)) == [("Product", "Jug", 24.5, "EUR", "InStock", None)]
@@ -55,6 +60,8 @@ def test_a_product_has_its_lowest_price_and_is_in_stock_if_any_offer_is():
         ("1,799", "de", "", 1.799, None),
         ("1 299,50 zł", "pl", "", 1299.5, "PLN"),
         ("Rp 365.000", "en", INDONESIAN, 365000, "IDR"),
+        ("150.000 VND", "en", "", 150000, "VND"),
+        ("0.99 €, was 2", "en", "", 0.99, "EUR"),
         ("$12.5", "en", "", 12.5, None),
         ("On request", "en", "", None, None),
     ],
@@ -66,6 +73,15 @@ def test_a_price_is_read_as_the_pages_language_writes_it(written, lang, text, pr
 
 def test_microdata():
     assert facts(MICRODATA) == [("Product", "Tall jug", 1024.5, "GBP", "SoldOut", None)]
+
+
+@pytest.mark.parametrize("shown", ["£18<sup>50</sup>", "<del>24</del><ins>18.50</ins>"])
+def test_a_price_in_microdata_is_read_as_it_is_shown(shown):
+    assert facts(MICRODATA.replace("£1,024.50", shown))[0][2] == 18.5
+
+
+def test_things_with_like_names_stay_apart():
+    assert [name for _, name, *_ in facts(product() + MICRODATA)] == ["Jug", "Tall jug"]
 
 
 def test_open_graph_fills_the_gaps_of_a_thing_that_is_described_twice():

@@ -151,6 +151,13 @@ def test_what_a_style_sheet_always_hides_is_not_read(style, markup):
         (".more{display:none} .more.open{display:block}", '<p class="more">Kept</p>'),
         (".faq-answer{display:none}", '<p class="faq-answer">Kept</p>'),
         ("#b{display:none}", '<button aria-controls="b"></button><p id="b">Kept</p>'),
+        (".slide{display:none} .on{display:block}", '<p class="slide on">Kept</p>'),
+        (".slide{display:none}", '<p class="slide" style="display:block">Kept</p>'),
+        (".x{display:none; @media (min-width:9em){display:block}}", '<p class="x">Kept</p>'),
+        (".x{--button-display:none} 2col.x,.x²{display:none}", '<p class="x">Kept</p>'),
+        ("#b{display:none}", """<button onclick="show('b')"></button><p id="b">Kept</p>"""),
+        ("", '<button aria-controls="b"></button><div id="b" class="hidden">Kept</div>'),
+        ("", '<div class="tab-content"><div class="hidden">Kept</div></div>'),
         (".loading{display:none}", '<div class="loading"><h1>Kept</h1></div>'),
     ],
 )
@@ -164,6 +171,7 @@ def test_what_a_width_or_a_click_shows_is_read(style, markup):
         ("<mfrac><mn>3</mn><mn>4</mn></mfrac>", "3/4"),
         ("<mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac>", "1 1/2"),
         ("<mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac>", "(a+1)/2"),
+        ("<mfrac><mn>1</mn><mrow><mn>2</mn><mi>a</mi></mrow></mfrac><mi>b</mi>", "1/(2a) b"),
         ("<msqrt><msup><mn>10</mn><mn>3</mn></msup></msqrt>", "√(10^3)"),
     ],
 )

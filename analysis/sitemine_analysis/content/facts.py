@@ -76,13 +76,14 @@ def _last_steps(place: str) -> str:
     return "/".join(place.split("/")[-2:])
 
 
-def own_headline(title: str, blocks: Sequence[Block], stock: frozenset[str]) -> Iterator[int]:
-    """The `<h1>` that the title repeats, even as a link or among the template's lines."""
+def own_headline(title: str, blocks: Sequence[Block], of_site: frozenset[str]) -> Iterator[int]:
+    """The `<h1>` that the title repeats, even as a link or with the words of a menu's entry."""
     for at, block in enumerate(blocks):
-        if block.kind == "h1" and block.text and block.text not in stock:
-            if block.text in title and block.zone in (Zone.MAIN, Zone.BODY, Zone.HEADER):
+        if block.kind == "h1" and block.text and block.text in title and block.text not in of_site:
+            is_logo = block.zone == Zone.HEADER and block.link_chars
+            if block.zone in (Zone.MAIN, Zone.BODY, Zone.HEADER) and not is_logo:
                 yield at
-            return
+                return
 
 
 def _holds_facts(place: str, pages: list[list[tuple[Block, int]]]) -> bool:
@@ -94,7 +95,8 @@ def _holds_facts(place: str, pages: list[list[tuple[Block, int]]]) -> bool:
     is_likely = mean(score for _, score in lines) >= _LEAST_SCORE
     linked = sum(block.link_chars for block, _ in lines) / sum(len(b.text) for b, _ in lines)
     return (
-        commonest <= _MOST_WITH_ONE_VALUE * len(pages)
+        # On the day that one product sells out, all the others still say the same.
+        (is_named or commonest <= _MOST_WITH_ONE_VALUE * len(pages))
         and len(lines) <= (_MOST_ROWS if is_table and is_named else _MOST_LINES) * len(pages)
         and (is_named or (is_likely and linked < _MOST_LINKED and not _NAMES_NO_FACT.search(name)))
     )

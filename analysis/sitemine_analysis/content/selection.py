@@ -35,6 +35,7 @@ _LEAST_ON_SMALL_PAGE = 25
 _SHARE_ON_PLAIN_SITE = 0.9
 _SMALL_PAGE_BLOCKS = 25
 _SHORTEST_MAIN_TEXT = 300
+_ENTRIES = (Kind.ITEM, Kind.ROW)
 _LONGEST_GAP = 8
 _LEAST_IN_GAP = 32
 _LONGEST_STAMP = 50
@@ -112,7 +113,7 @@ class Selector:
             chosen.update(_in_gaps(blocks, scores, main, is_left))
             chosen.update(list(_rest_of_lists(blocks, chosen)))
             chosen.update(at for at in left if self._is_fact(blocks[at]))
-        chosen.update(own_headline(page.title, blocks, self.template.texts))
+        chosen.update(own_headline(page.title, blocks, self.template.headlines))
         lang = page.lang or ""
         return Split(left, [at for at in sorted(chosen) if not _is_passing(blocks[at], lang)])
 
@@ -135,10 +136,10 @@ class Selector:
 
 
 def _rest_of_lists(blocks: Sequence[Block], main: set[int]) -> Iterator[int]:
-    """The entries of lists that are mostly main text, though a menu may have the same words."""
-    if any(blocks[at].kind == Kind.ITEM for at in main):
+    """The entries of lists and tables that are mostly main text, though a menu may have the same words."""
+    if any(blocks[at].kind in _ENTRIES for at in main):
         for (kind, *_), run in groupby(range(len(blocks)), lambda at: blocks[at][1:5]):
-            entries = [at for at in run if blocks[at].text] if kind == Kind.ITEM else []
+            entries = [at for at in run if blocks[at].text] if kind in _ENTRIES else []
             if 2 * len(main.intersection(entries)) > len(entries):
                 yield from entries
 

@@ -37,6 +37,8 @@ class Template:
     universal: frozenset[str] = frozenset()
     """The texts that nearly every page has."""
     places: frozenset[str] = frozenset()
+    headlines: frozenset[str] = frozenset()
+    """The `<h1>`s that many pages have."""
     facts: frozenset[str] = frozenset()
     """The places of each page's own facts. Nothing there is template, unless it is universal."""
 
@@ -74,7 +76,7 @@ class Template:
             )
             kept = sorted({*kept, *articles})
         if self.facts:
-            kept = sorted({*kept, *self._facts_in(blocks)})
+            kept = sorted({*kept, *self.facts_in(blocks)})
         zones = _content_zones([blocks[at] for at in kept])
         return kept, [
             at
@@ -83,7 +85,7 @@ class Template:
             or (zone == Zone.HEADER and _is_headline(blocks[at]))
         ]
 
-    def _facts_in(self, blocks: Sequence[Block]) -> Iterator[int]:
+    def facts_in(self, blocks: Sequence[Block]) -> Iterator[int]:
         for at, block in enumerate(blocks):
             if (
                 block.place in self.facts
@@ -125,7 +127,11 @@ def learn_template(pages: Sequence[tuple[str, Sequence[Block]]]) -> Template:
     }
     if any(len(text) <= _LONGEST_VALUE for text in repeated - universal):
         repeated -= _alternatives(pages[:: len(pages) // _PAGES_FOR_ALTERNATIVES + 1], stock)
+    headlines = Counter(
+        h for _, blocks in pages for h in {b.text for b in blocks if b.kind == "h1"}
+    )
     return Template(
+        headlines=frozenset(text for text, count in headlines.items() if count >= common),
         texts=universal | repeated,
         universal=universal,
         places=_template_places(pages, stock, common),

@@ -48,7 +48,8 @@ _HIDING_CLASSES = frozenset(
     """.split()
 )
 _SHOWING_CLASS = re.compile(
-    r":!?(?:block|inline|flex|grid|table|contents)|\bd-\w+-(?!none)|\b(?:show|visible)-"
+    r"(?::!?|\bis-)(?:block|inline|flex|grid|table|contents|list-item|line-clamp|flow-root)"
+    r"|\bd-\w+-(?!none)|\b(?:show|visible)-"
 )
 _HIDDEN_AT_WIDTH = re.compile(r"hid(?:den|e)[-_](?:on[-_])?(desktop|tablet|mobile|phone)\b")
 _WIDTHS = 3

@@ -13,6 +13,7 @@ _SCRIPT = re.compile(r"^/$|\.(?:php\d?|aspx?|jsp|cgi|cfm|pl)$", re.I)
 _NAMES_PAGE = frozenset({"p", "id", "page_id", "cat", "title"})
 _VERBS = frozenset({"action", "do", "diff", "oldid", "rev", "replytocom", "printable", "veaction"})
 _QUERIES = frozenset({"s", "search", "search_query", "searchword", "query", "keywords"})
+_AROUND_TOOL = frozenset({"customer", "user", "create", "index"})
 _LANGUAGE = re.compile(r"[a-z]{2}(?:-[a-z]{2})?", re.I)
 _YEAR = r"(?:19|20)\d\d"
 _ENDS_IN_DATE = re.compile(rf"/{_YEAR}(?:[-/_]?[01]\d|/\d|[-/][A-Z][a-z]{{2}})?(?:[-/_]?[0-3]\d)?$")
@@ -66,17 +67,18 @@ class Address(NamedTuple):
 
     @property
     def is_search(self) -> bool:
-        # Drupal names a page by `q`, and some forums keep a session in `s`.
+        """Whether it asks a site's search for something."""
         is_asked = any(name in _QUERIES for name, _ in self.parameters[:1])
-        return (is_asked and self.path.endswith("/")) or (self.names_tool and bool(self.parameters))
+        # Drupal names any page by `q`.
+        has_query = any(name in (*_QUERIES, "q") for name, _ in self.parameters)
+        return (is_asked and self.path.endswith("/")) or (has_query and self.names_tool)
 
     @property
     def names_tool(self) -> bool:
-        """Whether it starts as a cart, a login or a search does, in a language's folder too."""
+        """Whether it says no more than "cart", "en/account/login" or the like."""
         steps = self.steps[1:] if _LANGUAGE.fullmatch("".join(self.steps[:1])) else self.steps
-        steps = steps[1:] if steps[:1] in (("customer",), ("user",)) else steps
-        name = _BETWEEN_WORDS.sub("", "".join(steps[:1]).partition(".")[0]).lower()
-        return name in words("tool")
+        names = {_BETWEEN_WORDS.sub("", s.partition(".")[0]).lower() for s in steps} - _AROUND_TOOL
+        return bool(names) and names <= words("tool")
 
     def has_word(self, kind: str) -> bool:
         """In a folder, a parameter's name or a wiki's namespace, or as the whole name of a page."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import Stemmer
-from stop_words import LANGUAGE_MAPPING, get_stop_words
+import stopwordsiso
 
 from sitemine_analysis.text.particles import without_particle
 from sitemine_analysis.text.spelling import compiled, fold, tidy
@@ -38,15 +38,7 @@ _ENGLISH = frozenset(
     yourself www http https com org html
     """.split()
 )
-# The library has none.
-_THAI = frozenset(
-    """
-    กว่า กับ การ ก็ ก่อน ของ ขึ้น ครับ ความ คือ ค่ะ จะ จาก จึง ซึ่ง ด้วย ตัว ตาม ต้อง ต่อ ต่าง ถึง ถูก ถ้า ทั้ง ทาง
-    ที่ ทุก ทำ นะ นั้น นี้ บาง ผม มัน มา มาก มี ยัง ระหว่าง ว่า สามารถ สำหรับ หรือ หาก อยู่ อย่าง อาจ อีก เขา เช่น
-    เป็น เพราะ เพื่อ เมื่อ เรา เลย แต่ แบบ และ แล้ว โดย ใช้ ใน ให้ ได้ ไป ไม่ ไว้
-    """.split()
-)
-_ALIASES = {"no": "nb", "nn": "nb"}
+_ALIASES = {"nb": "no", "nn": "no"}
 _GUESSED = tuple("en de fr es it pt nl sv da pl ru fi tr hu id".split())
 _WORDS_TO_GUESS_FROM = 600
 _FEWEST_OF_SECOND_LANGUAGE = 8
@@ -60,7 +52,7 @@ class Language:
         self.key = f"{code} {second}"
         self.stop_words = _stop_words(code) | _stop_words(second) if second else _stop_words(code)
         try:
-            self._stemmer = Stemmer.Stemmer("no" if code == "nb" else code, 0)
+            self._stemmer = Stemmer.Stemmer(code, 0)
         except KeyError:
             self._stemmer = None
 
@@ -130,10 +122,8 @@ def _language(code: str, second: str) -> Language:
 
 @cache
 def _stop_words(code: str) -> frozenset[str]:
-    if code == "th":
-        return _ENGLISH | _THAI | set(map(fold, _THAI))
-    if code == "en" or code not in LANGUAGE_MAPPING:
+    if code == "en" or not stopwordsiso.has_lang(code):
         return _ENGLISH
-    own = frozenset(word.lower() for word in get_stop_words(code))
+    own = frozenset(word.lower() for word in stopwordsiso.stopwords(code))
     own |= {fold(word) for word in own if not _is_latin(word)}
-    return own | _ENGLISH if code in ("zh", "ja", "ko") else own
+    return own | _ENGLISH if code in ("zh", "ja", "ko", "th") else own

@@ -10,27 +10,45 @@ _AS_PEOPLE_WRITE = (
 # Between them, these take every plural form of every language.
 _COUNTS = (1, 2, 3, 5, 11)
 _MAY_COUNT = re.compile(r"\d|ago|just now")
-_MINUTES = re.compile(r"\d\s*-?\s*(?:m[ií]n|мин|хв|menit|dakika|dk|phút|分|분|นาที)", re.I)
-_READS = re.compile(
-    r"\bread(?:ing)?\b|lese|lees|lect[uo]|leitura|lettura|l[äæ]s|czyt|čten|чтени|читан|baca|okuma|"
-    r"đọc|阅读|閱讀|読|읽|อ่าน",
-    re.I,
+_MINUTES = re.compile(
+    r"\d+\s*-?\s*(?:(?:min|mín|мин|menit|dakika|dk)\w{0,5}\b\.?|分[钟鐘]?|분)", re.I
 )
-_WORD = re.compile(r"[^\W\d_]+")
-_MOST_WORDS_OF_READING_TIME = 5
-_MOST_WORDS_OF_LABEL = 2
+# What is left of a reading time without its minutes.
+_READING = {
+    "en": r"(?:est(?:imated)? )?(?:to )?read(?:ing)?(?: time)?",
+    "de": r"lese(?:zeit|dauer)(?: ca)?",
+    "es": r"(?:tiempo )?de lectura",
+    "fr": r"(?:temps )?de lecture",
+    "id": r"(?:waktu )?(?:mem)?baca",
+    "it": r"(?:tempo )?di lettura",
+    "ja": r"(?:この記事は)?約? ?で読めます",
+    "nl": r"leestijd",
+    "pl": r"(?:czas )?czytania",
+    "pt": r"(?:tempo )?de leitura",
+    "ru": r"(?:время )?чтения",
+    "zh": r"(?:预计)?阅读(?:时间|时长)?",
+}
+_LABEL = re.compile(r"(?:last )?(?:posted|updated|published|edited|modified|asked|answered)?")
+_WORD = re.compile(r"\w+")
 
 
 def is_time_stamp(line: str, lang: str) -> bool:
     """True of a line that only says how long ago something was, or how long it takes to read."""
-    if not _MAY_COUNT.search(line) or line.endswith((".", "!", "?", "。")):
+    if not _MAY_COUNT.search(line):
         return False
-    if _READS.search(line) and _MINUTES.search(line):
-        return len(_WORD.findall(line)) <= _MOST_WORDS_OF_READING_TIME
-    if lang[:2].lower() in ("en", "") and "ago" not in line and "now" not in line:
+    code = lang.partition("-")[0].lower() or "en"
+    if (rest := _MINUTES.sub(" ", line)) != line:
+        patterns = (_READING["en"], _READING.get(code, _READING["en"]))
+        if any(re.fullmatch(pattern, _words(rest)) for pattern in patterns):
+            return True
+    if code == "en" and "ago" not in line and "now" not in line:
         return False
-    rest = without_relative_times(line, lang)
-    return rest != line and len(_WORD.findall(rest)) <= _MOST_WORDS_OF_LABEL
+    rest = without_relative_times(line, code)
+    return rest != line and _LABEL.fullmatch(_words(rest)) is not None
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower()))
 
 
 def without_relative_times(text: str, lang: str) -> str:

@@ -75,7 +75,7 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
     top = min(range(len(pages)), key=lambda number: len(route(pages[number].url)))
     wrapping = ""
     if not (suffix or prefix):
-        titles, wrapping = _unwrapped(titles, {name_key(titles[top]), name_key(declared)} - {""})
+        titles, wrapping = _unwrapped(titles, titles[top], declared)
     if not route(pages[top].url):
         titles = [_without_name(title, titles[top]) for title in titles]
 
@@ -94,10 +94,10 @@ def _titles_of_host(pages: Sequence[Page]) -> Titles:
     return Titles(pages=tuple(map(shortened, titles)), site_name=name)
 
 
-def _unwrapped(titles: list[str], site_names: set[str]) -> tuple[list[str], str]:
+def _unwrapped(titles: list[str], home: str, declared: str) -> tuple[list[str], str]:
     """The titles without the words that nearly all have on both sides, and the longer side.
 
-    Words on one side alone must be the site's name, since titles may well start with "How to".
+    They must be the site's name or be in the home page's title, since many start with "How to".
     """
     words = [title.split() for title in titles]
     distinct = [list(own) for own in dict.fromkeys(map(tuple, words))]
@@ -106,7 +106,9 @@ def _unwrapped(titles: list[str], site_names: set[str]) -> tuple[list[str], str]
     opening = _shared_words(distinct)
     closing = _shared_words([own[len(opening) :][::-1] for own in distinct])[::-1]
     sides = " ".join(opening), " ".join(closing)
-    if not (opening and closing) and name_key("".join(sides)) not in site_names:
+    site_names = {name_key(home), name_key(declared)} - {""}
+    wraps_home = opening and closing and (home.startswith(sides[0]) or home.endswith(sides[1]))
+    if not wraps_home and site_names.isdisjoint(map(name_key, sides)):
         return titles, ""
     cores = (
         title.removeprefix(f"{sides[0]} ").removesuffix(f" {sides[1]}").strip(_ORNAMENTS)
@@ -145,8 +147,14 @@ def _other_names(pages: Sequence[Page]) -> list[str]:
 
 def _without_ending(title: str, name: str) -> str:
     """Authors end a title with the site's name in several spellings, and with more after it."""
-    endings = (ending for ending in _suffixes(title) if name_key(ending).startswith(name))
+    endings = (ending for ending in _suffixes(title) if _is_name(ending, name))
     return title.removesuffix(next(endings, "")) if name else title
+
+
+def _is_name(ending: str, name: str) -> bool:
+    """Whether it is the name, alone or before a separator. "Tea" does not open "Teachers"."""
+    cuts = (len(ending), *(match.start() for match in _SEPARATOR.finditer(ending)))
+    return any(name_key(ending[:cut]) == name for cut in cuts)
 
 
 def _dresses_up(title: str, heading: str) -> bool:

@@ -57,8 +57,10 @@ class Texts:
             *(set(s.template.own_and_content(page.blocks)[0]) for s in self._selectors)
         )
         own.update(at for at, block in enumerate(page.blocks) if block.kind == "h1")
+        # A slot may hold facts in only one snapshot, as when the first product sells out.
+        facts = {at for s in self._selectors for at in s.template.facts_in(page.blocks)}
         ignored, blocks = self._ignored_texts(fetch), {}
-        for at in sorted(at for at in own if page.blocks[at][:4] in main):
+        for at in sorted(facts.union(at for at in own if page.blocks[at][:4] in main)):
             text = page.blocks[at].text
             if not any("".join(text.split()) in "".join(part.split()) for part in ignored):
                 for part in ignored:

@@ -10,7 +10,7 @@ _LONGEST_VALUE = 1000
 _VALUE_ATTRIBUTES = ("content", "datetime", "value")
 _ADDRESS_ATTRIBUTES = ("href", "src")
 # Themes put these on links, where the standard would make the address their value.
-_WORDED = ("name", "headline", "price")
+_WORDED = frozenset({"name", "headline", "price"})
 
 
 def read_microdata(root: Node) -> list[Entity]:
@@ -27,7 +27,7 @@ def read_microdata(root: Node) -> list[Entity]:
             scopes[element.mem_id] = value, depth + 1
             top += [value] * (not names)
         else:
-            value = _value_of(element, is_worded=any(name in _WORDED for name in names))
+            value = _value_of(element, names)
         for name in names:
             assert owner is not None
             if isinstance(known := owner.setdefault(name, value), list):
@@ -50,7 +50,19 @@ def _scope_around(
     return found
 
 
-def _value_of(element: Node, *, is_worded: bool) -> str:
-    names = _VALUE_ATTRIBUTES if is_worded else (*_VALUE_ATTRIBUTES, *_ADDRESS_ATTRIBUTES)
-    value = next(filter(None, map(element.attributes.get, names)), None)
-    return one_line((value or element.text()).strip()[:_LONGEST_VALUE])
+def _value_of(element: Node, names: list[str]) -> str:
+    addresses = _ADDRESS_ATTRIBUTES if _WORDED.isdisjoint(names) else ()
+    value = next(filter(None, map(element.attributes.get, (*_VALUE_ATTRIBUTES, *addresses))), None)
+    if value is None:
+        value = _price_in(element) if "price" in names else element.text()
+    return one_line(value.strip()[:_LONGEST_VALUE])
+
+
+def _price_in(element: Node) -> str:
+    """Without what is struck through, and with a point before raised cents."""
+    text = ""
+    for node in element.iter(include_text=True):
+        if node.tag not in ("del", "s", "strike"):
+            part = node.text()
+            text += "." * (node.tag == "sup" and text[-1:].isdigit() and part.isdigit()) + part
+    return text

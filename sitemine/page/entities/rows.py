@@ -14,7 +14,7 @@ from sitemine_analysis.json_ld import Entity, entities
 _MOST_ENTITIES = 200
 _LONGEST_TEXT = 500
 _HOLDERS = ("@graph", "mainEntity", "hasVariant")
-_OFFERS = ("offers", "priceSpecification", "baseSalary")
+_OFFERS = ("offers", "priceSpecification")
 _TYPES_IN_OPEN_GRAPH = {
     "product": "Product",
     "article": "Article",
@@ -50,14 +50,15 @@ def entity_rows(
 ) -> list[EntityRow]:
     """A thing that two sources describe has the first one's row, with its gaps filled."""
     rows: list[EntityRow] = []
-    for source in (json_ld, microdata, _open_graph(tags)):
-        earlier = len(rows)
+    shared = _open_graph(tags)
+    for source in (json_ld, microdata, shared):
+        earlier = {(_family(r.type), (r.name or "").casefold()): at for at, r in enumerate(rows)}
         for row in _rows(source, language):
-            if (at := _same_thing(row, rows[:earlier])) is None:
+            if (at := _same_thing(row, earlier, is_pages_own=source is shared)) is None:
                 rows.append(row)
             else:
-                pairs = zip(rows[at], row, strict=True)
-                rows[at] = EntityRow(*(new if old is None else old for old, new in pairs))  # type: ignore[arg-type]
+                gaps = (name for name, value in rows[at]._asdict().items() if value is None)
+                rows[at] = rows[at]._replace(**{name: getattr(row, name) for name in gaps})
     return rows
 
 
@@ -85,16 +86,22 @@ def _rows(source: list[Any], language: Callable[[], str]) -> Iterator[EntityRow]
 def _least_price(
     offers: list[Entity], language: Callable[[], str]
 ) -> tuple[float | None, str | None]:
-    """Of those in the first currency. A price that is struck through is none."""
+    """Of those in the first currency."""
     declared = next(filter(None, (_text(offer.get("priceCurrency")) for offer in offers)), None)
     prices = [
         read_price(_first(offer[key]), _text(offer.get("priceCurrency")) or declared, language)
         for offer in offers
         for key in ("price", "lowPrice")
-        if key in offer and not str(offer.get("priceType")).endswith(("ListPrice", "throughPrice"))
+        if key in offer and _is_asked(offer)
     ]
     known = [(amount, currency) for amount, currency in prices if amount is not None]
     return min((pair for pair in known if pair[1] == known[0][1]), default=(None, None))
+
+
+def _is_asked(offer: Entity) -> bool:
+    """False of a price that is struck through, a price by weight, and a charge for delivery."""
+    is_struck = str(offer.get("priceType")).endswith(("ListPrice", "throughPrice"))
+    return not (is_struck or "referenceQuantity" in offer or "Charge" in str(offer.get("@type")))
 
 
 def _availability(offers: Iterable[Entity]) -> str | None:
@@ -126,15 +133,16 @@ def _open_graph(tags: Mapping[str, str]) -> list[Entity]:
     return [{key: value for key, value in entity.items() if value}]
 
 
-def _same_thing(row: EntityRow, earlier: list[EntityRow]) -> int | None:
-    """Open Graph's title often has the site's name too."""
-    for at, other in enumerate(earlier):
-        if _family(other.type) == _family(row.type):
-            short, long = sorted(((r.name or "").casefold() for r in (row, other)), key=len)
-            is_only = sum(_family(e.type) == _family(row.type) for e in earlier) == 1
-            if short in long or (is_only and "/" not in str(row.data["@type"])):
-                return at
-    return None
+def _same_thing(
+    row: EntityRow, earlier: dict[tuple[str, str], int], *, is_pages_own: bool
+) -> int | None:
+    """Open Graph describes the page's own thing, under a title that may have the site's name."""
+    family, name = _family(row.type), (row.name or "").casefold()
+    if (family, name) in earlier or not is_pages_own:
+        return earlier.get((family, name))
+    alike = {other: at for (kind, other), at in earlier.items() if kind == family}
+    named = [other for other in alike if other in name] if len(alike) > 1 else list(alike)
+    return alike[max(named, key=len)] if named else None
 
 
 def _family(kind: str) -> str:

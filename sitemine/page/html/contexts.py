@@ -1,5 +1,6 @@
 """What the elements around a piece of text make of it."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +31,7 @@ _KINDS = {
 _LAYOUT_ATTRIBUTES = frozenset(
     "class id role style hidden itemtype aria-label aria-labelledby data-nosnippet".split()
 )
+_HOLDS_TABS = re.compile(r"[.-]tabs?[-_]?(?:content|panel)?s?$", re.I)
 _LONGEST_PLACE = 400
 _LONGEST_VALUE = 2000
 
@@ -75,7 +77,7 @@ def context_inside(outer: Context, tag: str, *pairs: tuple[str, str]) -> Context
     inner, step = read_container(zone, tag, classes, identifier, get("role", ""), label)
     if inner == Zone.HEADER and ("/article" in place or "/section" in place):
         inner = zone
-    if inner in SHOWN and is_hidden(attributes):
+    if inner in SHOWN and is_hidden(attributes) and not _HOLDS_TABS.search(place):
         inner = Zone.HIDDEN
     if len(place) < _LONGEST_PLACE:
         place += step

@@ -12,6 +12,7 @@ _PATTERNS = {
     "munderover": "{}_{}^{}",
     "mroot": "{}^(1/{})",
 }
+_SIGNS = frozenset("/^_√")
 _UNSEEN = frozenset({"annotation", "annotation-xml", "mphantom"})
 _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 
@@ -26,12 +27,17 @@ def formula_text(element: Node, depth: int = _DEEPEST) -> str:
     parts = [formula_text(child, depth - 1) for child in inside]
     if (pattern := _PATTERNS.get(tag)) and pattern.count("{}") == len(parts):
         return pattern.format(*map(_grouped, parts))
-    text = ""
+    if tag == "mfenced":
+        return f"({','.join(parts)})"
+    text = last = ""
     for part in filter(None, parts):
-        is_apart = tag in ("mtable", "mtr") or (text[-1:].isdigit() and part[0].isdigit())
-        text += f" {part}" if text and is_apart else part
+        would_merge = (text[-1:].isdigit() and part[0].isdigit()) or (
+            part[0].isalnum() and not _SIGNS.isdisjoint(last)
+        )
+        text += f" {part}" if text and (would_merge or tag in ("mtable", "mtr")) else part
+        last = part
     return f"√{_grouped(text)}" if tag == "msqrt" else text
 
 
 def _grouped(text: str) -> str:
-    return text if len(text) < 2 or text.replace(".", "").isalnum() else f"({text})"
+    return text if len(text) < 2 or text.replace(".", "").isdigit() else f"({text})"

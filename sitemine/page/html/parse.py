@@ -50,7 +50,7 @@ def parse_document(
     html, encoding = decode_html(body, content_type, url)
     tree = parse_tree(html.encode("utf-8", "replace"), limits)
     assert tree.root is not None
-    hide_unseen(tree)
+    hide_unseen(tree, html)
     if "material-" in html:
         remove_ligatures(tree)
     base = base_url(tree.tags("base"), url)

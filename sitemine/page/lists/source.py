@@ -32,14 +32,14 @@ class ListSource:
         except PastLimitError:
             tree = parse_tree(b"", _LIMITS)
         assert tree.root is not None
-        self._tree, self._root = tree, tree.root
+        self._html, self._tree, self._root = html, tree, tree.root
         self.lang = attribute(tree.root, "lang")
         named = (*tree.tags("h1")[:2], *tree.tags("title")[:1])
         self.titles = list(filter(None, dict.fromkeys(clean(n.text(separator=" ")) for n in named)))
 
     @cached_property
     def layout(self) -> Layout:
-        hide_unseen(self._tree)
+        hide_unseen(self._tree, self._html)
         base = base_url(self._root.css("base"), self.url or "about:blank")
         walk = _SpanWalk(self._root, Resolver(base, "utf-8"))
         description = meta.first_values(meta.read_meta_tags(walk.noted["meta"])).get("description")

@@ -36,3 +36,9 @@ def test_words_that_titles_merely_start_with_stay():
 
 def test_an_empty_title_before_the_real_one():
     assert item_of("<title> </title><title>Glazes</title>").title == "Glazes"
+
+
+def test_a_title_that_only_mentions_the_sites_name_is_whole():
+    whole = ["Tea", "News - Teachers on strike", "Guide: Tea on ice"]
+    pages = pages_of({f"/{at or ''}": f"<title>{title}</title>" for at, title in enumerate(whole)})
+    assert list(short_titles([replace(page, site_name="Tea") for page in pages]).pages) == whole
