@@ -136,7 +136,7 @@ class Selector:
 
 
 def _rest_of_lists(blocks: Sequence[Block], main: set[int]) -> Iterator[int]:
-    """The entries of lists and tables that are mostly main text, though a menu may have the same words."""
+    """The rest of a list or table that is mostly main text, though the template has its words."""
     if any(blocks[at].kind in _ENTRIES for at in main):
         for (kind, *_), run in groupby(range(len(blocks)), lambda at: blocks[at][1:5]):
             entries = [at for at in run if blocks[at].text] if kind in _ENTRIES else []

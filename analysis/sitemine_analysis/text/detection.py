@@ -21,7 +21,11 @@ _LEAST_CHANCE_IF_DECLARED = 0.1
 _WORD = re.compile(r"[^\W\d_]+")
 # No other language uses these much.
 _ONLY_ENGLISH = frozenset("the and with that this from you are which your it by be not or".split())
+_OFTEN_ENGLISH = _ONLY_ENGLISH | frozenset("to for of is on at as an if".split())
+_SHARE_OFTEN = 0.08
 _SHARE_IN_ENGLISH = 0.06
+_SHARE_IF_DECLARED = 0.025
+_FEWEST_WORDS_TO_OVERRULE = 10
 _SHORTEST_PROSE = 6
 
 
@@ -32,10 +36,15 @@ def find_language(blocks: Iterable[Block], declared: str) -> str | None:
     if sum(len(word.encode()) for word in words) < _FEWEST_LETTERS:
         return None
     # This spares most English sites the half second and the 100 MB that the library takes.
-    english = sum(map(_ONLY_ENGLISH.__contains__, words))
-    is_plain = sample.isascii() and primary(declared) in ("en", "")
-    if english >= _SHARE_IN_ENGLISH * len(words) or (english and is_plain):
+    english = sum(map(_ONLY_ENGLISH.__contains__, words)) / len(words)
+    may_be_english = primary(declared) in ("en", "") and all(map(str.isascii, words))
+    if english >= (_SHARE_IF_DECLARED if may_be_english else _SHARE_IN_ENGLISH):
         return "en"
+    if may_be_english and sum(map(_OFTEN_ENGLISH.__contains__, words)) >= _SHARE_OFTEN * len(words):
+        return "en"
+    # A list of names or of keywords is no evidence.
+    if may_be_english and len(set(filter(str.islower, sample.split()))) < _FEWEST_WORDS_TO_OVERRULE:
+        return None
     # Three letters name a dialect, or a language that is rare on the web.
     chances = {code: chance for code, chance in _identifier().rank(sample) if len(code) == 2}
     best, total = max(chances, key=chances.__getitem__), sum(chances.values())

@@ -4,6 +4,7 @@ Joining them must not make up a word or a number, and parting them must not brea
 """
 
 import re
+from functools import lru_cache
 
 from sitemine.page.html.tree import Node, attribute
 
@@ -54,14 +55,14 @@ def without_icons(text: str) -> str:
 
 
 def is_line_numbers(node: Node, classes: str | None) -> bool:
-    # Nearly every element has a class, and the pattern takes ten times as long as these tests.
-    if not classes or not (
-        "ine" in classes or "ln" in classes or "utter" in classes or "blob" in classes
-    ):
+    if not classes or not _names_line_numbers(classes):
         return False
-    return (
-        bool(_LINE_NUMBERS.search(classes)) and "".join(node.text().split()).rstrip(".:").isdigit()
-    )
+    return "".join(node.text().split()).rstrip(".:").isdigit()
+
+
+@lru_cache(maxsize=8192)
+def _names_line_numbers(classes: str) -> bool:
+    return _LINE_NUMBERS.search(classes) is not None
 
 
 def _raised(left: str, right: str, sup: Node) -> str:
