@@ -23,8 +23,6 @@ from sitemine.output.show import emit, text_width
 from sitemine.output.terminal import counted, say, say_some
 from sitemine.runtime.progress import working
 
-_SHOWN_WHOLE = 30
-
 
 @with_groups
 def run(
@@ -52,7 +50,7 @@ def run(
       sitemine run --urls clients.xlsx --site all --keep 7
     """
     from sitemine.features.audit.link_check import ResourceCheck
-    from sitemine.features.map.forms import tree_lines
+    from sitemine.features.map.forms import SHOWN_WHOLE, tree_lines
     from sitemine.report.run import write_report
     from sitemine.snapshot.choice import ALL, choose_crawl
     from sitemine.store.database import Database
@@ -77,7 +75,7 @@ def run(
         crawl = choose_crawl(database, site or outcome.first_site)
         mapped = write_report(database, crawl, out, options, begin).site_map
     _prune(location, outcome.finished, keep)
-    deepest = None if mapped.root.page_count <= _SHOWN_WHOLE else 1
+    deepest = None if mapped.root.page_count <= SHOWN_WHOLE else 1
     emit(tree_lines(mapped, text_width(None), deepest=deepest), None)
     say(f"Report: {(out / 'index.html').resolve()}")
 

@@ -77,3 +77,14 @@ def test_bad_input_gets_one_line(work, arguments, status, words):
     (line,) = work.sitemine(*arguments, status=status).stderr.splitlines()
     assert words in line
     assert work.column("SELECT title FROM pages") == ["Kept"]
+
+
+def test_a_larger_maps_text_names_a_few_pages_of_each_section(work):
+    parts = {f"/{part}/": [f"/{part}/{n}" for n in range(20)] for part in ("jugs", "mugs")}
+    pages = {path: page(f"Chapter {path[6:]} {path}") for own in parts.values() for path in own}
+    pages |= {part: page(part.strip("/").title(), *own) for part, own in parts.items()}
+    work.store(pages | {"/": page("Home", *parts)})
+    short = work.sitemine("map").stdout
+    assert (short.count("─ Chapter"), short.count("└─ and 17 more pages")) == (6, 2)
+    for site in ("site.test", "all"):
+        assert work.sitemine("map", "--full", "--site", site).stdout.count("─ Chapter") == 40

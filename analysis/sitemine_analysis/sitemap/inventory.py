@@ -28,22 +28,23 @@ class Inventory:
         pages = [page for part in node.walk() for page in part.pages if page != node.leader]
         if not pages:
             return ""
-        facts = f"{len(pages):,} page{'s' * (len(pages) > 1)}{self._period(pages)}"
+        # No count, since the section's own would differ from it by the leader.
+        period = self._period(pages)
         sections = [child for child in node.children if child.children]
         in_sections = sum(len(part.pages) for child in sections for part in child.walk())
         if 2 * in_sections > len(pages) and len(sections) > 1:
-            return f"[{facts}: {self._listed([self._name(child) for child in sections])}.]"
+            return f"[{period}{self._listed([self._name(child) for child in sections])}.]"
         names = [self._titles[page] for page in pages]
         if len(names) <= _NAMED_IN_FULL or sum(map(len, names)) <= _LONGEST_LIST:
-            return f"[{facts}: {self._listed(names)}.]"
+            return f"[{period}{self._listed(names)}.]"
         found = self._site.labeller.describe(np.array(pages))
         typical = (self._titles[self._site.numbers[entry.url]] for entry in found.pages)
         chosen = list(dict.fromkeys(typical))[:_EXAMPLES]
         examples = [f"“{shortened(name, _LONGEST_TITLE)}”" for name in chosen]
         subjects = [found.label] * (name_key(found.label) != name_key(title))
         subjects += [word for word in found.keywords if word.lower() not in found.label.lower()]
-        about = f", on {', '.join(subjects[:_SUBJECTS])}" if subjects else ""
-        return f"[{facts}{about}, such as {' and '.join(examples)}.]"
+        about = f"On {', '.join(subjects[:_SUBJECTS])}, such as" if subjects else "Such as"
+        return f"[{period}{about} {' and '.join(examples)}.]"
 
     def _name(self, node: Node) -> str:
         return node.name or self._titles[node.pages[0]]
@@ -52,7 +53,7 @@ class Inventory:
         months = sorted(filter(None, (self._site.pages[page].published_at[:7] for page in pages)))
         if 2 * len(months) <= len(pages):
             return ""
-        return f" from {months[0]}" + f" to {months[-1]}" * (months[0] != months[-1])
+        return " to ".join(dict.fromkeys((months[0], months[-1]))) + ": "
 
     def _listed(self, names: Sequence[str]) -> str:
         shown: list[str] = []

@@ -1,6 +1,6 @@
 """Commands that make a site map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -77,6 +77,7 @@ def map_(
     site: Sites = None,
     *,
     mapping: MapChoices,
+    full: Annotated[bool, Option("--full", help="In text, describe every page too.")] = False,
     max_bytes: Annotated[
         int, Option(min=1000, metavar="N", help="The size budget of llms.txt.")
     ] = 500_000,
@@ -118,6 +119,13 @@ def map_(
             if is_published
             else map_site(database, site, options)
         )
+    if isinstance(result, SiteMap):
+        result = replace(result, in_full=full)
+    else:
+        maps: dict[str, Any] = {
+            name: replace(own, in_full=full) for name, own in result.sites.items()
+        }
+        result = replace(result, sites=maps)
     if isinstance(result, SiteMap) and chosen == Format.LLMS:
         _show_llms(result, max_bytes, output)
     elif isinstance(result, SiteMap) and chosen == Format.XML:

@@ -1,6 +1,6 @@
 """A site map in each of its formats."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,6 +16,10 @@ from sitemine.output.terminal import counted, printable, say
 from sitemine.urls.secrets import without_secrets
 from sitemine_analysis.sitemap.model import Section
 
+SHOWN_WHOLE = 30
+_PAGES_AT_TOP = 12
+_PAGES_IN_SECTION = 3
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SiteMap(Tabular):
@@ -28,7 +32,9 @@ class SiteMap(Tabular):
     noindex: frozenset[str] = field(default=frozenset(), repr=False)
     not_canonical: frozenset[str] = field(default=frozenset(), repr=False)
     modified: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The Last-Modified header, by URL."""
+    """When each page was last changed, by URL."""
+    in_full: bool = field(default=False, repr=False, compare=False)
+    """Whether its text form describes every page."""
 
     def _repr_html_(self) -> str:
         return render_fragment("notebook_map.html", root=self.root.by_topic())
@@ -59,7 +65,7 @@ class SiteMap(Tabular):
         return Gist(root.page_count, f"{counted(root.page_count, 'page')}: {root.title}")
 
     def lines(self, width: int) -> Iterator[Text]:
-        return tree_lines(self, width)
+        return tree_lines(self, width, in_full=self.in_full)
 
     def to_html(self) -> str:
         return render("site_map.html", styles=["outline.css"], scripts=["outline.js"], map=self)
@@ -146,8 +152,14 @@ def _markdown_lines(site_map: SiteMap) -> Iterator[str]:
             yield from (f"{indent}  - {other}" for other in others)
 
 
-def tree_lines(site_map: SiteMap, width: int, *, deepest: int | None = None) -> Iterator[Text]:
-    """The map as a terminal tree, down to the depth `deepest`."""
+def tree_lines(
+    site_map: SiteMap, width: int, *, deepest: int | None = None, in_full: bool = False
+) -> Iterator[Text]:
+    """The map as a terminal tree, down to the depth `deepest`.
+
+    Unless `in_full`, a larger map describes only its sections, and names a few pages of each.
+    """
+    in_full = in_full or site_map.root.page_count <= SHOWN_WHOLE
 
     def branch(section: Section, first: str, rest: str, depth: int) -> Iterator[Text]:
         children = () if depth == deepest else section.children
@@ -160,12 +172,25 @@ def tree_lines(site_map: SiteMap, width: int, *, deepest: int | None = None) -> 
             (count, "cyan"),
             (f"  {address}" if address else "", "dim"),
         )
-        margin = rest + ("│ " if children else "  ")
-        yield from wrapped(section.summary, margin, width)
-        yield from wrapped(" · ".join(section.keywords), margin, width, "green")
-        for child in children:
-            last = child is children[-1]
-            corner, bar = ("└─ ", "   ") if last else ("├─ ", "│  ")
+        if in_full or section.page_count > 1:
+            margin = rest + ("│ " if children else "  ")
+            yield from wrapped(section.summary, margin, width)
+            yield from wrapped(" · ".join(section.keywords), margin, width, "green")
+        shown = children if in_full else _with_few_pages(children, is_top=not depth)
+        left_out = len(children) - len(shown)
+        for child in shown:
+            corner, bar = ("└─ ", "   ") if child is shown[-1] and not left_out else ("├─ ", "│  ")
             yield from branch(child, rest + corner, rest + bar, depth + 1)
+        if left_out:
+            yield Text(f"{rest}└─ and {left_out:,} more pages", "dim")
 
     return branch(site_map.root.by_topic(), "", "", 0)
+
+
+def _with_few_pages(children: Sequence[Section], *, is_top: bool) -> Sequence[Section]:
+    """All the sections, and the first of the single pages."""
+    most = _PAGES_AT_TOP if is_top else _PAGES_IN_SECTION
+    pages = [at for at, child in enumerate(children) if child.page_count == 1]
+    # A line that says "and 1 more" would save nothing.
+    left_out = set(pages[most:] if len(pages) > most + 1 else ())
+    return [child for at, child in enumerate(children) if at not in left_out]

@@ -200,7 +200,7 @@ class TestEveryMethod:
             None,
             "site.test",
             2,
-            "[2 pages: A; C.]",
+            "[A; C.]",
         )
 
     def test_no_pages(self, method):

@@ -43,15 +43,15 @@ def test_a_section_is_named_as_the_menu_names_it_and_the_root_as_the_site(mapped
 
 def test_a_listing_is_summed_up_by_its_authors_and_by_what_it_holds(mapped):
     vegetables, fruit, *_ = mapped(BLOG).children
-    assert vegetables.summary.startswith("[6 pages from 2024-02 to 2025-10: Leeks for the winter; ")
+    assert vegetables.summary.startswith("[2024-02 to 2025-10: Leeks for the winter; ")
     assert fruit.summary.startswith(
-        "Our orchard and the soft fruit on the plots, through the year. [4"
+        "Our orchard and the soft fruit on the plots, through the year. [2024"
     )
 
 
 def test_a_call_to_action_is_no_summary(mapped):
     pages = changed("Our orchard and", "Sign up today for news of our orchard and")
-    assert mapped(pages).children[1].summary.startswith("[4 pages")
+    assert mapped(pages).children[1].summary.startswith("[")
 
 
 def test_posts_with_no_listing_are_gathered_under_one_heading(mapped):
