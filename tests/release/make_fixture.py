@@ -17,6 +17,7 @@ from tests.support.server import Server, page, redirect
 from tests.support.workspace import Workspace
 
 HEAD = '<meta name="keywords" content="green tea, 緑茶"><meta name="description" content="Tea.">'
+HEAD += '<meta property="product:price:amount" content="4.50">'
 JOBS = '[jobs.nightly]\nquery = "3 best trees for small gardens"\noffline = true\n'
 
 
