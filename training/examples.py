@@ -1,7 +1,7 @@
 """Sites and their variations as rows to fit on."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -13,14 +13,27 @@ from sitemine_analysis.sitemap.parents.features import describe_pairs
 from sitemine_analysis.sitemap.parents.scoring import Features
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
-from training import cms, labelled_sites, real_sites, variations
+from training import cms, real_sites, variations
+from training.labelled_sites import labelled, manifests
 from training.variations import Labelled, Variation
 
 _PAGES_PER_SITE = 100
 _HIDDEN_SHARE = 0.5
-_IMPORTANCE = {"whole": 1.0, "bare": 1.0, "bare small": 0.25}
+_IMPORTANCE = {"whole": 1.0, "bare": 1.0, "small": 0.25}
+_REMAKES = 7
+_SHARE_OF_CHANGES = 0.4
+_REMAKINGS: list[Variation] = [
+    variations.without_trails,
+    variations.without_drop_downs,
+    variations.without_categories,
+    variations.without_dates,
+    variations.with_related,
+    variations.with_catch_all,
+    variations.with_extract,
+    variations.without_roles,
+    variations.flat_addresses,
+]
 _VARIATIONS: dict[str, list[Variation]] = {
-    "": [],
     "flat": [variations.flat_addresses, variations.with_indexes],
     "plain": [variations.without_numbers, variations.without_steps, variations.without_menus],
     "misfiled": [variations.misleading_folders, variations.without_numbers],
@@ -54,8 +67,9 @@ def examples_of(name: str) -> list[Example]:
 
 def with_signals_hidden(example: Example, chance: Random) -> Example:
     """Where many signals agree, a fit would credit each with only a share of its worth."""
-    signals = sorted({name.partition(".")[0] for name in example.features} - {"root"})
+    signals = sorted({name.partition(".")[0] for name in example.features} - {"root", "declared"})
     hidden = {signal for signal in signals if chance.random() < _HIDDEN_SHARE}
+    hidden.add("declared")
     features = {
         name: values * (name.partition(".")[0] not in hidden)
         for name, values in example.features.items()
@@ -67,32 +81,34 @@ def with_signals_hidden(example: Example, chance: Random) -> Example:
 
 
 def _variants(name: str, chance: Random) -> Iterator[tuple[str, Labelled]]:
-    if manifest := labelled_sites.manifests().get(name):
-        whole, bare = (labelled_sites.real_site(name + kind, manifest) for kind in ("", ".bare"))
+    if name in real_sites.WEBSITES or name in cms.SITES:
+        whole = labelled(name)
         yield "whole", whole
-        yield "whole indexed", variations.with_indexes(whole, chance)
-        yield "whole hinted", variations.with_only_hints(whole, Random(name))
-        wanted = ["", "flat", chance.choice(("plain", "misfiled", "indexed", "covered")), "small"]
-    elif name in real_sites.WEBSITES or name in cms.SITES:
-        bare = (labelled_sites.cms_site if name in cms.SITES else labelled_sites.website)(name)
-        wanted = ["", "flat"]
-    else:
-        yield "whole", labelled_sites.generated_site(name, seed=0)
-        bare = labelled_sites.generated_site(name, seed=1)
-        wanted = ["", "indexed", "small"]
-    for key in wanted:
-        site = bare
-        for vary in _VARIATIONS[key]:
-            site = vary(site, chance)
-        yield f"bare {key}".strip(), site
+        for _ in range(_REMAKES if name in real_sites.WEBSITES else 2):
+            changes = [vary for vary in _REMAKINGS if chance.random() < _SHARE_OF_CHANGES]
+            yield "remade", _varied(whole, changes, chance)
+        return
+    is_manual = name in manifests()
+    yield "whole", labelled(name if is_manual else f"{name}.0")
+    bare = labelled(f"{name}.bare" if is_manual else f"{name}.1")
+    yield "bare", bare
+    other = chance.choice(("plain", "misfiled", "indexed", "covered")) if is_manual else "indexed"
+    for key in ("flat", other, "small"):
+        yield key, _varied(bare, _VARIATIONS[key], chance)
 
 
-def _example(name: str, variant: str, labelled: Labelled, chance: Random) -> Example:
-    site = Site(labelled.pages, labelled.home)
+def _varied(site: Labelled, changes: Iterable[Variation], chance: Random) -> Labelled:
+    for vary in changes:
+        site = vary(site, chance)
+    return site
+
+
+def _example(name: str, variant: str, known: Labelled, chance: Random) -> Example:
+    site = Site(known.pages, known.home)
     survey = Survey(site)
     pairs = find_candidates(survey)
     features = describe_pairs(survey, pairs)
-    numbered = ((site.numbers[child], site.numbers[url]) for child, url in labelled.parents.items())
+    numbered = ((site.numbers[child], site.numbers[url]) for child, url in known.parents.items())
     parents = {child: parent for child, parent in numbered if child not in survey.sequels}
     # A page that declares no parent is put under the home page, which need not be meant.
     undeclared = np.zeros(pairs.size, bool)
@@ -102,7 +118,7 @@ def _example(name: str, variant: str, labelled: Labelled, chance: Random) -> Exa
     importance = _importance(pairs, parents, chance) * np.where(undeclared, 0.3, 1)[pairs.child]
     linked = judged_pairs(survey, parents)
     # Only the numbers are needed from here on, and the pages of all sites would not fit in memory.
-    del survey.site, survey.listed
+    del survey.site, survey.listed, survey.declared
     return Example(
         site=name,
         variant=variant,

@@ -12,13 +12,14 @@ from random import Random
 import numpy as np
 
 from sitemine_analysis import roles
-from sitemine_analysis.pages import SHOWN_ROLES, Page, Role
+from sitemine_analysis.pages import SHOWN_ROLES, Role
 from sitemine_analysis.roles.features import Features
 from sitemine_analysis.roles.model import Evidence, Weights, find_roles
-from sitemine_analysis.roles.survey import Head, Survey, menu_sample
+from sitemine_analysis.roles.survey import Survey
 from sitemine_analysis.sitemap.parents.fitting import fit_choice
 from sitemine_analysis.sitemap.parents.scoring import weighted
 from training.labelled_roles import RolesOfSite, labelled_sites_with_roles
+from training.labelled_sites import survey_of
 
 # Many sites lack one of these signals or another, so the fit must do without each at times.
 _MAY_BE_MISSING = ("rel", "word", "robots", "type", "trail", "menu", "canonical")
@@ -41,16 +42,6 @@ class Example:
     survey: Survey
     rows: dict[str, tuple[Features, np.ndarray]]
     """For each judgement, the features of the pages whose answer is known, and the answers."""
-
-
-def survey_of(pages: Sequence[Page]) -> Survey:
-    pages = [
-        replace(p, links=tuple(a for a in p.links if not a.fragment)) for p in pages if p.is_html
-    ]
-    survey = Survey([Head(page.url, page.title, page.h1) for page in pages], menu_sample(pages))
-    for page in pages:
-        survey.add(page)
-    return survey
 
 
 def example_of(site: RolesOfSite) -> Example:

@@ -6,7 +6,7 @@ MediaWiki in the classes of `<body>`, which the models never see, and the others
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitemine.snapshot.choice import choose_crawl
@@ -18,7 +18,7 @@ from training import cms, generated, labelled_sites, real_sites
 
 _BODY_CLASSES = re.compile(rb"<body[^>]*class=[\"']([^\"']*)")
 _GENERATED_ARCHIVE = re.compile(
-    r"/(?:tags?|themes|authors?|archives|categories|brand|colour|size|price|sale|page)[/.]"
+    r"/(?:tags?|themes|authors?|archives|categories|brand|colour|size|price|sale|page|taxonomy)[/.]"
     r"|/\d{4}/(?:\d\d/)?$|(?:/index|/category/\D*)\d+\.html$"
 )
 _LONGEST_INTRODUCTION = 400
@@ -37,17 +37,26 @@ class RolesOfSite:
 
 def labelled_sites_with_roles() -> Iterator[RolesOfSite]:
     for name in real_sites.WEBSITES:
-        yield _by_markup(name, name, real_sites.crawled_website(name))
+        site = _by_markup(name, name, real_sites.crawled(name))
+        placed = _by_hierarchy(site.pages, real_sites.true_parents(name), has_archives=False)
+        # What the authors placed is shown, whatever its system calls it.
+        roles = {url: right & site.roles.get(url, right) or right for url, right in placed.items()}
+        yield replace(site, roles=site.roles | roles)
     for name in cms.SITES:
         yield _by_markup(name, name.partition("-")[0], cms.crawled(name)[0])
     for name in generated.SITES:
         for seed in (0, 1):
             path, truth = labelled_sites.crawled_generated(name, seed)
-            site = real_sites.corpus_in(path)
-            roles = _by_hierarchy(site.pages, truth, has_archives=True)
+            corpus = real_sites.corpus_in(path)
+            pages = corpus.pages
+            roles = _by_hierarchy(pages, truth, has_archives=True)
             system = name.removesuffix("-plain") if "hugo" in name else name.partition("-")[0]
             yield RolesOfSite(
-                name=f"{name}.{seed}", system=system, pages=site.pages, home=site.home, roles=roles
+                name=f"{name}.{seed}",
+                system=system,
+                pages=corpus.pages,
+                home=corpus.home,
+                roles=roles,
             )
     for name, manifest in labelled_sites.manifests().items():
         for variant in (name, f"{name}.bare"):
@@ -118,7 +127,7 @@ def _roles(page: Page, html: bytes) -> list[Role]:
     if not classes & {"single", "page", "archive", "blog"}:
         if _GENERATED_ARCHIVE.search(page.url):
             return [Role.ARCHIVE]
-        return [Role.CONTENT] if page.published_at else [Role.CONTENT, Role.LISTING]
+        return [Role.CONTENT] if page.is_item else list(Role)
     return _in_wordpress(page, classes)
 
 

@@ -2,17 +2,21 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sitemine.snapshot.corpus import Corpus
-from sitemine_analysis.pages import SHOWN_ROLES, Role, in_order
-from sitemine_analysis.sitemap.paging import with_later_pages
+from sitemine_analysis.pages import SHOWN_ROLES, Page
+from sitemine_analysis.roles.model import find_roles
+from sitemine_analysis.roles.survey import Head, Survey, menu_sample
+from sitemine_analysis.sitemap.languages import find_translations
+from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.text.names import name_key
 from training import cms, generated, real_sites
 from training.real_sites import CRAWLS, MANIFEST, path_of, served_folder
-from training.variations import Labelled
+from training.variations import Labelled, readdressed
 
 MORE_SITES = Path(__file__).with_name("sites") / "fitting.json"
 
@@ -27,13 +31,16 @@ def manifests() -> dict[str, Path]:
     }
 
 
-def real_site(name: str, manifest: Path) -> Labelled:
+def labelled(name: str) -> Labelled:
+    """A manual's name may end in `.bare`, and a generated site's ends in its seed."""
+    stem, _, ending = name.partition(".")
+    if name in cms.SITES:
+        return _cms_site(name)
+    if stem in generated.SITES:
+        path, truth = crawled_generated(stem, int(ending))
+        return _labelled(real_sites.corpus_in(path), truth)
+    manifest = manifests().get(stem, MANIFEST)
     return _labelled(real_sites.corpus(name, manifest), real_sites.true_parents(name, manifest))
-
-
-def generated_site(name: str, seed: int) -> Labelled:
-    path, truth = crawled_generated(name, seed)
-    return _labelled(real_sites.corpus_in(path), truth)
 
 
 def crawled_generated(name: str, seed: int) -> tuple[Path, dict[str, str | None]]:
@@ -48,12 +55,7 @@ def crawled_generated(name: str, seed: int) -> tuple[Path, dict[str, str | None]
     return path, json.loads(truth.read_bytes())
 
 
-def website(name: str) -> Labelled:
-    truth = json.loads((real_sites.WEBSITE_DATA / f"{name}.json").read_bytes())["truth"]
-    return _labelled(real_sites.corpus_in(real_sites.crawled_website(name)), truth)
-
-
-def cms_site(name: str) -> Labelled:
+def _cms_site(name: str) -> Labelled:
     path, by_headline = cms.crawled(name)
     corpus = real_sites.corpus_in(path)
     assert corpus.home
@@ -71,13 +73,32 @@ def cms_site(name: str) -> Labelled:
 
 
 def _with_parents(corpus: Corpus, parents: Mapping[str, str]) -> Labelled:
-    """The pages are those that a map shows, each listing with its later pages."""
+    """The pages are those that a map shows, by today's weights for roles."""
     assert corpus.home
-    archives = in_order(page for page in corpus.pages if page.role == Role.ARCHIVE)
-    pages = with_later_pages(corpus.shown.pages, archives)
-    shown = {page.url for page in pages}
-    parents = {child: parent for child, parent in parents.items() if {child, parent} <= shown}
-    return Labelled(pages=pages, home=corpus.home, parents=parents)
+    survey = survey_of(corpus.pages)
+    roles = dict(zip(survey.numbers, find_roles(survey, corpus.home), strict=True))
+    pages = [replace(page, role=roles.get(page.url, page.role)) for page in corpus.pages]
+    shown = replace(corpus, pages=pages).shown.pages
+    urls = {page.url for page in shown}
+    site = Site(shown, corpus.home, [page for page in pages if page.url not in urls])
+    standing_in = {url: site.pages[number].url for url, number in site.numbers.items()}
+    # Each language is mapped by itself, so the first stands for all.
+    apart = {page for translation in find_translations(site).values() for page in translation}
+    pages = [page for number, page in enumerate(site.pages) if number not in apart]
+    urls = {page.url for page in pages}
+    parents = {child: parent for child, parent in parents.items() if {child, parent} <= urls}
+    return readdressed(Labelled(pages=pages, home=corpus.home, parents=parents), standing_in)
+
+
+def survey_of(pages: Sequence[Page]) -> Survey:
+    """What the models of roles read, as the end of a crawl gathers it."""
+    pages = [
+        replace(p, links=tuple(a for a in p.links if not a.fragment)) for p in pages if p.is_html
+    ]
+    survey = Survey([Head(page.url, page.title, page.h1) for page in pages], menu_sample(pages))
+    for page in pages:
+        survey.add(page)
+    return survey
 
 
 def _labelled(corpus: Corpus, truth: Mapping[str, str | None]) -> Labelled:

@@ -19,7 +19,11 @@ from sitemine.store.database import Database
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 MANIFEST = SHARED / "data" / "sites.json"
 WEBSITE_DATA = SHARED / "data" / "websites"
-WEBSITES = sorted(path.stem for path in WEBSITE_DATA.glob("*.json"))
+PUT_ASIDE = (
+    "climbingjordan csgo deboulonneurs devoradores gbadev ottawaeast pbj pyconjp smullin".split()
+)
+"""Nothing is fitted on these, so that their scores tell of sites that sitemine has not seen."""
+WEBSITES = sorted({path.stem for path in WEBSITE_DATA.glob("*.json")}.difference(PUT_ASIDE))
 CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
 _SERVE_WEBSITE = """
 import signal, sys
@@ -44,7 +48,7 @@ def sites_tool(manifest: Path, *arguments: str) -> list[str]:
 @contextmanager
 def served(name: str, manifest: Path = MANIFEST) -> Iterator[str]:
     """Serve a site on loopback, without its declared hints if the name ends in `.bare`."""
-    if name in WEBSITES:
+    if name in (*WEBSITES, *PUT_ASIDE):
         tool = str(SHARED / "tools")
         command = [sys.executable, "-c", _SERVE_WEBSITE, tool, f"{WEBSITE_DATA / name}.tar.xz"]
     else:
@@ -88,15 +92,6 @@ def crawled(name: str, manifest: Path = MANIFEST) -> Path:
     return path
 
 
-def crawled_website(name: str) -> Path:
-    """As `crawled`, for a site that is no manual."""
-    if not (CRAWLS / f"{name}.db").exists():
-        CRAWLS.mkdir(parents=True, exist_ok=True)
-        tool = [sys.executable, str(SHARED / "tools" / "websites.py")]
-        subprocess.run([*tool, name, "--keep", str(CRAWLS)], check=True)
-    return CRAWLS / f"{name}.db"
-
-
 def crawl(url: str, path: Path, *options: str) -> None:
     draft = path.with_suffix(f".{os.getpid()}")
     arguments = ["crawl", url, "--db", str(draft), "--concurrency", "16", *options]
@@ -115,6 +110,8 @@ def corpus_in(path: Path) -> Corpus:
 
 def true_parents(name: str, manifest: Path = MANIFEST) -> dict[str, str | None]:
     """The authors' parent of each scored page, by path."""
+    if name in (*WEBSITES, *PUT_ASIDE):
+        return dict(json.loads((WEBSITE_DATA / f"{name}.json").read_bytes())["truth"])
     path = CRAWLS / f"{name.removesuffix('.bare')}.truth"
     if not path.exists():
         CRAWLS.mkdir(parents=True, exist_ok=True)

@@ -78,7 +78,7 @@ def site_sections(name: str, depth: int) -> Labelled:
 
 def website_sections(name: str) -> Labelled:
     """The content of a site that is no manual, each page labelled with its parent."""
-    site = labelled_sites.website(name)
+    site = labelled_sites.labelled(name)
     return [
         (replace(page, url=f"https://{name}.test/{number}", title=title, links=()), f"{name} {up}")
         for number, (page, title) in enumerate(

@@ -1,11 +1,11 @@
 """Change a site as other authors might have built it, so that no one signal is relied on."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 
-from sitemine_analysis.pages import Block, Kind, Link, Page, Zone
+from sitemine_analysis.pages import Block, Kind, Link, Page, Role, Zone
 
 _NUMBER = re.compile(r"^(?:[^\W\d]+\s)?(?:\d+|[A-Z](?=\.))(?:\.\d+)*[.:]?\s+")
 
@@ -102,14 +102,82 @@ def cut_small(site: Labelled, chance: Random) -> Labelled:
     return replace(site, parents={child: site.parents[child] for child in kept[1:]})
 
 
-def with_only_hints(site: Labelled, chance: Random) -> Labelled:
-    """The home page lists every page, and only Up links and breadcrumbs say more."""
-    site = without_menus(without_numbers(flat_addresses(site, chance), chance), chance)
-    site = _with_links(site, lambda page, link: link.block is None or link.block in page.template)
-    site = _with_links(site, lambda page, link: link.rel not in ("next", "prev"))
-    titles = {page.url: page.title for page in site.pages if page.url in site.parents}
-    pages = [_extended(page, titles) if page.url == site.home else page for page in site.pages]
-    return replace(site, pages=pages)
+def without_trails(site: Labelled, chance: Random) -> Labelled:
+    site = _with_links(
+        site, lambda page, link: page.blocks[link.block or 0].zone != Zone.BREADCRUMB
+    )
+    return replace(site, pages=[replace(page, trail=()) for page in site.pages])
+
+
+def without_drop_downs(site: Labelled, chance: Random) -> Labelled:
+    return _with_links(
+        site,
+        lambda page, link: (
+            link.block not in page.template or page.blocks[link.block or 0].level < 2
+        ),
+    )
+
+
+def without_categories(site: Labelled, chance: Random) -> Labelled:
+    """No page names its listing, outside the menus."""
+    listings = {page.url for page in site.pages if page.role == Role.LISTING}
+    return _with_links(
+        site,
+        lambda page, link: (
+            page.url in listings
+            or link.target not in listings
+            or page.blocks[link.block or 0].zone in (Zone.NAV, Zone.HEADER, Zone.ASIDE)
+        ),
+    )
+
+
+def without_dates(site: Labelled, chance: Random) -> Labelled:
+    return replace(site, pages=[replace(p, published_at="", types=frozenset()) for p in site.pages])
+
+
+def without_roles(site: Labelled, chance: Random) -> Labelled:
+    """As when long introductions make the listings look like content."""
+    return replace(site, pages=[replace(page, role=Role.CONTENT) for page in site.pages])
+
+
+def with_related(site: Labelled, chance: Random) -> Labelled:
+    """Each page at the bottom lists a few others, most often of its own section."""
+    leaders = set(site.parents.values())
+    leaves = [page for page in site.pages if page.url in site.parents and page.url not in leaders]
+    count, near = chance.randint(2, 6), chance.choice((0.2, 0.9))
+
+    def extended(page: Page) -> Page:
+        siblings = [p for p in leaves if site.parents[p.url] == site.parents[page.url]]
+        others = chance.choices(siblings if chance.random() < near else leaves, k=count)
+        return _extended(page, {p.url: p.h1 or p.title for p in others}, "/div.related/ul")
+
+    changed = {page.url: extended(page) for page in leaves}
+    return replace(site, pages=[changed.get(page.url, page) for page in site.pages])
+
+
+def with_catch_all(site: Labelled, chance: Random) -> Labelled:
+    """Add a listing of the items of every section, or of a choice of them."""
+    leaders, share = set(site.parents.values()), chance.choice((0.15, 0.4, 1))
+    items = [p for p in site.pages if site.parents.get(p.url, site.home) != site.home]
+    chosen = [p for p in items if p.url not in leaders and chance.random() < share]
+    return _with_listing(site, "Everything", chosen)
+
+
+def with_extract(site: Labelled, chance: Random) -> Labelled:
+    """Add a listing of some of one section's items, such as those on offer."""
+    leaders = set(site.parents.values())
+    below = [above for page, above in site.parents.items() if page not in leaders]
+    section, share = chance.choice(below), chance.uniform(0.2, 0.8)
+    items = [p for p in site.pages if site.parents.get(p.url) == section and p.url not in leaders]
+    return _with_listing(site, "Selection", [p for p in items if chance.random() < share])
+
+
+def _with_listing(site: Labelled, title: str, items: list[Page]) -> Labelled:
+    url = f"{site.origin}/{title.lower()}.html"
+    titles = {page.url: page.h1 or page.title for page in items}
+    listing = _extended(Page(url=url, title=title, role=Role.LISTING), titles)
+    pages = [_extended(p, {url: title}) if p.url == site.home else p for p in site.pages]
+    return replace(site, pages=[*pages, listing])
 
 
 def with_contents_apart(site: Labelled, chance: Random) -> Labelled:
@@ -124,9 +192,9 @@ def with_contents_apart(site: Labelled, chance: Random) -> Labelled:
     return replace(site, pages=[*pages, contents, _extended(cover, {url: "Contents"})])
 
 
-def _extended(page: Page, anchors: dict[str, str]) -> Page:
+def _extended(page: Page, anchors: dict[str, str], place: str = "/ul") -> Page:
     blocks = [
-        Block(text, Kind.ITEM, place="/ul", level=1, link_chars=len(text))
+        Block(text, Kind.ITEM, place=place, level=1, link_chars=len(text))
         for text in anchors.values()
     ]
     links = [
@@ -146,6 +214,11 @@ def _with_links(site: Labelled, keeps: Callable[[Page, Link], bool]) -> Labelled
 
 def _moved(site: Labelled, address: Callable[[str], str]) -> Labelled:
     new = {page.url: address(page.url) for page in site.pages} | {site.home: f"{site.origin}/"}
+    return readdressed(site, new)
+
+
+def readdressed(site: Labelled, new: Mapping[str, str]) -> Labelled:
+    """A link to an address that `new` lacks is dropped."""
     pages = [
         replace(
             page,

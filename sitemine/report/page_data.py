@@ -80,7 +80,7 @@ def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _InMap]]:
 
 
 def _described(section: Section) -> Iterator[tuple[str, object]]:
-    for name in ("title", "url", "page_count", "summary", "keywords"):
+    for name in ("title", "url", "page_count", "summary", "keywords", "is_made"):
         yield name, getattr(section, name)
 
 

@@ -19,6 +19,7 @@ from sitemine_analysis.addresses import index_folder
 from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, is_closed, shelved
 from sitemine_analysis.progress import tracked
 from sitemine_analysis.roles.teasers import without_teasers
+from sitemine_analysis.trails import declared_trail
 
 if TYPE_CHECKING:
     from sitemine_analysis.text.vectors import PageVectors
@@ -143,6 +144,26 @@ def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corp
             v.url for v in fetches if v.duplicate_of_id and v.role not in SHOWN_ROLES
         ),
     )
+
+
+def load_hidden(
+    database: Database, crawl: Crawl, corpus: Corpus, shown: Iterable[Page]
+) -> list[Page]:
+    """The pages that are not in `shown`, and the duplicates, with only their breadcrumb trails."""
+    urls = {page.url for page in shown}
+    hidden = [page for page in corpus.pages if page.url not in urls]
+    with open_snapshot(database, crawl) as reader:
+        originals = {fetch.document_id for fetch in reader.originals}
+        copies = [
+            fetch
+            for fetch in reader.fetches
+            if fetch.url in corpus.copies and fetch.document_id not in originals
+        ]
+        for fetch, content, split in reader.contents(copies):
+            if trail := declared_trail(reader.page(fetch, content, split, snapshot.links_of)):
+                original = corpus.copies[fetch.url]
+                hidden.append(Page(url=fetch.url, canonical=original, trail=tuple(trail)))
+    return hidden
 
 
 def load_corpora(database: Database, chosen: Sequence[Crawl], *, links: bool = False) -> Corpus:

@@ -69,7 +69,7 @@ def test_a_page_can_be_pinned_under_its_own_child(work, method):
         ("--pins", "[parents", "not valid TOML"),
         ("--profile", "{}", "it is not a profile"),
         ("--profile", "hello", "it is not JSON"),
-        ("--profile", '{"sitemine_profile": 2}', "a newer sitemine"),
+        ("--profile", '{"sitemine_profile": 99}', "a newer sitemine"),
         ("--profile", '{"sitemine_profile": 1, "trees": [[1]]}', "damaged"),
     ],
 )
@@ -88,7 +88,9 @@ def test_a_printed_map_reads_as_examples(work, format):
     assert examples["/tea/green"] == f"{SITE}/tea/"
     assert {examples["/tea/"], examples["/news/a"]} <= {None, f"{SITE}/"}
     assert "Of 7 example pages" in work.sitemine("learn", "map", "-o", "profile.json").stderr
-    assert work.json("map", "--profile", "profile.json") == work.json("map")
+    as_markdown = ("map", "--format", "markdown")
+    taught = work.sitemine(*as_markdown, "--profile", "profile.json")
+    assert taught.stdout == work.sitemine(*as_markdown).stdout
 
 
 def test_an_outline_nests_by_indentation_or_under_its_first_line(work):

@@ -54,7 +54,7 @@ FORMS = "to_dict to_csv"
 ATTRIBUTES = {
     "site_map": f"{FORMS} to_markdown to_html root root.title root.url root.page_count "
     "root.keywords root.summary root.topic root.children root.pages root.pages.url "
-    "root.pages.title",
+    "root.pages.title root.placed_by root.confidence",
     "clusters": f"{FORMS} to_svg unclustered clusters clusters.label clusters.keywords "
     "clusters.pages clusters.children clusters.sections clusters.scattered has_topics misfiled",
     "similar": f"{FORMS} pages",

@@ -43,4 +43,23 @@ def rule_outline(site: sites.Site, page: str, _doc: sites.Doc) -> list[str]:
     return _outline(site.folder / "Contents.html").get(page, [])
 
 
-RULES: dict[str, sites.Rule] = {"autosummary": rule_autosummary, "outline": rule_outline}
+@cache
+def _linked(folder: Path, page: str) -> set[str]:
+    return set(sites.targets(page, sites.parse(folder / page).iter("a")))
+
+
+def rule_listers(site: sites.Site, page: str, _doc: sites.Doc) -> list[str]:
+    """The first of the manifest's `PATTERN>PAGE` pairs that fits this page and links to it.
+
+    It serves hand-written manuals, which declare no parents. The pairs are model-labelled.
+    """
+    pairs = (pair.split(">") for pair in site.xpath.split())
+    fitting = (lister for pattern, lister in pairs if sites.matches(page, [pattern]))
+    return [p for p in fitting if p != page and page in _linked(site.folder, p)][:1]
+
+
+RULES: dict[str, sites.Rule] = {
+    "autosummary": rule_autosummary,
+    "outline": rule_outline,
+    "listers": rule_listers,
+}

@@ -18,6 +18,9 @@ from sitemine_analysis.roles.survey import Edge, Survey
 _LANGUAGE_LETTERS = 2
 _MOST_SUBSECTIONS = 8
 _CLEAR_LEAD = 0.5
+_MOST = 0.5
+_FEW = 0.25
+_FEWEST_CATEGORIES = 3
 _EXTENSION = re.compile(r"\.\w+$")
 
 
@@ -35,7 +38,8 @@ class Lists:
         self._size, self._edges = size, edges = len(survey), survey.edges
         first = np.arange(size)
         first[list(sequels)] = list(sequels.values())
-        self.family = _families(addresses, is_list & (first == np.arange(size)))
+        self.is_later = first != np.arange(size)
+        self.family = _families(addresses, is_list & ~self.is_later)
         self._members = np.bincount(self.family)[self.family]
         is_entry = edges.have(Edge.ENTRY) & is_list[edges.source] & ~is_list[edges.target]
         pairs = np.unique(first[edges.source[is_entry]] * size + edges.target[is_entry])
@@ -79,6 +83,29 @@ class Lists:
         best = -_most(self._size, item, (-of_family * may_lead)[holder])
         is_behind = (best[item] < 0) & (of_family[holder] > best[item] + _CLEAR_LEAD)
         return np.asarray(self._in_family(is_behind) * self._sorts * (self._members > 1))
+
+    def declared(self, features: Features) -> np.ndarray:
+        """The lists that the authors made part of the site's structure, whatever they look like.
+
+        Such a list is in an item's trail or in the main menu, or its family is the only one that
+        sorts the items, and each of them names just one list of it.
+        """
+        edges = self._edges
+        from_item = edges.have(Edge.TRAIL) & ~self._is_list[edges.source]
+        in_trail = np.bincount(edges.target, from_item, self._size) > 0
+        leads = features["family.outranked"] < _MOST
+        in_menu = (features["menu.at_top"] > _MOST) | (leads & (features["menu.has_it"] > _MOST))
+        files_any = leads & (self._sorts > _MOST) & (self._members >= _FEWEST_CATEGORIES)
+        files_any &= features["back.none"] < _FEW
+        files = files_any & (features["back.several"] < _FEW)
+        files &= features["rel.author"] + features["items.one_author"] < _MOST
+        is_view = features["address.dated"] + features["address.options"] > 0
+        found = in_trail | ((in_menu | files) & ~is_view)
+        # A category that is no item's first is in no trail, and still a category.
+        of_family = (mean_by(self.family, found) > _MOST) & (self.family > 0) & ~is_view
+        # Some site builders give a category as `?category=`, with the whole blog as its canonical.
+        is_named = files_any & (features["word.listing"] > 0) & (self._items > 0)
+        return np.asarray(((found | of_family) & (features["canonical.twin"] == 0)) | is_named)
 
     def _sorts_records(self) -> np.ndarray:
         """Whether a family holds posts or products, and not the chapters of a manual."""

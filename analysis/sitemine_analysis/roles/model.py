@@ -9,12 +9,13 @@ from itertools import compress
 
 import numpy as np
 
+from sitemine_analysis.addresses import natural_key
 from sitemine_analysis.pages import Role
 from sitemine_analysis.roles.conventions import read_address
 from sitemine_analysis.roles.families import Lists
 from sitemine_analysis.roles.features import Features, describe_pages
-from sitemine_analysis.roles.paging import first_pages
-from sitemine_analysis.roles.survey import Survey
+from sitemine_analysis.roles.paging import first_pages, pager_runs
+from sitemine_analysis.roles.survey import Edge, Survey
 
 Weights = Mapping[str, Mapping[str, float]]
 """The log odds of "utility", of "list", and of a list being an "archive"."""
@@ -36,7 +37,7 @@ class Evidence:
         self.of_pages = describe_pages(survey, self._addresses, self.sequels)
 
     def lists(self, is_list: np.ndarray) -> Lists:
-        return Lists(self._survey, self._addresses, self.sequels, is_list)
+        return Lists(self._survey, self._addresses, self._turned(is_list) | self.sequels, is_list)
 
     def of_lists(self, lists: Lists, weights: Mapping[str, float]) -> Features:
         """A first guess shows which family leads, and the others are judged with that in view."""
@@ -61,15 +62,41 @@ class Evidence:
         names_tool, is_search = np.array([(a.names_tool, a.is_search) for a in self._addresses]).T
         return np.asarray((names_tool & is_bare) | is_search)
 
+    def _turned(self, is_list: np.ndarray) -> dict[int, int]:
+        """The first page of each later one that a pager leads to. Most links lead to the first."""
+        survey, edges = self._survey, self._survey.edges
+        turns = edges.have(Edge.NUMBER | Edge.STEP)
+        inlinks = np.bincount(edges.target[~turns], minlength=len(survey))
+        inlinks = inlinks + len(survey) * (survey["in_menu"] + survey["in_sidebar"])
+        turns &= is_list[edges.target]
+        pagers = zip(edges.source[turns].tolist(), edges.target[turns].tolist(), strict=True)
+        found: dict[int, int] = {}
+        for run in pager_runs(
+            pagers,
+            [head.url for head in survey.heads],
+            [f"{head.title} {head.h1}" for head in survey.heads],
+        ):
+            first = min(
+                run,
+                key=lambda page: (
+                    page in self.sequels,
+                    -inlinks[page],
+                    natural_key(survey.heads[page].url),
+                ),
+            )
+            found |= {page: self.sequels.get(first, first) for page in run if page != first}
+        return found
+
     def roles(self, weights: Weights) -> list[Role]:
         is_utility = (_odds(self.of_pages, weights["utility"]) > _ODDS_TO_HIDE) | self._is_tool()
         is_list = (_odds(self.of_pages, weights["list"]) > 0) & ~is_utility
         is_archive = np.zeros_like(is_list)
         if is_list.any():
-            features = self.of_lists(self.lists(is_list), weights["archive"])
+            lists = self.lists(is_list)
+            features = self.of_lists(lists, weights["archive"])
             is_archive = is_list & (_odds(features, weights["archive"]) > _ODDS_TO_HIDE)
-            is_archive &= ~self._leads_folder(~is_list & ~is_utility)
-            is_archive[list(self.sequels)] = is_list[list(self.sequels)]
+            is_archive &= ~self._leads_folder(~is_list & ~is_utility) & ~lists.declared(features)
+            is_archive |= is_list & lists.is_later
         roles = (Role.CONTENT, Role.LISTING, Role.ARCHIVE, Role.UTILITY)
         return [roles[code] for code in (3 * is_utility + is_list + is_archive).tolist()]
 

@@ -1,15 +1,19 @@
 """Find the later pages of a listing, which belong with its first."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 
+from sitemine_analysis.pages import Link
 from sitemine_analysis.roles.conventions import read_address, words
+from sitemine_analysis.text.names import name_key
 
 # A number after the first page's name, perhaps behind a word for "page" in any language.
 _NUMBERED = re.compile(r"[-_/]?\d{1,4}(?=\.\w+$|/?$)")
 _WORD_AND_NUMBER = re.compile(r"[/?&][^\W\d]+[/=_-]\d{1,4}(?:/(?:index\.\w+)?)?$")
 _PAGE_NUMBER = re.compile(r"\b(?:[^\W\d]+\s?)?\d+(?:\W+(?:[^\W\d]+\s)?\d+)?|\d+\w{0,3}")
+_NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"\w+")
 
 
@@ -40,6 +44,56 @@ def first_pages(
                 found[later] = first
                 break
     return {later: first for later, first in found.items() if first not in found}
+
+
+def turns_page(link: Link) -> bool:
+    """Whether it may be part of a pager: a page's number, or Next or Previous."""
+    return (
+        (link.anchor.isdigit() and len(link.anchor) < 4) or "next" in link.rel or "prev" in link.rel
+    )
+
+
+def pager_runs(
+    pagers: Iterable[tuple[int, int]], urls: Sequence[str], names: Sequence[str]
+) -> list[list[int]]:
+    """The runs of pages that pagers join, and whose names differ only in a page's number.
+
+    This needs nothing of the addresses, which may say `?debut=20` or be a mirror's own.
+    """
+    runs: dict[int, list[int]] = {}
+    for first, second in pagers:
+        one, other = runs.get(first, [first]), runs.get(second, [second])
+        if (
+            one is not other
+            and first != second
+            and (
+                _are_one_name(names[first], names[second])
+                or _is_second_page(urls[first], urls[second])
+            )
+        ):
+            longer, shorter = (one, other) if len(one) >= len(other) else (other, one)
+            longer += shorter
+            runs |= dict.fromkeys((first, second, *shorter), longer)
+    return [run for page, run in runs.items() if page == run[0]]
+
+
+def _is_second_page(first: str, later: str) -> bool:
+    """True of `/blog/` and `/blog/older/2`, whatever the word."""
+    found = _WORD_AND_NUMBER.search(later.removesuffix(".html"))
+    is_second = found is not None and _NUMBER.findall(found[0]) == ["2"]
+    return is_second and _key(_WORD_AND_NUMBER.sub("/", later.removesuffix(".html"))) == _key(first)
+
+
+def _are_one_name(one: str, other: str) -> bool:
+    """ "Events 2023" and "Events 2024" are two, since neither has a word for "page"."""
+    number = _page_and_number()
+    return one == other or name_key(number.sub("", one)) == name_key(number.sub("", other))
+
+
+@cache
+def _page_and_number() -> re.Pattern[str]:
+    paging = "|".join(sorted(words("paging")))
+    return re.compile(rf"\b(?:{paging})\W*\d+(?:\W+(?:[^\W\d]+\s)?\d+)?", re.I)
 
 
 def _has_page_number(url: str) -> bool:

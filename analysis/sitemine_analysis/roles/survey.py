@@ -11,6 +11,7 @@ import numpy as np
 
 from sitemine_analysis.pages import Kind, Link, Page, Zone, declares_item
 from sitemine_analysis.text.names import name_key
+from sitemine_analysis.trails import declared_trail
 
 _T = TypeVar("_T")
 
@@ -177,7 +178,7 @@ class Survey:
         prose = (at for at in main if len(blocks[at].text) - blocks[at].link_chars > 100)
         opening = next(prose, len(blocks))
         found: dict[int, list[int]] = {}
-        for url in page.trail:
+        for url in declared_trail(page):
             if (target := self.numbers.get(url, source)) != source:
                 found[target] = [Edge.TRAIL, 0, 0]
         for link in page.links:

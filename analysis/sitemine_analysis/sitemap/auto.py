@@ -3,26 +3,23 @@
 from collections import defaultdict
 
 from sitemine_analysis.sitemap.headings import under_headings
-from sitemine_analysis.sitemap.model import DEEPEST, Node
+from sitemine_analysis.sitemap.model import DEEPEST, Node, Option, PlacedBy
 from sitemine_analysis.sitemap.order import AuthorsOrder
 from sitemine_analysis.sitemap.parents.agreement import agreement
 from sitemine_analysis.sitemap.parents.candidates import Candidates, find_candidates
 from sitemine_analysis.sitemap.parents.features import describe_pairs
-from sitemine_analysis.sitemap.parents.peers import reunited
-from sitemine_analysis.sitemap.parents.scoring import Features, score
+from sitemine_analysis.sitemap.parents.placement import Placement
+from sitemine_analysis.sitemap.parents.scoring import Features
 from sitemine_analysis.sitemap.parents.survey import Survey
-from sitemine_analysis.sitemap.parents.tree import best_parents
 from sitemine_analysis.sitemap.profile import Profile
 from sitemine_analysis.sitemap.site import Site
 
 
-def auto_hierarchy(site: Site, profile: Profile) -> Node:
+def auto_hierarchy(site: Site, profile: Profile, explain: str | None = None) -> Node:
     survey = Survey(site)
-    pairs, features = described_candidates(survey, profile)
-    scores = score(features, profile)
-    del features
-    parents = reunited(site, pairs, scores, best_parents(pairs, scores, survey.home))
-    children = _children(parents, survey.home)
+    placement = Placement(*described_candidates(survey, profile), profile, survey.home)
+    children = _children(placement.parents, survey.home)
+    urls = dict(enumerate(page.url for page in site.pages))
     order = AuthorsOrder(site, survey.listed)
     sequels: defaultdict[int, list[int]] = defaultdict(list)
     for later, first in survey.sequels.items():
@@ -36,8 +33,15 @@ def auto_hierarchy(site: Site, profile: Profile) -> Node:
         leader = page if page < len(site) else None
         below = [nodes.pop(child) for child in order.sorted(children.get(page, ()), parent=leader)]
         pages = () if leader is None else (page, *sequels.get(page, ()))
+        placed_by, confidence = placement.reasons.get(page, (PlacedBy.ROOT, 1.0))
+        options = placement.options(page) if explain and urls.get(page) == explain else ()
         nodes[page] = Node(
-            leader=leader, pages=pages, children=under_headings(survey, leader, below)
+            leader=leader,
+            pages=pages,
+            children=under_headings(survey, leader, below),
+            placed_by=placed_by,
+            confidence=confidence,
+            options=tuple(Option(urls.get(to), chance, by) for to, chance, by in options),
         )
     return nodes[survey.home]
 

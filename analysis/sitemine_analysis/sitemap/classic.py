@@ -8,7 +8,7 @@ import networkx as nx
 
 from sitemine_analysis.addresses import folders, index_folder
 from sitemine_analysis.sitemap.compound import find_sections
-from sitemine_analysis.sitemap.model import DEEPEST, Node
+from sitemine_analysis.sitemap.model import DEEPEST, Node, PlacedBy
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.profile import Profile
 from sitemine_analysis.sitemap.site import Site
@@ -52,7 +52,9 @@ def arrange(site: Site, sections: list[list[int]]) -> Node:
             return Node(leader=None, pages=(), children=children)
         leader = leaders[section]
         others = (page for page in sections[section] if page != leader)
-        return Node(leader=leader, pages=(leader, *others), children=children)
+        return Node(
+            leader=leader, pages=(leader, *others), children=children, placed_by=PlacedBy.LINK
+        )
 
     return node(root)
 

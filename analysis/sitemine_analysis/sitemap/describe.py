@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from sitemine_analysis.pages import Entry, Role
 from sitemine_analysis.progress import tracked
 from sitemine_analysis.sitemap.inventory import Inventory
-from sitemine_analysis.sitemap.model import Node, Ranking, Section
+from sitemine_analysis.sitemap.model import Node, Ranking, Section, Topic
 from sitemine_analysis.sitemap.names import Names
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.sitemap.summaries import Summariser
@@ -21,6 +21,7 @@ from sitemine_analysis.text.keywords import top_keywords
 from sitemine_analysis.text.words import split_words
 
 _RANKING_KEYWORDS = 10
+_ENOUGH = 200
 _ENOUGH_ON_LISTING = 400
 _AT_ONCE = 1000
 
@@ -49,6 +50,9 @@ class _Outliner:
             keywords=(),
             summary="",
             children=children,
+            placed_by=node.placed_by,
+            confidence=node.confidence,
+            options=node.options,
         )
 
     def _title(self, node: Node) -> str:
@@ -61,11 +65,13 @@ class _Describer(_Outliner):
     def __init__(self, site: Site, root: Node, ranking: Ranking) -> None:
         super().__init__(site, root)
         self._topics = topics_of_runs(site, root)
+        groups = chain.from_iterable(self._topics.values())
+        self._labels = {page: group.label for group in groups for page in group.pages}
         self._ranking = ranking
         counted = site.vectors.terms
         self._vocabulary, self._languages = counted.vocabulary, counted.languages
         self._inventory = Inventory(site, self._names.pages)
-        self._summariser = Summariser(site, self._languages, self._vocabulary)
+        self._summariser = Summariser(site, root)
 
         rarities = vectors.inverse_frequencies(counted.counts)
         # Gentler than a logarithm: a page's keywords are the words that it keeps using.
@@ -81,7 +87,7 @@ class _Describer(_Outliner):
         used, weights = next(self._centroids)
         summary = self._summary(node, title, used, weights)
         is_listing = node.leader is not None and site.pages[node.leader].role == Role.LISTING
-        if not summary or (is_listing and len(summary) < _ENOUGH_ON_LISTING):
+        if len(summary) < (_ENOUGH_ON_LISTING if is_listing else _ENOUGH):
             summary = f"{summary} {self._inventory.of(node, title)}".strip()
         return replace(
             super().section(node),
@@ -89,7 +95,11 @@ class _Describer(_Outliner):
                 used, weights, self._vocabulary, split_words(f"{title} {summary}")
             ),
             summary=summary,
-            topic="" if node.leader is None else self._topics.get(node.leader, ""),
+            topic="" if node.leader is None else self._labels.get(node.leader, ""),
+            topics=tuple(
+                Topic(label, self._inventory.of(Node(leader=None, pages=pages), label), keywords)
+                for label, keywords, pages in self._topics.get(id(node), ())
+            ),
         )
 
     def _summary(self, node: Node, title: str, used: np.ndarray, weights: np.ndarray) -> str:

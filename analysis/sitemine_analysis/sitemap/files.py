@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
 
-from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.model import Node, PlacedBy
 from sitemine_analysis.sitemap.parts import FindHierarchy, hierarchy_of
 from sitemine_analysis.sitemap.site import Site
 
@@ -24,15 +24,14 @@ def with_files(site: Site, find_hierarchy: FindHierarchy) -> Node:
     below = _files_by_page(site, root)
 
     def extended(node: Node) -> Node:
-        files = [file for page in node.pages for file in below[page]]
-        files += below[None] if node is root else []
-        leaves = (Node(leader=file, pages=(file,)) for file in files)
+        holders = (*node.pages, None) if node is root else node.pages
+        leaves = (leaf for page in holders for leaf in below[page])
         return replace(node, children=(*map(extended, node.children), *leaves))
 
     return extended(root)
 
 
-def _files_by_page(site: Site, root: Node) -> defaultdict[int | None, list[int]]:
+def _files_by_page(site: Site, root: Node) -> defaultdict[int | None, list[Node]]:
     """In the order of the page's links. None stands for the root."""
     files = [number for number, page in enumerate(site.pages) if not page.is_html]
     linked = {number: _linked_files(site, number) for number in range(len(site))}
@@ -62,9 +61,11 @@ def _files_by_page(site: Site, root: Node) -> defaultdict[int | None, list[int]]
                 parents[other] = parents[file]
                 placed.append(other)
     listed = [file for page in order for file in linked[page] if parents[file] == page]
-    below: defaultdict[int | None, list[int]] = defaultdict(list)
+    below: defaultdict[int | None, list[Node]] = defaultdict(list)
     for file in dict.fromkeys([*listed, *files]):
-        below[parents[file] if file in parents else _page_of_folder(site, file)].append(file)
+        parent = parents[file] if file in parents else _page_of_folder(site, file)
+        by = PlacedBy.LINK if linkers[file] else PlacedBy.GUESS
+        below[parent].append(Node(leader=file, pages=(file,), placed_by=by))
     return below
 
 

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from sitemine_analysis.addresses import names_a_subject, readable
 from sitemine_analysis.pages import Role
-from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.model import Node, PlacedBy, mean_confidence
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
 from sitemine_analysis.text.titles import headline
@@ -31,14 +32,15 @@ def under_headings(survey: Survey, parent: int | None, nodes: list[Node]) -> tup
     if len(nodes) < 2:
         return tuple(nodes)
     paths = _by_folder(survey.site, parent, nodes)
-    for found in _by_lists(survey, parent, nodes):
-        # The parent's own word goes first, and then that of the menu on its first child.
-        if found:
-            paths |= found
-            break
+    made = dict.fromkeys((path[0] for path in paths.values()), PlacedBy.FOLDER)
+    # The parent's own word goes first, and then that of the menu on its first child.
+    declared = next(filter(None, _by_lists(survey, parent, nodes)), {})
+    paths |= declared
     if parent == survey.site.home:
         paths |= dict.fromkeys(_loose_posts(survey, nodes, paths), (_POSTS,))
-    return _nested([(paths.get(node.pages[0], ()), node) for node in nodes])
+    made[_POSTS] = PlacedBy.GUESS
+    made |= {heading: PlacedBy.MENU for path in declared.values() for heading in path}
+    return _nested([(paths.get(node.pages[0], ()), node) for node in nodes], made)
 
 
 def _loose_posts(survey: Survey, nodes: Sequence[Node], paths: _Paths) -> list[int]:
@@ -116,17 +118,23 @@ def _by_folder(site: Site, parent: int | None, nodes: Sequence[Node]) -> dict[in
     return paths
 
 
-def _nested(placed: Sequence[tuple[tuple[str, ...], Node]]) -> tuple[Node, ...]:
+def _nested(
+    placed: Sequence[tuple[tuple[str, ...], Node]], sources: Mapping[str, PlacedBy]
+) -> tuple[Node, ...]:
     groups: defaultdict[str | int, list[tuple[tuple[str, ...], Node]]] = defaultdict(list)
     for path, node in placed:
-        groups[path[0].rstrip(" :▾▼»›") if path else node.pages[0]].append((path[1:], node))
+        groups[path[0] if path else node.pages[0]].append((path[1:], node))
     nodes: list[Node] = []
     for name, group in groups.items():
-        if len(group) == 1:
+        # A heading over one page, or over everything, divides nothing.
+        if isinstance(name, int) or len(group) == 1:
             nodes.append(group[0][1])
         elif len(groups) == 1:
-            # A heading over everything divides nothing.
-            nodes += _nested(group)
+            nodes += _nested(group, sources)
         else:
-            nodes.append(Node(leader=None, pages=(), children=_nested(group), name=str(name)))
+            below = _nested(group, sources)
+            heading = Node(leader=None, pages=(), children=below, name=name.rstrip(" :▾▼»›"))
+            nodes.append(
+                replace(heading, placed_by=sources[name], confidence=mean_confidence(below))
+            )
     return tuple(nodes)

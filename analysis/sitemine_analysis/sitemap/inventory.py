@@ -15,7 +15,8 @@ from sitemine_analysis.text.titles import shortened
 
 _NAMED_IN_FULL = 6
 _LONGEST_LIST = 220
-_EXAMPLES = 2
+_EXAMPLES = 6
+_TITLES_READ = 200
 _SUBJECTS = 4
 _LONGEST_TITLE = 90
 
@@ -35,16 +36,21 @@ class Inventory:
         if 2 * in_sections > len(pages) and len(sections) > 1:
             return f"[{period}{self._listed([self._name(child) for child in sections])}.]"
         names = [self._titles[page] for page in pages]
-        if len(names) <= _NAMED_IN_FULL or sum(map(len, names)) <= _LONGEST_LIST:
+        if len(names) <= _NAMED_IN_FULL or sum(map(len, names)) <= 2 * _LONGEST_LIST:
             return f"[{period}{self._listed(names)}.]"
         found = self._site.labeller.describe(np.array(pages))
-        typical = (self._titles[self._site.numbers[entry.url]] for entry in found.pages)
-        chosen = list(dict.fromkeys(typical))[:_EXAMPLES]
-        examples = [f"“{shortened(name, _LONGEST_TITLE)}”" for name in chosen]
-        subjects = [found.label] * (name_key(found.label) != name_key(title))
-        subjects += [word for word in found.keywords if word.lower() not in found.label.lower()]
-        about = f"On {', '.join(subjects[:_SUBJECTS])}, such as" if subjects else "Such as"
-        return f"[{period}{about} {' and '.join(examples)}.]"
+        typical = [self._titles[self._site.numbers[entry.url]] for entry in found.pages]
+        # A word of the text that no two titles have is seldom a subject.
+        titles = [name_key(name) for name in typical[:_TITLES_READ]]
+        subjects: list[str] = []
+        for word in (*found.label.split(", "), *found.keywords):
+            said = name_key(" ".join((title, *subjects)))
+            if name_key(word) not in said and sum(name_key(word) in own for own in titles) > 1:
+                subjects.append(word)
+        about = f"On {', '.join(subjects[:_SUBJECTS])}. " * (len(subjects) > 1)
+        # From all over the section, since its most typical pages are often of one kind.
+        spread = [typical[at * len(typical) // _EXAMPLES] for at in range(_EXAMPLES)]
+        return f"[{period}{about}{self._listed([*spread, *typical])}.]"
 
     def _name(self, node: Node) -> str:
         return node.name or self._titles[node.pages[0]]

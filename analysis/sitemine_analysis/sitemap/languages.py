@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from sitemine_analysis.sitemap.model import Node
+from sitemine_analysis.sitemap.model import Node, PlacedBy
 from sitemine_analysis.sitemap.parts import FindHierarchy, hierarchy_of
 from sitemine_analysis.sitemap.site import Site
 
@@ -19,24 +19,24 @@ _SHARE_FOR_HEADING = 0.2
 
 def by_language(site: Site, find: FindHierarchy) -> Node:
     """A translation is a folder such as `/fr/`, whose pages declare that language."""
-    translations = _translations(site)
+    translations = find_translations(site)
     if not translations or site.home is None:
         return find(site)
     apart = {page for pages in translations.values() for page in pages}
     main = [page for page in range(len(site)) if page not in apart]
     root = hierarchy_of(site, main, site.home, find)
     others = tuple(
-        replace(hierarchy_of(site, pages, home, find), name=_name(site.routes[home][-1]))
+        _as_language(hierarchy_of(site, pages, home, find), site.routes[home][-1])
         for home, pages in translations.items()
     )
     tag = site.pages[site.home].lang
     if not tag or len(root.children) < 2 or len(apart) < _SHARE_FOR_HEADING * len(site):
         return replace(root, children=(*root.children, *others))
-    own = Node(leader=None, pages=(), children=root.children, name=_name(tag[:2]))
+    own = _as_language(Node(leader=None, pages=(), children=root.children), tag[:2])
     return replace(root, children=(own, *others))
 
 
-def _translations(site: Site) -> dict[int, list[int]]:
+def find_translations(site: Site) -> dict[int, list[int]]:
     """The pages of each, by its home page. The folder lies below or beside the site's home page."""
     own = () if site.home is None else site.routes[site.home]
     level = len(own) - bool(own and _LANGUAGE_TAG.fullmatch(own[-1]))
@@ -53,9 +53,10 @@ def _translations(site: Site) -> dict[int, list[int]]:
     return found
 
 
-def _name(tag: str) -> str:
+def _as_language(node: Node, tag: str) -> Node:
     name = _own_names().get(tag[:2].lower())
-    return tag if name is None else f"{name} ({tag[3:].upper()})" if tag[3:] else name
+    name = tag if name is None else f"{name} ({tag[3:].upper()})" if tag[3:] else name
+    return replace(node, name=name, placed_by=PlacedBy.LANGUAGE, confidence=1.0)
 
 
 @cache

@@ -9,9 +9,9 @@ from sitemine_analysis.pages import Page
 from sitemine_analysis.sitemap.auto import described_candidates
 from sitemine_analysis.sitemap.compound import fit_together, judged_pairs
 from sitemine_analysis.sitemap.parents.fitting import fit_choice
+from sitemine_analysis.sitemap.parents.placement import Placement, bound
 from sitemine_analysis.sitemap.parents.scoring import score
 from sitemine_analysis.sitemap.parents.survey import Survey
-from sitemine_analysis.sitemap.parents.tree import best_parents
 from sitemine_analysis.sitemap.profile import Profile, default_profile
 from sitemine_analysis.sitemap.site import Site
 
@@ -29,10 +29,14 @@ class Lesson:
 
 
 def learn_profile(
-    pages: Iterable[Page], *, home: str | None, parents: Mapping[str, str | None]
+    pages: Iterable[Page],
+    *,
+    home: str | None,
+    parents: Mapping[str, str | None],
+    hidden: Iterable[Page] = (),
 ) -> Lesson:
     """`parents` gives the leader's URL for each example page, or None for the root."""
-    site, base = Site(pages, home), default_profile()
+    site, base = Site(pages, home, hidden), default_profile()
     survey = Survey(site)
     wanted = {
         site.numbers[child]: survey.home if parent is None else site.numbers[parent]
@@ -54,7 +58,7 @@ def learn_profile(
         pairs.child[rows],
         is_true[rows],
         importance=np.full(rows.sum(), min(1, _WEIGHT_OF_EXAMPLES / is_true.sum())),
-        offset=score(features, base)[rows],
+        offset=bound(score(features, base), features)[rows],
         shrinkage=_SHRINKAGE,
         signs={},
     )
@@ -66,7 +70,7 @@ def learn_profile(
     profile = replace(base, correction=correction, together=together)
 
     def right(profile: Profile) -> int:
-        found = best_parents(pairs, score(features, profile), survey.home)
+        found = Placement(pairs, features, profile, survey.home).parents
         return sum(found[child] == parent for child, parent in wanted.items())
 
     return Lesson(

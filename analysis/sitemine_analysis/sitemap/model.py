@@ -1,8 +1,10 @@
 """What a site map is made of, and how one is asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from statistics import fmean
+from typing import NamedTuple
 
 from sitemine_analysis.pages import Entry
 
@@ -22,6 +24,57 @@ class Ranking(StrEnum):
     KEYWORDS = "keywords"
 
 
+class PlacedBy(StrEnum):
+    """The evidence that put a section under its parent, from the strongest to the weakest."""
+
+    ROOT = "root"
+    PIN = "pin"
+    BREADCRUMB = "breadcrumb"
+    MENU = "menu"
+    CATEGORY = "category"
+    LANGUAGE = "language"
+    FOLDER = "folder"
+    NUMBER = "number"
+    LIST = "list"
+    LINK = "link"
+    GUESS = "guess"
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether the site's authors, or the user, said so."""
+        return self in ("root", "pin", "breadcrumb", "menu", "category", "language")
+
+
+class Option(NamedTuple):
+    """A page that could be another's parent."""
+
+    url: str | None
+    """None for a root that has no page."""
+    chance: float
+    evidence: tuple[PlacedBy, ...]
+
+
+class Topic(NamedTuple):
+    title: str
+    summary: str
+    keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Placed:
+    placed_by: PlacedBy = PlacedBy.GUESS
+    confidence: float | None = None
+    """The chance that the nearest leader above is the right one. None if nothing measured it."""
+    options: tuple[Option, ...] = ()
+    """The likeliest first. Only a page that is to be explained has them."""
+
+
+def mean_confidence(parts: Iterable[Placed]) -> float | None:
+    """A section with no page of its own is as sure as those in it."""
+    known = [part.confidence for part in parts if part.confidence is not None]
+    return round(fmean(known), 3) if known else None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
     min_pages: int = 1
@@ -36,7 +89,7 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Node:
+class Node(Placed):
     """A section before it is described. Pages go by their number in the site."""
 
     leader: int | None
@@ -53,7 +106,7 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Section:
+class Section(Placed):
     title: str
     url: str | None
     pages: tuple[Entry, ...]
@@ -64,6 +117,13 @@ class Section:
     children: tuple["Section", ...]
     topic: str = ""
     """For a page in a long flat run, the label that it shares with the pages most like it."""
+    topics: tuple[Topic, ...] = ()
+    """Those that its children have."""
+
+    @property
+    def is_made(self) -> bool:
+        """Whether sitemine made this group, and the site has no such page or heading."""
+        return self.url is None and self.placed_by in ("language", "folder", "guess")
 
     def top_sections(self) -> dict[str, "Section"]:
         """For each page's URL, the root's child that it lies in; the root for a page on its own."""
@@ -81,15 +141,14 @@ class Section:
         others = groups.pop("", [])
         topics = (
             Section(
-                title=topic,
+                **topic._asdict(),
                 url=None,
                 pages=(),
-                page_count=sum(child.page_count for child in group),
-                keywords=(),
-                summary="",
-                children=tuple(group),
+                page_count=len(groups[topic.title]),
+                children=tuple(groups[topic.title]),
+                confidence=mean_confidence(groups[topic.title]),
             )
-            for topic, group in groups.items()
+            for topic in self.topics
         )
         leading = [child for child in others if child.children] if groups else others
         rest = [child for child in others if not child.children] if groups else []

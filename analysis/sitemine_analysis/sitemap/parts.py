@@ -10,9 +10,8 @@ FindHierarchy = Callable[[Site], Node]
 
 
 def hierarchy_of(site: Site, pages: Sequence[int], home: int | None, find: FindHierarchy) -> Node:
-    part = Site(
-        [site.pages[page] for page in pages], None if home is None else site.pages[home].url
-    )
+    url = None if home is None else site.pages[home].url
+    part = Site([site.vectors.pages[page] for page in pages], url, site.hidden)
     return _renumbered(find(part), [site.numbers[page.url] for page in part.pages])
 
 

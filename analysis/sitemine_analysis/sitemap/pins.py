@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from sitemine_analysis.sitemap.model import Node, Section
+from sitemine_analysis.sitemap.model import Node, PlacedBy, Section
 
 if TYPE_CHECKING:
     from sitemine_analysis.sitemap.site import Site  # Slow to import.
@@ -30,10 +30,11 @@ class Pins:
 
 def with_pinned_parents(site: "Site", root: Node, pins: Pins) -> Node:
     """Move each pinned page, with all that is below it."""
+    numbers = {page.url: number for number, page in enumerate(site.pages)}
     pinned = {
-        site.numbers[child]: site.numbers[parent]
+        numbers[child]: numbers[parent]
         for child, parent in pins.parents.items()
-        if child in site.numbers and parent in site.numbers and site.numbers[child] != root.leader
+        if child in numbers and parent in numbers and numbers[child] != root.leader
     }
     if not pinned:
         return root
@@ -58,8 +59,11 @@ def with_pinned_parents(site: "Site", root: Node, pins: Pins) -> Node:
             # The new parent lies below the page, so its branch takes the page's old place.
             lifted = next(page for page in path[:-1] if pinned.get(page) != above[page])
             above[lifted] = above[child]
+            nodes[lifted] = replace(nodes[lifted], placed_by=PlacedBy.GUESS, confidence=None)
         del above[child]
         above[child] = parent
+    for child in pinned:
+        nodes[child] = replace(nodes[child], placed_by=PlacedBy.PIN, confidence=1.0)
 
     below: dict[int, list[int]] = {key: [] for key in nodes}
     for key, parent in above.items():

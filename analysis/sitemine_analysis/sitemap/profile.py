@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Self
 
-FORMAT = 1
+FORMAT = 2
 _DEEPEST_TREE = 30
 
 Weights = Mapping[str, float]
@@ -24,6 +24,8 @@ class Profile:
     """Added to the score of the trees. This is the part that a user's examples change."""
     together: Weights
     """The log odds that two linked pages are parts of one compound document."""
+    calibration: Weights
+    """The log odds that a chosen parent is right."""
     trees: Sequence[Tree]
     """Boosted trees that score a candidate parent, in view of the first guess."""
 
@@ -40,7 +42,14 @@ class Profile:
             raise ValueError("it is not a profile")
         if data["sitemine_profile"] > FORMAT:
             raise ValueError("a newer sitemine wrote it")
-        weights = {name: data.get(name) for name in ("first_guess", "correction", "together")}
+        if data["sitemine_profile"] == 1:
+            # Its trees read features that are gone. What the user taught carries over.
+            taught = {name: data.get(name) for name in ("correction", "together")}
+            data = asdict(default_profile()) | taught
+        weights = {
+            name: data.get(name)
+            for name in ("first_guess", "correction", "together", "calibration")
+        }
         trees = data.get("trees")
         if not (
             all(
@@ -52,11 +61,6 @@ class Profile:
         ):
             raise ValueError("it is damaged")
         return cls(**weights, trees=trees)  # type: ignore[arg-type]
-
-
-class UnknownFeatureError(ValueError):
-    def __init__(self, name: object) -> None:
-        super().__init__(f"the profile uses {name}, which this version of sitemine does not know")
 
 
 @cache

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -14,6 +15,7 @@ from sitemine_analysis.text.sentences import is_whole_prose, split_sentences
 _PER_PAGE = 14
 _LONGEST = 380
 _LEAD_WEIGHT = 1.7
+_BLOCKS_IN_CARD = 4
 
 # These cues are English. In other languages, a sentence's place on its page decides alone.
 _SAYS_WHAT_IT_IS = re.compile(
@@ -61,18 +63,16 @@ class Quote(NamedTuple):
     merit: float
     """How likely it is, whatever its words, to say what the page is about."""
     needs_previous: bool
-    about_itself: bool
-    """True of "This chapter ...", which would mislead in another page's summary."""
 
 
-def quotes(page: Page, title: str) -> Sequence[Quote]:
+def quotes(page: Page, title: str, leads_others: bool = False) -> Sequence[Quote]:
     """The first whole sentences of the page's description and main text.
 
     Only a word of `title` may open one in lower case, as the name of a program does.
     """
     found: dict[str, Quote] = {}
     position = 0
-    for paragraph, weight in _paragraphs(page):
+    for paragraph, weight in _paragraphs(page, _lines_of_entries(page) if leads_others else ()):
         position += 1
         for number, text in enumerate(split_sentences(paragraph, page.written_in)):
             position += 1
@@ -84,19 +84,32 @@ def quotes(page: Page, title: str) -> Sequence[Quote]:
                 leans = bool(_LEANS_ON_CONTEXT.match(text))
                 leans |= number > 0 and text[0].islower()
                 itself = says_what or (leans and not found and not number)
-                found[text] = Quote(text, position, merit, leans and not itself, itself)
+                found[text] = Quote(text, position, merit, leans and not itself)
             if len(found) == _PER_PAGE:
                 return list(found.values())
     return list(found.values())
 
 
-def _paragraphs(page: Page) -> Iterator[tuple[str, float]]:
+def _lines_of_entries(page: Page) -> set[str]:
+    """What a page says of others, after its link to each: an item's card, a subsection's line."""
+    blocks = page.blocks[:]
+    opened = {a.block: a.target for a in page.links if a.leads and a.target != page.url}
+    runs: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for at in page.main_indexes:
+        near = range(at, max(-1, at - _BLOCKS_IN_CARD), -1)
+        entry = next((n for n in near if n in opened and blocks[n].zone == blocks[at].zone), None)
+        if entry is not None and _is_prose(blocks[at]):
+            runs[blocks[entry].place, blocks[at].place][blocks[at].text] = opened[entry]
+    return {text for run in runs.values() if len(set(run.values())) > 1 for text in run}
+
+
+def _paragraphs(page: Page, left_out: Container[str]) -> Iterator[tuple[str, float]]:
     if page.description:
         yield _closed(page.description), 1.3
     headings = paragraphs = 0
     for block, following in pairwise([*page.content, Block("")]):
         headings += block.kind in Kind.HEADINGS
-        if _is_prose(block):
+        if _is_prose(block) and block.text not in left_out:
             # What stands before the first subheading introduces the whole page.
             weight = (1.0 if headings <= 1 else 0.75) * (0.5 if block.level else 1.0)
             weight *= 0.3 if _QUOTATION.search(block.place) or block.text[0] == "“" else 1.0
@@ -130,7 +143,7 @@ def _is_prose(block: Block) -> bool:
 def _is_quotable(text: str, title: str, *, opens: bool) -> bool:
     if len(text) > _LONGEST or not is_whole_prose(text) or _SMALL_PRINT.search(text):
         return False
-    if _calls_to_action().match(text):
+    if _stock_openings().match(text):
         return False
     # A paragraph that opens in lower case usually carries on from a piece of code.
     first_word = text.partition(" ")[0]
@@ -138,10 +151,8 @@ def _is_quotable(text: str, title: str, *, opens: bool) -> bool:
 
 
 @cache
-def _calls_to_action() -> re.Pattern[str]:
-    languages = tomllib.loads(
-        files(__package__).joinpath("calls_to_action.toml").read_text("utf-8")
-    )
+def _stock_openings() -> re.Pattern[str]:
+    languages = tomllib.loads(files(__package__).joinpath("stock_openings.toml").read_text("utf-8"))
     openings = (opening.strip() for listed in languages.values() for opening in listed.split(","))
     return re.compile(
         rf"\W*(?:{'|'.join(map(re.escape, openings))})(?![\w(-])(?! (?:is|are|of|by)\b)", re.I

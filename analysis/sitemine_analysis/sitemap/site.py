@@ -1,13 +1,14 @@
 """A site's pages, numbered in order of URL so that no result depends on their given order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sitemine_analysis.addresses import index_folder, route
 from sitemine_analysis.pages import Page, in_order
-from sitemine_analysis.sitemap.paging import with_later_pages
+from sitemine_analysis.sitemap.stand_ins import joined, later_pages
 from sitemine_analysis.text.vectors import PageVectors
+from sitemine_analysis.trails import declared_trail
 
 if TYPE_CHECKING:
     from sitemine_analysis.clusters.labels import Labeller
@@ -17,13 +18,28 @@ STEPS = frozenset({"next", "prev", "up"})
 
 class Site:
     def __init__(
-        self, pages: Iterable[Page] | PageVectors, home: str | None, archives: Iterable[Page] = ()
+        self,
+        pages: Iterable[Page] | PageVectors,
+        home: str | None,
+        hidden: Iterable[Page] = (),
     ) -> None:
+        """`hidden` are the pages that the map leaves out. A copy has its original as canonical."""
         self.vectors = pages if isinstance(pages, PageVectors) else PageVectors(pages)
-        self.pages = with_later_pages(self.vectors.pages, in_order(archives))
+        self.pages, self.hidden = list(self.vectors.pages), in_order(hidden)
         self.numbers = {page.url: number for number, page in enumerate(self.pages)}
+        """Also has the URL of each hidden page that one of the pages stands in for."""
         self.home = self.numbers.get(home or "")
         self.titles = self.vectors.short_titles
+        for first, others in later_pages(self.vectors.pages, self.hidden).items():
+            self.pages[first] = joined(self.pages[first], others)
+            self.numbers |= {page.url: first for page in others}
+        self.trails_of_copies: dict[int, list[Sequence[str]]] = {}
+        for page in self.hidden:
+            # A careless theme names the home page as every page's canonical.
+            original = self.numbers.get(page.canonical, self.home)
+            if original is not None and original != self.home and page.url not in self.numbers:
+                self.numbers[page.url] = original
+                self.trails_of_copies.setdefault(original, []).append(declared_trail(page))
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -37,14 +53,15 @@ class Site:
     @cached_property
     def names(self) -> list[set[str]]:
         """Each page's title, and what other pages call it, in lower case."""
-        names = {
-            page.url: {title} for page, title in zip(self.pages, self.titles.pages, strict=True)
-        }
-        for page in self.pages:
+        names = [{title.lower()} for title in self.titles.pages]
+        for source, page in enumerate(self.pages):
             for link in page.links:
-                if not link.fragment and link.target != page.url and link.target in names:
-                    names[link.target].add(link.anchor)
-        return [{name.lower() for name in names.pop(page.url)} for page in self.pages]
+                if (
+                    not link.fragment
+                    and (target := self.numbers.get(link.target, source)) != source
+                ):
+                    names[target].add(link.anchor.lower())
+        return names
 
     @cached_property
     def routes(self) -> list[tuple[str, ...]]:

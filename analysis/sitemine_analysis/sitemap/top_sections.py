@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sitemine_analysis.addresses import index_folder, is_archive, names_a_subject, readable, route
 from sitemine_analysis.pages import Kind, Page
 from sitemine_analysis.sitemap.model import DEEPEST, Section
-from sitemine_analysis.sitemap.trails import declared_trail
 from sitemine_analysis.text.titles import short_titles
+from sitemine_analysis.trails import declared_trail
 
 _PAGES_FOR_TITLES = 100
 _PAGES_FOR_CONTENTS = 200

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,32 +11,63 @@ from sitemine_analysis.progress import tracked
 from sitemine_analysis.sitemap.model import Node
 from sitemine_analysis.sitemap.parents.pointers import section_number
 from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.text.words import split_words
 
 _LONG_RUN = 30
 _SMALLEST_TOPIC = 3
+_SHARE_NAMED = 0.55
+_SHARE_IN_TOPICS = 0.25
+_TITLES_COMPARED = 200
 _FIGURES = re.compile(r"[\d.-]+")
 
 
-def topics_of_runs(site: Site, root: Node) -> dict[int, str]:
-    """The label of each page in a long run that is like others there."""
-    runs = list(_long_runs(site, root))
+class Group(NamedTuple):
+    label: str
+    keywords: tuple[str, ...]
+    pages: tuple[int, ...]
+
+
+def topics_of_runs(site: Site, root: Node) -> dict[int, list[Group]]:
+    """The groups of like pages among each node's children, by the node's id."""
+    runs = dict(_long_runs(site, root))
     if not runs:
         return {}
     # Slow to import, and many sites have no such run.
     from sitemine_analysis.clusters.build import fine_topics
 
-    labels: dict[int, str] = {}
-    found = zip(runs, fine_topics(site.vectors, runs), strict=True)
-    for run, topics in tracked("dividing long sections", found, len(runs)):
-        groups = [group for group in topics if len(group) >= _SMALLEST_TOPIC]
-        if len(groups) > 1:
-            clusters = site.labeller.describe_siblings(groups, within=run)
-            for group, cluster in zip(groups, clusters, strict=True):
-                labels |= dict.fromkeys(group.tolist(), cluster.label)
-    return labels
+    found: dict[int, list[Group]] = {}
+    divided = zip(runs.items(), fine_topics(site.vectors, list(runs.values())), strict=True)
+    for (node, run), topics in tracked("dividing long sections", divided, len(runs)):
+        parts = [part for part in topics if len(part) >= _SMALLEST_TOPIC]
+        clusters = site.labeller.describe_siblings(parts, within=run)
+        groups = [
+            Group(cluster.label, cluster.keywords, tuple(part.tolist()))
+            for part, cluster in zip(parts, clusters, strict=True)
+            if _is_subject(site, cluster.label, part, run)
+        ]
+        if len(groups) > 1 and sum(len(g.pages) for g in groups) >= _SHARE_IN_TOPICS * len(run):
+            found[node] = groups
+    return found
 
 
-def _long_runs(site: Site, root: Node) -> Iterator[np.ndarray]:
+def _is_subject(site: Site, label: str, pages: np.ndarray, run: np.ndarray) -> bool:
+    """Whether the titles of most of the pages name it, and those of few others do."""
+    counted, titles = site.vectors.terms, site.titles.pages
+
+    def is_named(page: int) -> bool:
+        own, named = (
+            counted.vocabulary.terms_in(split_words(text), counted.languages[page])
+            for text in (titles[page], label)
+        )
+        return not own.isdisjoint(named)
+
+    others = np.setdiff1d(run, pages)
+    others = others[:: len(others) // _TITLES_COMPARED + 1].tolist()
+    share = fmean(map(is_named, pages.tolist()))
+    return share - fmean([*map(is_named, others)] or [1]) >= _SHARE_NAMED
+
+
+def _long_runs(site: Site, root: Node) -> Iterator[tuple[int, np.ndarray]]:
     for node in root.walk():
         run = [
             child.pages[0]
@@ -45,4 +78,4 @@ def _long_runs(site: Site, root: Node) -> Iterator[np.ndarray]:
         patterns = {_FIGURES.sub("", site.titles.pages[page]) for page in run}
         # Numbered pages, and a series such as releases, are meant to be read in their order.
         if len(run) > _LONG_RUN and 2 * numbered < len(run) < 2 * len(patterns):
-            yield np.array(run)
+            yield id(node), np.array(run)

@@ -78,6 +78,9 @@ def map_(
     *,
     mapping: MapChoices,
     full: Annotated[bool, Option("--full", help="In text, describe every page too.")] = False,
+    explain: Annotated[
+        str | None, Option(metavar="URL", help="Say why this page lies where it does.")
+    ] = None,
     max_bytes: Annotated[
         int, Option(min=1000, metavar="N", help="The size budget of llms.txt.")
     ] = 500_000,
@@ -95,6 +98,7 @@ def map_(
     Examples:
       sitemine map --max-depth 1
       sitemine map --min-pages 3 --max-leaves 40 -o map.html
+      sitemine map --explain /faq.html
       sitemine map -o llms.txt
       sitemine map -o sitemap.xml
       sitemine map --site all --max-depth 1 -o maps.html
@@ -107,6 +111,9 @@ def map_(
 
     options = mapping.options()
     chosen = choose_format(Format, format, output)
+    if explain is not None:
+        _explain(db, site, explain, options, chosen, output)
+        return
     is_published = chosen in (Format.LLMS, Format.XML)
     if site == ALL and is_published:
         raise UsageError(
@@ -133,6 +140,19 @@ def map_(
     else:
         show(result, chosen, output)
     exit_for(result)
+
+
+def _explain(
+    db: str, site: str | None, url: str, options: "MapOptions", format: str, output: Path | None
+) -> None:
+    from sitemine.features.map.explain import explain
+    from sitemine.store.database import Database
+
+    if format in (Format.MARKDOWN, Format.HTML, Format.LLMS, Format.XML):
+        raise UsageError(f"--explain has no {format} form. Use text, json or csv.")
+    with Database(db) as database, working("Mapping"):
+        explanation = explain(database, site, url, options)
+    show(explanation, format, output)
 
 
 def _show_llms(site_map: "SiteMap", max_bytes: int, output: Path | None) -> None:

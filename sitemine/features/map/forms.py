@@ -14,11 +14,13 @@ from sitemine.output.html import render, render_fragment
 from sitemine.output.lines import wrapped
 from sitemine.output.terminal import counted, printable, say
 from sitemine.urls.secrets import without_secrets
-from sitemine_analysis.sitemap.model import Section
+from sitemine_analysis.sitemap.model import PlacedBy, Section
 
 SHOWN_WHOLE = 30
+MADE = "grouped by sitemine"
 _PAGES_AT_TOP = 12
 _PAGES_IN_SECTION = 3
+_COLUMNS = "title url page_count keywords summary placed_by confidence made topic".split()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +62,19 @@ class SiteMap(Tabular):
             "root": _as_dict(self.root),
         }
 
+    @property
+    def grounds(self) -> str:
+        """How much of the map was declared, and how much guessed. Empty if it is only a root."""
+        placed = [s.placed_by for depth, s in self.root.walk() if depth and s.url]
+        if not placed:
+            return ""
+        declared = sum(by.is_declared for by in placed) / len(placed)
+        guessed = placed.count(PlacedBy.GUESS) / len(placed)
+        return (
+            f"Of {counted(len(placed), 'placement')}, {declared:.0%} are declared, "
+            f"{abs(1 - declared - guessed):.0%} inferred and {guessed:.0%} guessed."
+        )
+
     def gist(self) -> Gist:
         root = self.root
         return Gist(root.page_count, f"{counted(root.page_count, 'page')}: {root.title}")
@@ -74,12 +89,12 @@ class SiteMap(Tabular):
         return "\n".join(_markdown_lines(self)) + "\n"
 
     def table(self) -> Table:
-        columns = ("depth", "title", "url", "page_count", "keywords", "summary")
+        rows = ((depth, _fields(section)) for depth, section in self.root.walk())
         return Table(
-            columns,
+            ("depth", *_COLUMNS),
             (
-                (depth, s.title, s.url, s.page_count, ", ".join(s.keywords), s.summary)
-                for depth, s in self.root.walk()
+                (depth, *(", ".join(own[n]) if n == "keywords" else own[n] for n in _COLUMNS))
+                for depth, own in rows
             ),
         )
 
@@ -115,10 +130,15 @@ class SiteMaps(BySite[SiteMap]):
             keywords=(),
             summary="",
             children=roots,
+            placed_by=PlacedBy.ROOT,
         )
 
 
 def _as_dict(section: Section) -> dict[str, Any]:
+    return _fields(section) | {"children": [_as_dict(child) for child in section.children]}
+
+
+def _fields(section: Section) -> dict[str, Any]:
     return {
         "title": section.title,
         "url": section.url,
@@ -127,8 +147,11 @@ def _as_dict(section: Section) -> dict[str, Any]:
         "page_count": section.page_count,
         "keywords": list(section.keywords),
         "summary": section.summary,
+        "placed_by": str(section.placed_by),
+        "confidence": section.confidence,
+        "made": section.is_made,
         "topic": section.topic or None,
-        "children": [_as_dict(child) for child in section.children],
+        "topics": [t._asdict() | {"keywords": list(t.keywords)} for t in section.topics],
     }
 
 
@@ -137,6 +160,7 @@ def _markdown_lines(site_map: SiteMap) -> Iterator[str]:
     for depth, section in site_map.root.by_topic().walk():
         link = markdown_link(section.title, section.url)
         facts = [counted(section.page_count, "page")] if section.page_count > 1 else []
+        facts += [MADE] if section.is_made else []
         facts += [markdown_text(", ".join(section.keywords))] if section.keywords else []
         notes = [markdown_text(section.summary)] if section.summary else []
         notes += [f"*{' · '.join(facts)}*"] if facts else []
@@ -150,6 +174,8 @@ def _markdown_lines(site_map: SiteMap) -> Iterator[str]:
             indent = "  " * (depth - 2)
             yield f"{indent}- {link}{': ' if notes else ''}{' '.join(notes)}"
             yield from (f"{indent}  - {other}" for other in others)
+    if site_map.grounds:
+        yield f"\n{site_map.grounds}"
 
 
 def tree_lines(
@@ -171,6 +197,7 @@ def tree_lines(
             (printable(section.title), "bold"),
             (count, "cyan"),
             (f"  {address}" if address else "", "dim"),
+            (f"  ({MADE})" if section.is_made else "", "yellow"),
         )
         if in_full or section.page_count > 1:
             margin = rest + ("│ " if children else "  ")
@@ -184,7 +211,8 @@ def tree_lines(
         if left_out:
             yield Text(f"{rest}└─ and {left_out:,} more pages", "dim")
 
-    return branch(site_map.root.by_topic(), "", "", 0)
+    yield from branch(site_map.root.by_topic(), "", "", 0)
+    yield from wrapped(site_map.grounds, "", width, "dim")
 
 
 def _with_few_pages(children: Sequence[Section], *, is_top: bool) -> Sequence[Section]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from sitemine.arguments import checked_arguments
 from sitemine.errors import SitemineError
 from sitemine.snapshot.choice import choose_crawls
-from sitemine.snapshot.corpus import load_corpus
+from sitemine.snapshot.corpus import load_corpus, load_hidden
 from sitemine.store.database import Database
 from sitemine.user_files.map_files import read_examples
 from sitemine_analysis.sitemap.learn import Lesson, learn_profile
@@ -13,7 +13,8 @@ from sitemine_analysis.sitemap.learn import Lesson, learn_profile
 
 def learn(database: Database, site: str | None, path: Path) -> Lesson:
     examples = read_examples(path)
-    corpus = load_corpus(database, choose_crawls(database, site, examples[0][0])[0])
+    crawl = choose_crawls(database, site, examples[0][0])[0]
+    corpus = load_corpus(database, crawl)
     urls = corpus.find_all({address for pair in examples for address in pair if address}, path)
     # No profile bears on where a PDF hangs.
     pages = {page.url: page for page in corpus.shown.pages if page.is_html}
@@ -27,5 +28,6 @@ def learn(database: Database, site: str | None, path: Path) -> Lesson:
     }
     if not parents:
         raise SitemineError(f"No page of {path} is stored with its leader. Crawl that site first.")
+    hidden = load_hidden(database, crawl, corpus, pages.values())
     with checked_arguments(SitemineError):
-        return learn_profile(list(pages.values()), home=corpus.home, parents=parents)
+        return learn_profile(pages.values(), home=corpus.home, parents=parents, hidden=hidden)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from sitemine.features.map.forms import MADE
 from sitemine.output.escaping import markdown_link, markdown_text
 from sitemine.urls.secrets import without_secrets
 from sitemine_analysis.sitemap.model import Section
@@ -77,7 +78,7 @@ def _items(root: Section, left_out: Collection[str]) -> Iterator[_Item]:
                 )
         for child in section.children:
             if splits and child.page_count > 1:
-                path = (*titles, child.title)
+                path = (*titles, f"{child.title} ({MADE})" if child.is_made else child.title)
                 yield from walk(
                     child,
                     path,

@@ -13,7 +13,7 @@ from sitemine.output.terminal import counted, say
 from sitemine.registry.tabs import Tab
 from sitemine.runtime.memory import release_freed_memory
 from sitemine.snapshot.choice import choose_whole
-from sitemine.snapshot.corpus import Corpus, load_corpus
+from sitemine.snapshot.corpus import Corpus, load_corpus, load_hidden
 from sitemine.snapshot.each_site import choose_sites
 from sitemine.snapshot.results import DefaultRun
 from sitemine.snapshot.roles import apply_pins, say_left_out
@@ -28,8 +28,8 @@ from sitemine.store.results.analyses import Rows, SavedResult, SavedRow
 from sitemine.store.results.site_files import SiteFile, load_files, replace_files
 from sitemine.store.rows import as_json
 from sitemine.user_files.map_files import read_pins, read_profile
-from sitemine_analysis.pages import Role, gives_way, is_closed
-from sitemine_analysis.sitemap.model import Limits, Method, Ranking, Section
+from sitemine_analysis.pages import gives_way, is_closed
+from sitemine_analysis.sitemap.model import Limits, Method, PlacedBy, Ranking, Section, Topic
 from sitemine_analysis.sitemap.pins import Pins
 from sitemine_analysis.sitemap.profile import Profile
 
@@ -88,10 +88,7 @@ def map_to_publish(
 ) -> SiteMap:
     """The map behind llms.txt and sitemap.xml, by default with the site's pins and profile."""
     crawl = choose_whole(database, site, may_be_private=may_be_private)
-    usual = usual_options(database, crawl)
-    profile, pins = options.profile or usual.profile, options.pins or usual.pins
-    options = replace(options, profile=profile, pins=pins)
-    site_map = _map_snapshot(database, crawl, options)
+    site_map = _map_snapshot(database, crawl, with_usual_files(database, crawl, options))
     urls = [entry.url for _, section in site_map.root.walk() for entry in section.pages]
     if is_closed([url in site_map.noindex for url in urls]):
         raise SitemineError(
@@ -99,6 +96,13 @@ def map_to_publish(
             "Crawl it again once that is lifted."
         )
     return site_map
+
+
+def with_usual_files(database: Database, crawl: Crawl, options: MapOptions) -> MapOptions:
+    usual = usual_options(database, crawl)
+    return replace(
+        options, profile=options.profile or usual.profile, pins=options.pins or usual.pins
+    )
 
 
 def _map_snapshot(database: Database, crawl: Crawl, options: MapOptions) -> SiteMap:
@@ -130,7 +134,8 @@ def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:
     with database.read(crawl) as connection:
         if (saved := analyses.latest(connection, crawl, "map")) and _is_whole(saved):
             return _saved_sections(saved, described=False)
-    return _build(corpus, corpus.shown.without_noindex, usual_options(database, crawl), None)
+    options = usual_options(database, crawl)
+    return build(database, crawl, corpus, corpus.shown.without_noindex, options)
 
 
 def saved_map(database: Database, crawl: Crawl) -> SiteMap | None:
@@ -170,6 +175,12 @@ def _saved_sections(saved: SavedResult, *, described: bool) -> Section:
             summary=row.summary if described else "",
             children=children,
             topic=row.topic or "",
+            topics=tuple(
+                Topic(topic["title"], topic["summary"], tuple(topic["keywords"]))
+                for topic in json.loads(row.topics)
+            ),
+            placed_by=PlacedBy(row.placed_by),
+            confidence=row.confidence,
         )
 
     rows = saved.rows("sections", without=() if described else ("keywords", "summary"))
@@ -192,7 +203,8 @@ def usual_options(database: Database, crawl: Crawl) -> MapOptions:
 
 
 def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOptions) -> SiteMap:
-    root = _build(corpus, _mapped_pages(crawl, corpus, options), options, options.summaries)
+    mapped = mapped_pages(crawl, corpus, options)
+    root = build(database, crawl, corpus, mapped, options, ranking=options.summaries)
     paths = {kind: file.path for kind, file in options.files.items()}
     parameters = asdict(replace(options, profile=None, pins=None)) | paths
     save_result(database, [crawl], "map", parameters, _rows(root))
@@ -200,27 +212,37 @@ def map_corpus(database: Database, crawl: Crawl, corpus: Corpus, options: MapOpt
         return _of_crawl(connection, crawl, root)
 
 
-def _build(corpus: Corpus, mapped: Corpus, options: MapOptions, ranking: Ranking | None) -> Section:
+def build(
+    database: Database,
+    crawl: Crawl,
+    corpus: Corpus,
+    mapped: Corpus,
+    options: MapOptions,
+    *,
+    ranking: Ranking | None = None,
+    explain: str | None = None,
+) -> Section:
     from sitemine_analysis.sitemap.build import build_site_map  # Slow, and a saved map needs none.
 
-    archives = [page for page in corpus.pages if page.role == Role.ARCHIVE]
+    hidden = load_hidden(database, crawl, corpus, mapped.pages)
     with checked_arguments():
         pins = _pins(options.pins, corpus) if options.pins else Pins()
         root = build_site_map(
             mapped.vectors,
             home=corpus.home,
-            archives=[] if options.all_pages else archives,
+            hidden=hidden,
             method=options.method,
             limits=options.limits,
             ranking=ranking,
             profile=Profile.from_dict(options.profile.content) if options.profile else None,
             pins=pins,
+            explain=explain,
         )
     release_freed_memory()
     return root
 
 
-def _mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:
+def mapped_pages(crawl: Crawl, corpus: Corpus, options: MapOptions) -> Corpus:
     chosen = corpus if options.all_pages else corpus.shown
     if not chosen.pages:
         why = "is an archive or a utility page. Pass --all-pages" if corpus.pages else "redirects"
@@ -245,6 +267,10 @@ def _rows(root: Section) -> Rows:
                 as_json(s.keywords),
                 s.summary,
                 s.topic or None,
+                str(s.placed_by),
+                s.confidence,
+                s.is_made,
+                as_json([topic._asdict() for topic in s.topics]),
             )
             for node_columns, s in tree
         ),

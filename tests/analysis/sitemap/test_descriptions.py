@@ -61,7 +61,25 @@ def test_a_section_does_not_borrow_a_sentence_about_one_chapter():
         "/b": page("B", body=f"<p>This chapter covers steeping in hot water.</p><p>{SECOND}</p>"),
     }
     summary = build_site_map(pages_of(site), home=f"{SITE}/").summary
-    assert summary in (f"{opening} {FIRST}", f"{opening} {SECOND}", f"{opening} {FIRST} {SECOND}")
+    assert summary == f"{opening} [A; B.]"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<article><h2><a href="/{0}">{0}</a></h2><p>{1}</p></article>',
+        '<dl><dt><a href="/{0}">{0}</a></dt><dd>{1}</dd></dl>',
+        '<p><a href="/{0}">{0}</a>: {1}</p>',
+    ],
+)
+def test_what_a_leader_says_of_one_page_does_not_speak_for_the_section(entry):
+    body = entry.format("A", FIRST) + entry.format("B", SECOND)
+    site = {"/": page("Tea", body=body), "/A": page("A"), "/B": page("B")}
+    assert build_site_map(pages_of(site), home=f"{SITE}/").summary == "[A; B.]"
+
+
+def test_a_notice_of_an_empty_list_is_no_summary():
+    assert described("<p>No posts were found that match what you have chosen.</p>").summary == ""
 
 
 def test_japanese_is_described():

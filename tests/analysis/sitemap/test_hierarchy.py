@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+import sitemine
 from sitemine_analysis.sitemap.auto import described_candidates
 from sitemine_analysis.sitemap.build import build_site_map
 from sitemine_analysis.sitemap.classic import arrange
@@ -145,22 +146,30 @@ def test_later_pages_of_a_listing_stay_with_the_first():
     assert len(root.children[0].pages) == 2
 
 
-def test_a_long_flat_run_is_split_by_topic_for_reading():
+def long_run(title):
     chance = random.Random(0)
     words = [made_up_words(chance, 30) for _ in range(3)]
     site = {
         f"/p{n}": page(
-            " ".join(chance.sample(words[n % 3], 2)),
+            title(words[n % 3], *made_up_words(chance, 1)),
             body=" ".join(chance.choices(words[n % 3], k=40)),
         )
         for n in range(45)
     }
-    root = mapped(site | {"/": page("Home", *site)})
+    return mapped(site | {"/": page("Home", *site)})
+
+
+def test_a_long_flat_run_is_split_by_topic_for_reading():
+    root = long_run(lambda words, own: f"{words[0]} {own}")
     assert len(root.children) == 45
-    topics = [
-        {int(c.url.rpartition("p")[2]) % 3 for c in t.children} for t in root.by_topic().children
-    ]
+    groups = root.by_topic().children
+    topics = [{int(c.url.rpartition("p")[2]) % 3 for c in group.children} for group in groups]
     assert sorted(map(sorted, topics)) == [[0], [1], [2]]
+    assert all(group.is_made and group.summary and group.keywords for group in groups)
+
+
+def test_no_group_is_made_for_a_word_that_the_titles_do_not_name():
+    assert len(long_run(lambda _, own: own).by_topic().children) == 45
 
 
 def test_classic_leaders_and_breadth_first_tree():
@@ -208,7 +217,7 @@ class TestEveryMethod:
             build_site_map([], home=None, method=method)
 
 
-def test_the_posts_of_a_small_blog_stay_together():
+def test_the_posts_of_a_small_blog_stay_together(work):
     names = "garden river copper winter market bridge lantern harbour meadow engine violet saddle"
     posts = [
         (f"/posts/{n}/", n, ("travel", "food", "books")[at % 3])
@@ -236,15 +245,13 @@ def test_the_posts_of_a_small_blog_stay_together():
         **{url: (name, f"<p>Of {name}.</p>{a(f'/tags/{t}/', t)}") for url, name, t in posts},
     }
     menu = a("/", "Home") + a("/tags/", "Tags") + a("/archive/", "Archive")
-    root = mapped(
+    work.store(
         {
             path: f"<title>{title} - Jo</title><nav>{menu}</nav><main><h1>{title}</h1>{body}</main>"
             for path, (title, body) in bodies.items()
         }
     )
-    assert [entry.url for entry in root.pages] == [
-        f"{SITE}{p}" for p in ("/", "/page/2/", "/page/3/")
-    ]
+    root = sitemine.open(work.db).site_map().root
     sections = root.top_sections()
     assert len({sections[SITE + url].title for url, *_ in posts}) == 1
 

@@ -8,7 +8,6 @@ import sitemine
 from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.roles.paging import first_pages
 from sitemine_analysis.sitemap.names import Names
-from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.site import Site
 from tests.support.blog import blog_pages
 from tests.support.corpus import SITE, shape
@@ -68,12 +67,8 @@ CATEGORY_LINK = r'(<a href="[^"]*") rel="category tag"(>[^<]*</a>)'
 
 
 @pytest.mark.parametrize("link", [r"<nav>\1\2</nav>", ""])
-def test_a_post_may_name_its_category_in_a_sidebar_or_not_at_all(work, link):
-    work.store(changed(CATEGORY_LINK, link))
-    corpus = corpus_in(work.db)
-    site = Site(corpus.shown.pages, corpus.home)
-    parent = Survey(site).pointers["filed"][site.numbers[f"{SITE}/2025/leeks-for-the-winter/"]]
-    assert parent == site.numbers[f"{SITE}/category/vegetables/"]
+def test_a_post_may_name_its_category_in_a_sidebar_or_not_at_all(mapped, link):
+    assert sizes(mapped(changed(CATEGORY_LINK, link))) == FILED
 
 
 def test_the_words_that_all_categories_have_are_no_part_of_their_names(mapped):

@@ -88,7 +88,10 @@ def _neighbours(
     children = guess.sum(axis=0)
     previous, following = survey.previous[child], survey.following[child]
     members = csr_array((np.ones(pairs.size), (folder, np.arange(pairs.size))))
-    own = pairs.at(guess)
+    listers = pairs.matrix(pairs.at(survey.listed_whole))
+    listers.eliminate_zeros()
+    own, layouts = pairs.at(guess), survey.layouts
+    of_alike = pairs.products(layouts, guess.T @ layouts) - own * (layouts.sum(axis=1) > 0)[child]
     in_folder = (values_at(members @ guess, folder[child], parent) - own) * (parent != survey.home)
     # In one call, since finding the ancestors is most of the work.
     lower, upper = np.concatenate([parent, previous]), np.concatenate([child, parent])
@@ -101,6 +104,10 @@ def _neighbours(
         "guess.parent_of_previous": values_at(guess, previous, parent),
         "guess.parent_of_next": values_at(guess, following, parent),
         "guess.parent_in_folder": in_folder / np.bincount(folder)[folder[child]],
+        "guess.parent_of_alike": of_alike / (layouts @ layouts.sum(axis=0))[child].clip(1),
+        "guess.lister_below": pairs.at(listers @ guess).clip(max=1),
+        "guess.lister_above": pairs.at(listers)
+        * values_at(survey.listed_by + survey.listed_deeper, child, guess.argmax(axis=1)[parent]),
         "guess.best": pairs.most(chances),
     }
 

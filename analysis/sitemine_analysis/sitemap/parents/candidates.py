@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from sitemine_analysis.sitemap.model import PlacedBy
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
 
@@ -55,7 +56,8 @@ def find_candidates(survey: Survey) -> Candidates:
     pages = np.arange(survey.size)
     named = [*survey.pointers.values(), survey.previous, np.full(survey.size, survey.home)]
     pairs = [(pages, parents) for parents in named]
-    in_trails = [(page, step) for page, steps in enumerate(survey.trails) for step in steps[-4:]]
+    pairs += [claims.nonzero() for claims in survey.declared.by_source.values()]
+    in_trails = [(page, s) for page, own in enumerate(survey.trails) for t in own for s in t[-4:]]
     steps = np.array(in_trails, int).reshape(-1, 2)
     pairs.append((steps[:, 0], steps[:, 1]))
     mutual = survey.linked.multiply(survey.back)
@@ -85,14 +87,26 @@ def find_candidates(survey: Survey) -> Candidates:
     size = survey.size + 1
     sequels = list(survey.sequels)
     possible = (parent != child) & ~np.isin(parent, [NONE, *sequels])
-    is_named = np.any([parents[child] == parent for parents in _declared(survey)], axis=0)
-    possible &= is_named | ~_indexes(survey)[parent]
+    is_named = np.any(
+        [survey.pointers[signal][child] == parent for signal in ("trail", "folder", "name")], axis=0
+    )
+    is_named |= (values_at(survey.declared.allowed, child, parent) > 0) | (parent == survey.home)
+    possible &= is_named | (
+        (values_at(_yielding(survey), child, parent) == 0) & ~_indexes(survey)[parent]
+    )
     keys = (child * size + parent)[possible & ~np.isin(child, [survey.home, *sequels])]
     return Candidates(*np.divmod(np.unique(keys), size), size)
 
 
-def _declared(survey: Survey) -> list[np.ndarray]:
-    return [survey.pointers[signal] for signal in ("up", "trail", "filed", "folder")]
+def _yielding(survey: Survey) -> csr_array:
+    """Pairs that only look like child and parent.
+
+    A category is not under its own post, nor under a listing with a teaser of that. And an item is
+    not right under a listing if another one, which is declared to lie below that, has it too.
+    """
+    items = survey.declared.by_source[PlacedBy.CATEGORY].T.multiply(survey.is_item)
+    inner = csr_array(survey.declared.allowed.multiply(survey.is_listing[:, None]))
+    return csr_array(items + items @ survey.listed_by + survey.listed_whole @ inner)
 
 
 def _indexes(survey: Survey) -> np.ndarray:
@@ -109,9 +123,11 @@ def _indexes(survey: Survey) -> np.ndarray:
     is_known = listed.multiply(survey.linked.T).sum(axis=0) > 0
     is_index |= (of_top == lengths) & (lengths >= _FEWEST_SORTED_ANEW) & ~is_known
     is_index[survey.home] = False
-    # A blog's listing has the posts that the home page has.
-    is_item = survey.padded(page.is_item for page in survey.site.pages)
-    return np.asarray(is_index & (2 * (listed.T @ is_item) < lengths))
+    # A blog's listing has the posts that the home page has, and gives each a headline.
+    entries = survey.entries
+    is_teaser = survey.own & (entries.is_heading | survey.is_item[entries.page])
+    teasers = survey.flags(entries.page, entries.source, is_teaser).sum(axis=0)
+    return np.asarray(is_index & (2 * teasers < lengths))
 
 
 def likeliest(survey: Survey, matrix: csr_array, most: int) -> csr_array:

@@ -1,143 +1,105 @@
-"""The listing that each post or product is filed under, and the category above each category."""
+"""The category that each post or product names as its own, and the category above each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sitemine_analysis.pages import Role, Zone
-from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.parents.pointers import as_array
-from sitemine_analysis.sitemap.site import Site
+from sitemine_analysis.sitemap.parents.tables import groups, values_at
 
-_MENUS = frozenset({Zone.NAV, Zone.ASIDE, Zone.HIDDEN})
+if TYPE_CHECKING:
+    from sitemine_analysis.sitemap.parents.survey import Survey
+
 _FEWEST_ITEMS = 2
 _SHARE_THAT_LINKS_BACK = 0.6
 _SITE_WIDE = 0.8
+_SHARE_IN_CATCH_ALL = 0.6
 _MOST_LISTINGS = 8
 
-_Backlink = tuple[str, int]
-"""A place on a page, and the listing that a link there leads to."""
+
+def categories(survey: "Survey") -> dict[int, list[int]]:
+    """The listings that each page names as its own, in the order in which it shows them."""
+    links = survey.links
+    is_listing = survey.is_listing & (np.arange(survey.size + 1) != survey.home)
+    # A post may name its category in a sidebar. A manual's sidebar names its neighbours.
+    rows = is_listing[links.target] & ~survey.is_listing[links.source]
+    rows &= ~links.sideways & links.whole & (~links.beside | survey.is_item[links.source])
+    source, target, slot = links.source[rows], links.target[rows], links.slot[rows]
+    if not len(source):
+        return {}
+    is_listed = values_at(survey.listed_by, source, target) > 0
+    habit, _ = groups(slot, target)
+    once = 1 / _sizes(habit, source)
+    pages, listed = np.bincount(habit, once)[habit], np.bincount(habit, once * is_listed)[habit]
+    # A place with the same listings on every page is a menu, whatever its markup.
+    with_slot = np.bincount(slot, 1 / _sizes(slot, source))[slot]
+    is_alone = np.bincount(slot, once)[slot] < pages + 0.5
+    varies = pages < _SITE_WIDE * np.where(is_alone, survey.size - is_listing.sum(), with_slot)
+    items = survey.listed_by.sum(axis=0)[target]
+    is_habit = listed + 0.01 >= np.maximum(
+        _FEWEST_ITEMS, _SHARE_THAT_LINKS_BACK * np.minimum(pages, items)
+    )
+    # Where the other categories stand, so does one with a single post or a cut listing.
+    in_habits = (np.bincount(slot, is_habit) / np.bincount(slot).clip(1))[slot] > 0.5
+    is_unlisted = (survey.listed_by @ is_listing)[source] == 0
+    is_named = varies & (is_habit | in_habits) & (is_listed | is_unlisted)
+    # A related story's category is marked too, but does not list this page.
+    is_named |= links.files[rows] & is_listed
+    named: defaultdict[int, dict[int, None]] = defaultdict(dict)
+    for page, listing in zip(source[is_named].tolist(), target[is_named].tolist(), strict=True):
+        named[page][listing] = None
+    return {page: list(listings) for page, listings in named.items()}
 
 
-def by_filing(site: Site, listed: Sequence[Sequence[Listing]]) -> np.ndarray:
-    """Of several listings, a page's is the first that it names, or a later one within that.
+def _sizes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    same, sizes = groups(first, second)
+    return np.asarray(sizes[same])
 
-    A post that names none is filed under the shortest that has it.
+
+def by_filing(survey: "Survey", named: dict[int, list[int]]) -> np.ndarray:
+    """Of several categories, a page's is the one in its address, or else the first that it shows.
+
+    That one yields to another that lies within it, and to any other if it holds most of the site.
     """
-    items = _items(site, listed)
-    backlinks = [dict(_backlinks(site, page, items)) for page in range(len(site))]
-    habits = _habits(site, backlinks, items)
-    named = [
-        list(dict.fromkeys(key[1] for key, is_sure in own.items() if is_sure or key in habits))
-        for own in backlinks
-    ]
-    above = _wider_listings(named, items)
-    # A post that the authors put in their menu belongs where they put it.
-    in_menu = {
-        entry.page
-        for entry in ([] if site.home is None else listed[site.home])
-        if site.pages[site.home or 0].blocks[entry.link.block or 0].zone == Zone.NAV
-        and site.pages[entry.page].published_at
-    }
+    routes, held = survey.site.routes, survey.listed_by.sum(axis=0)
+    above = [survey.pointers[signal] for signal in ("trail", "folder")]
 
-    shortest = {item: listing for listing in _longest_first(items) for item in items[listing]}
+    def lies_below(inner: int, outer: int) -> bool:
+        return (
+            any(parents[inner] == outer for parents in above) or survey.nested_in_menu[inner, outer]
+        )
 
-    def filed_under(page: int) -> int | None:
-        if page in above or page in in_menu:
-            return above.get(page)
-        if not named[page]:
-            return shortest.get(page) if site.pages[page].is_item else None
-        first, *others = named[page]
-        within = (other for other in others if _lies_below(site, other, first))
-        return next(within, first)
+    def primary(page: int) -> int | None:
+        ranked = sorted(
+            named.get(page, ())[:_MOST_LISTINGS],
+            key=lambda listing: (
+                not set(routes[listing][-1:]) & set(routes[page][:-1]),
+                held[listing] > _SHARE_IN_CATCH_ALL * len(named),
+            ),
+        )
+        for other in ranked[1:]:
+            if lies_below(other, ranked[0]):
+                ranked[0] = other
+        return next(iter(ranked), None)
 
-    return as_array(map(filed_under, range(len(site))))
+    return as_array(map(primary, range(survey.size)))
 
 
-def _items(site: Site, listed: Sequence[Sequence[Listing]]) -> dict[int, set[int]]:
-    """What each listing holds. The entries that most listings have are a menu."""
-    entries = {
-        number: {
-            (page.blocks[entry.link.block or 0].place, entry.page, entry.in_template)
-            for entry in listed[number]
-            if site.pages[entry.page].role == Role.CONTENT
-        }
-        for number, page in enumerate(site.pages)
-        if page.role == Role.LISTING or number == site.home
-    }
-    uses = Counter(entry for own in entries.values() for entry in own)
-    menu = {e for e, count in uses.items() if e[2] and count >= max(2, _SITE_WIDE * len(entries))}
-    return {n: {page for _, page, _ in own - menu} for n, own in entries.items() if n != site.home}
-
-
-def _longest_first(items: Mapping[int, set[int]]) -> list[int]:
-    return sorted(items, key=lambda listing: (-len(items[listing]), -listing))
-
-
-def _backlinks(
-    site: Site, number: int, items: Mapping[int, set[int]]
-) -> Iterator[tuple[_Backlink, bool]]:
-    """Each with whether it is declared as a category. On a listing, they are the teasers'."""
-    page = site.pages[number]
-    for link in page.links if page.role == Role.CONTENT and items else ():
-        target = site.numbers.get(link.target, number)
-        if target in items and link.block is not None and not link.fragment:
-            block, relations = page.blocks[link.block], link.rel.split()
-            # A post may name its category in a sidebar. A manual's sidebar names its neighbours.
-            is_own = block.zone not in _MENUS or page.is_item
-            if is_own and not {"next", "prev"}.intersection(relations):
-                # A related story's category is declared too, but does not list this page.
-                yield (block.place, target), "category" in relations and number in items[target]
-
-
-def _habits(
-    site: Site, backlinks: Sequence[Mapping[_Backlink, bool]], items: Mapping[int, set[int]]
-) -> set[_Backlink]:
-    """The links by which most of a listing's items lead back to it, as "All events" does."""
-    pages_with: defaultdict[_Backlink, set[int]] = defaultdict(set)
-    for page, own in enumerate(backlinks):
-        for key in own:
-            pages_with[key].add(page)
-    # A place with the same several listings on every page is a menu, whatever its markup.
-    sizes = Counter(place for place, _ in pages_with)
-    uses = Counter(place for own in backlinks for place in {place for place, _ in own})
-    content = sum(page.role == Role.CONTENT for page in site.pages)
-    return {
-        (place, listing)
-        for (place, listing), pages in pages_with.items()
-        if len(pages & items[listing])
-        >= max(_FEWEST_ITEMS, _SHARE_THAT_LINKS_BACK * min(len(pages), len(items[listing])))
-        and len(pages) < _SITE_WIDE * (content if sizes[place] == 1 else uses[place])
-    }
-
-
-def _wider_listings(
-    named: Sequence[Sequence[int]], items: Mapping[int, set[int]]
-) -> dict[int, int]:
+def by_wider_listing(survey: "Survey", named: dict[int, list[int]]) -> np.ndarray:
     """A category lists the items of those within it, though these name only their own."""
-    filed: defaultdict[int, set[int]] = defaultdict(set)
-    for page, listings in enumerate(named):
-        for listing in listings:
-            filed[listing].add(page)
-    holders: defaultdict[int, list[int]] = defaultdict(list)
-    for listing in filed:
-        for item in items[listing]:
-            holders[item].append(listing)
-    above = {}
-    for listing, pages in filed.items():
-        own = pages & items[listing]
-        wider = [
-            other
-            for other in (holders[min(own)][:_MOST_LISTINGS] if own else ())
-            if own < items[other] and len(items[other]) > len(items[listing])
-            if len(own - filed[other]) >= max(_FEWEST_ITEMS, len(own) / 2)
-        ]
-        if wider:
-            above[listing] = min(wider, key=lambda other: len(items[other]))
-    return above
-
-
-def _lies_below(site: Site, inner: int, outer: int) -> bool:
-    steps = site.routes[outer]
-    return len(site.routes[inner]) > len(steps) and site.routes[inner][: len(steps)] == steps
+    pairs = np.array([(page, one) for page, own in named.items() for one in own], int).reshape(
+        -1, 2
+    )
+    names = survey.flags(pairs[:, 0], pairs[:, 1], np.ones(len(pairs)))
+    own, held = names.multiply(survey.listed_by), survey.listed_by.sum(axis=0)
+    unnamed = (survey.listed_by - own).multiply(names.sum(axis=0) > 0)
+    shared, sizes = (own.T @ unnamed).tocoo(), own.sum(axis=0)
+    is_wider = (shared.data >= sizes[shared.row].clip(_FEWEST_ITEMS)) & (
+        held[shared.col] > held[shared.row]
+    )
+    found = sorted(
+        zip(-held[shared.col[is_wider]], shared.row[is_wider], shared.col[is_wider], strict=True)
+    )
+    above = {int(inner): int(outer) for _, inner, outer in found}
+    return as_array(map(above.get, range(survey.size)))

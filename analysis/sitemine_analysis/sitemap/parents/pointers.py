@@ -83,15 +83,3 @@ def by_stem(names: Sequence[str]) -> np.ndarray:
         return next((page for page in found if page is not None), None)
 
     return as_array(map(above, names))
-
-
-def reading_order(following: np.ndarray, home: int | None) -> np.ndarray:
-    """Each page's place in the longest chains of "next" links; far apart in different chains."""
-    size = len(following)
-    positions = np.full(size, NONE, np.int64)
-    starts = np.setdiff1d(np.arange(size), following).tolist()
-    for chain, page in enumerate([*([] if home is None else [home]), *starts, *range(size)]):
-        position = 2 * size * chain
-        while page != NONE and positions[page] == NONE:
-            positions[page], position, page = position, position + 1, following[page]
-    return positions

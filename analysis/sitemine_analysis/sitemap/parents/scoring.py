@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitemine_analysis.sitemap.profile import Profile, Tree, UnknownFeatureError, Weights
+from sitemine_analysis.sitemap.profile import Profile, Tree, Weights
 
 Features = dict[str, np.ndarray]
+
+CONTRADICTS = "declared.other"
+"""The feature of a pair whose child is declared to lie elsewhere."""
 
 
 def compact(values: np.ndarray) -> np.ndarray:
@@ -21,9 +24,10 @@ def score(features: Features, profile: Profile) -> np.ndarray:
 
 
 def weighted(features: Features, weights: Weights) -> np.ndarray:
+    """A weight that an earlier release fitted may be for a feature that is gone."""
     total = _zeros(features)
     for name, weight in weights.items():
-        total += weight * _column(features, name)
+        total += weight * features.get(name, 0)
     return total
 
 
@@ -50,5 +54,5 @@ def _zeros(features: Features) -> np.ndarray:
 
 def _column(features: Features, name: str) -> np.ndarray:
     if name not in features:
-        raise UnknownFeatureError(name)
+        raise ValueError(f"the profile uses {name}, which this version of sitemine does not know")
     return features[name]

@@ -3,7 +3,6 @@
 Each matrix has a row for the child and a column for the parent.
 """
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 
@@ -12,10 +11,13 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from sitemine_analysis.addresses import folders, index_folder, is_archive
+from sitemine_analysis.pages import Role
 from sitemine_analysis.roles.paging import first_pages
 from sitemine_analysis.sitemap.lists import listings
 from sitemine_analysis.sitemap.parents import pointers
-from sitemine_analysis.sitemap.parents.filing import by_filing
+from sitemine_analysis.sitemap.parents.declarations import Declarations
+from sitemine_analysis.sitemap.parents.filing import by_filing, by_wider_listing, categories
+from sitemine_analysis.sitemap.parents.layouts import layouts
 from sitemine_analysis.sitemap.parents.tables import (
     NONE,
     company,
@@ -28,12 +30,13 @@ from sitemine_analysis.sitemap.parents.tables import (
     link_table,
 )
 from sitemine_analysis.sitemap.site import Site
-from sitemine_analysis.sitemap.trails import trails
+from sitemine_analysis.sitemap.trails import chained_trails, declared_trails
 
 _FEW_PAGES = 3
 _FARTHEST = 8
 _MENU_SHARE = 0.8
 _CARD_SHARE = 0.4
+_RARE_SHARE = 0.05
 
 
 class Survey:
@@ -51,9 +54,13 @@ class Survey:
             table.source[:] = first[table.source]
         self.folder = _numbered(folders(page.url) for page in site.pages)
         self.is_index = self.padded(bool(index_folder(page.url)) for page in site.pages) > 0
-        self._read_pointers()
+        self.is_listing = self.padded(page.role == Role.LISTING for page in site.pages) > 0
+        self.is_item = self.padded(page.is_item for page in site.pages) > 0
         self._read_links()
         self._read_lists()
+        self._read_pointers()
+        self.declared = Declarations(self)
+        self.layouts = layouts(site)
 
     def flags(self, children: np.ndarray, parents: np.ndarray, where: np.ndarray) -> csr_array:
         return flags(self.size + 1, children, parents, where)
@@ -64,19 +71,21 @@ class Survey:
 
     def _read_pointers(self) -> None:
         site = self.site
-        self.trails = trails(site)
+        self.declared_trails, chained = declared_trails(site), chained_trails(site)
+        self.trails = [own or chained.get(at, []) for at, own in enumerate(self.declared_trails)]
         self.numbers = pointers.section_numbers(site, self.listed)
         self.following = pointers.by_relation(site, "next")
         self.previous = pointers.by_relation(site, "prev")
         self.pointers = {
             "up": pointers.by_relation(site, "up"),
-            "trail": pointers.as_array(steps[-1] if steps else None for steps in self.trails),
-            "filed": by_filing(site, self.listed),
+            "trail": pointers.as_array(own[0][-1] if own else None for own in self.trails),
             "folder": pointers.by_folder(site),
             "number": pointers.by_number(site, self.numbers),
             "name": pointers.by_stem(["" if is_archive(r) else "/".join(r) for r in site.routes]),
             "title": pointers.by_stem([title.lower() for title in site.titles.pages]),
         }
+        named = categories(self)
+        self.pointers |= {"filed": by_filing(self, named), "wider": by_wider_listing(self, named)}
 
     def _read_links(self) -> None:
         links = self.links
@@ -101,9 +110,9 @@ class Survey:
         page, source, under = entries.page, entries.source, entries.under
         # Cards and teasers count as template too, but they differ from page to page.
         is_list = company(entries.slot, source) > 1
-        varies = (
-            is_list & (entries.in_body > 0) & (constancy(entries.slot, source, page) < _CARD_SHARE)
-        )
+        constant = constancy(entries.slot, source, page)
+        on_listing = self.is_listing[source] & (constant < _MENU_SHARE) & ~entries.in_nav
+        varies = entries.in_body & (on_listing | (is_list & (constant < _CARD_SHARE)))
         template, whole = (entries.in_template > 0) & ~varies, entries.whole > 0
         nested = (under != NONE) & (entries.loosely == 0)
         self.outermost = ~nested | (under == source)
@@ -121,10 +130,26 @@ class Survey:
         purity = (np.bincount(runs, entries.titled) / (1 + np.bincount(runs)))[runs]
         self.run_of_titles = greatest(size, page, source, purity * self.own * whole)
         self.listed_deeper = self.flags(page, source, ~self.outermost & ~template & whole)
-        self.nested_in_menu = counts(size, page, under, nested & template & whole)
         self.nested_in_text = counts(size, page, under, nested & ~template & whole)
         self.nested_loosely = counts(size, page, under, (entries.loosely > 0) & whole)
-        self.under_label = counts(size, page, entries.first_of_label, template)
+        # A widget of related pages is on page after page.
+        with_slot = np.bincount(entries.slot, self.own / np.bincount(runs, self.own).clip(1)[runs])
+        rarity = 1 / (1 + with_slot / (_RARE_SHARE * self.size))
+        self.in_rare_place = greatest(size, page, source, rarity[entries.slot] * self.own)
+        self._read_menus(template & whole & ~entries.in_footer, nested, labelled)
+
+    def _read_menus(self, in_menu: np.ndarray, nested: np.ndarray, labelled: np.ndarray) -> None:
+        entries, size = self.entries, self.size + 1
+        page, source, under = entries.page, entries.source, entries.under
+        self.menus_with = self.flags(page, source, in_menu).sum(axis=1)
+        # A page often has its menu twice, for wide and narrow screens.
+        rows = np.flatnonzero(in_menu & nested)
+        rows = rows[np.unique(groups(groups(page[rows], under[rows])[0], source[rows])[0], True)[1]]
+        self.nested_in_menu = counts(size, page[rows], under[rows], np.ones(len(rows)))
+        self.under_label = counts(size, page, entries.first_of_label, in_menu)
+        is_teaser = labelled & self.is_item[page]
+        atop = in_menu & ~nested & entries.in_nav & entries.opening & ~is_teaser
+        self.atop_main_menu = self.flags(page, source, atop).sum(axis=1)
 
     @cached_property
     def listed_of_folder(self) -> csr_array:
@@ -139,12 +164,6 @@ class Survey:
             self.linked.T, indices=self.home, unweighted=True, limit=_FARTHEST
         )
         return far.clip(max=_FARTHEST)
-
-    def namesakes(self) -> np.ndarray:
-        """The share of folders that have a file of this page's name."""
-        names = [page.url.rpartition("/")[2] for page in self.site.pages]
-        uses = Counter(names)
-        return self.padded((uses[name] - 1) / self.folder[-1] for name in names)
 
 
 def _sequels(site: Site) -> dict[int, int]:

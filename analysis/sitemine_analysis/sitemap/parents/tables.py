@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -12,12 +13,13 @@ from scipy.sparse import csr_array
 from sitemine_analysis.pages import Kind, Zone
 from sitemine_analysis.sitemap.lists import Listing
 from sitemine_analysis.sitemap.site import STEPS, Site
-from sitemine_analysis.sitemap.trails import first_paragraph
 from sitemine_analysis.text.titles import headline
+from sitemine_analysis.trails import first_paragraph
 
 NONE = -1
 _STOCK_SHARE = 0.1
-_LONGEST_LINE = 80
+_LONGEST_LINE = 160
+_BESIDE = frozenset({Zone.NAV, Zone.ASIDE, Zone.HIDDEN})
 
 
 class Links(NamedTuple):
@@ -35,6 +37,10 @@ class Links(NamedTuple):
     opening: np.ndarray
     """Before the page's first paragraph."""
     in_list: np.ndarray
+    beside: np.ndarray
+    """In a menu or a sidebar."""
+    files: np.ndarray
+    """Marked as the page's category."""
 
 
 class Entries(NamedTuple):
@@ -50,9 +56,15 @@ class Entries(NamedTuple):
     in_template: np.ndarray
     in_body: np.ndarray
     """Not in what the markup calls a menu, a header, a footer or an aside."""
+    in_nav: np.ndarray
+    """In a menu, by its markup or its name."""
+    in_footer: np.ndarray
+    opening: np.ndarray
+    """Before the page's main text."""
     whole: np.ndarray
     titled: np.ndarray
     """Its text is the page's title."""
+    is_heading: np.ndarray
 
 
 def link_table(site: Site) -> Links:
@@ -61,18 +73,25 @@ def link_table(site: Site) -> Links:
     values, marks, numbers = array("i"), bytearray(), site.numbers
     for source, page in enumerate(site.pages):
         blocks, template, opening = page.blocks[:], set(page.template), first_paragraph(page)
+        label = ""
         for url, fragment, anchor, rel, at, leads in page.links:
             target = numbers.get(url, source)
             if target != source and at is not None:
                 text, kind, zone, place, level, _, _ = blocks[at]
-                # What tells "In Travel" from "By Ann" and from "Tags: trains".
-                label = "" if leads or len(text) > _LONGEST_LINE else text[:3]
+                label = "" if leads or len(text) > _LONGEST_LINE else _label(text, anchor, label)
                 slot = slots[place, kind, rel, anchor if anchor in roles else label]
                 sideways = "next" in rel or "prev" in rel
                 in_list = level > 0 and zone != Zone.BREADCRUMB
                 values.extend((source, target, slot))
                 marks.extend((at in template, sideways, not fragment, at < opening, in_list))
-    return Links(*_columns(values, np.intc, 3), *_columns(marks, np.bool_, 5))
+                marks.extend((zone in _BESIDE, "category" in rel))
+    return Links(*_columns(values, np.intc, 3), *_columns(marks, np.bool_, 7))
+
+
+def _label(line: str, anchor: str, previous: str) -> str:
+    """The word before a link, which tells "In Travel" from "By Ann" and from "Tags: trains"."""
+    word = line.partition(anchor or "\0")[0].rstrip().rpartition(" ")[2]
+    return previous if word.endswith(",") else word.strip("0123456789")[-3:]
 
 
 def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
@@ -85,6 +104,7 @@ def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
     values, marks = array("i"), bytearray()
     for source, entries in enumerate(listed):
         blocks = site.pages[source].blocks[:] if entries else ()
+        start = next(iter(site.pages[source].main_indexes), len(blocks))
         firsts: dict[Hashable, int] = {}
         for page, link, in_template, under, loosely, labels, heading in entries:
             block = blocks[link.block or 0]
@@ -94,10 +114,18 @@ def entry_table(site: Site, listed: Sequence[Sequence[Listing]]) -> Entries:
             first = firsts.setdefault((under, labels), page) if labels else NONE
             kind = "h" if block.kind in Kind.HEADINGS else block.kind
             slot = slots[block.place, kind, heading if heading in stock else ""]
-            in_body = block.zone in (Zone.MAIN, Zone.BODY)
             values.extend((source, page, NONE if under is None else under, first, slot))
-            marks.extend((loosely, in_template, in_body, whole, titled))
-    return Entries(*_columns(values, np.intc, 5), *_columns(marks, np.bool_, 5))
+            marks.extend((loosely, in_template, *_parts(block.zone, block.place)))
+            marks.extend(((link.block or 0) < start, whole, titled, kind == "h"))
+    return Entries(*_columns(values, np.intc, 5), *_columns(marks, np.bool_, 9))
+
+
+@lru_cache(maxsize=4096)
+def _parts(zone: str, place: str) -> tuple[bool, bool, bool]:
+    """Whether a place is in the body, in a menu and in the footer."""
+    name = place.lower()
+    in_nav = zone in (Zone.NAV, Zone.HEADER) or "menu" in name or "nav" in name
+    return zone in (Zone.MAIN, Zone.BODY), in_nav, zone == Zone.FOOTER or "footer" in name
 
 
 def constancy(slot: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""Format 3 adds extents, templates, pins, facts of markup, entities, languages and dates."""
+"""Format 3 adds extents, templates, pins, facts of markup, entities, languages and dates.
+
+A saved map also says how it placed each section.
+"""
 
 import json
 
@@ -52,6 +55,10 @@ JOIN fetches f ON f.crawl_id = c.id
 JOIN urls u ON u.id = f.url_id
 JOIN document_entities e ON e.document_id = f.document_id
 WHERE c.is_current""",
+    "ALTER TABLE saved_sections ADD COLUMN placed_by TEXT",
+    "ALTER TABLE saved_sections ADD COLUMN confidence FLOAT",
+    "ALTER TABLE saved_sections ADD COLUMN made BOOLEAN",
+    "ALTER TABLE saved_sections ADD COLUMN topics TEXT",
     """CREATE TABLE templates (
   crawl_id {id} NOT NULL PRIMARY KEY REFERENCES crawls (id),
   selector {bytes} NOT NULL)""",
@@ -61,6 +68,11 @@ WHERE c.is_current""",
   flags {bytes} NOT NULL,
   PRIMARY KEY (crawl_id, url_id)){compact}""",
 ]
+_SECTIONS = """
+SELECT c.site, r.number, r.parent, r.depth, r.title, r.url, r.page_count, r.keywords, r.summary,
+       r.topic, r.position, r.placed_by, r.confidence, r.made, r.topics
+FROM analyses a JOIN saved_sections r ON r.analysis_id = a.id
+LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
 _DIALECTS = {
     "sqlite": {"id": "INTEGER", "bytes": "BLOB", "compact": " WITHOUT ROWID"},
     "postgresql": {"id": "BIGINT", "bytes": "BYTEA", "compact": ""},
@@ -93,6 +105,7 @@ def apply(connection: Connection) -> None:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
     pages = format_2.PAGES.replace("\nFROM crawls c", ", f.modified_at, f.language\nFROM crawls c")
     format_2.replace_view(connection, "pages", pages)
+    format_2.replace_view(connection, "sections", _SECTIONS)
     connection.execute(_MARK_PRIVATE)
     _keep_files(connection)
     indexability.apply(connection)

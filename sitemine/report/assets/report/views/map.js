@@ -10,6 +10,9 @@ const opened = new Map();
 
 const isSection = (entry) => "children" in entry;
 
+const sectionSize = (section) =>
+  `${counted(section.page_count, "page")}${section.is_made ? ", grouped by sitemine" : ""}`;
+
 function title(entry) {
   const made = isSection(entry)
     ? link(sectionAddress(entry), entry.title)
@@ -18,7 +21,7 @@ function title(entry) {
   return [
     made,
     isSection(entry) &&
-    element("span", { className: "count" }, ` ${counted(entry.page_count, "page")}`),
+    element("span", { className: "count" }, ` ${sectionSize(entry)}`),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { numeric, plain } from "../columns.js";
-import { description, element, heading, link } from "../dom.js";
+import { description, element, heading, link, note } from "../dom.js";
 import { address } from "../place.js";
 import { pageAddress, sectionLink, site, trail } from "../site.js";
 import { table } from "../table.js";
@@ -17,6 +17,7 @@ export async function sectionView(item) {
   return [
     section.title,
     section.parent && trail(section.parent.path),
+    section.is_made && note("The site has no such section. These pages were grouped by sitemine."),
     element("div", { className: "prose" }, description(section)),
     element(
       "p",
