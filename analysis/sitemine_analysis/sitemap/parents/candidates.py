@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from sitemine_analysis.sitemap.model import PlacedBy
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import NONE, values_at
+from sitemine_analysis.text.names import name_key
 
 _FEWEST_IN_INDEX = 12
 _SHARE_IN_INDEX = 0.25
@@ -114,6 +115,7 @@ def _indexes(survey: Survey) -> np.ndarray:
 
     One kind lists much of the site, and most of its top sections. The other sorts some of the top
     sections anew, as a tree of classes does, and they know nothing of it.
+    A page called "Site map" is one too.
     """
     listed = (survey.listed_whole + survey.listed_deeper).sign()
     top = (survey.listed_whole + survey.atop_menu).sign()[:, [survey.home]].toarray().ravel()
@@ -127,7 +129,8 @@ def _indexes(survey: Survey) -> np.ndarray:
     entries = survey.entries
     is_teaser = survey.own & (entries.is_heading | survey.is_item[entries.page])
     teasers = survey.flags(entries.page, entries.source, is_teaser).sum(axis=0)
-    return np.asarray(is_index & (2 * teasers < lengths))
+    is_site_map = survey.padded(name_key(t) == "sitemap" for t in survey.site.titles.pages) > 0
+    return np.asarray(is_index & (2 * teasers < lengths) | is_site_map)
 
 
 def likeliest(survey: Survey, matrix: csr_array, most: int) -> csr_array:
