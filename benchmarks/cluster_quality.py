@@ -3,7 +3,7 @@
     python -m benchmarks.cluster_quality [--held-out DIR] [--similarity phrases] [CORPUS ...]
 
 `--held-out` names the folder that `training.fit_levels --held-out` wrote, so that each source is
-scored by weights fitted without it. Other labelled corpora (.jsonl.gz) may be named instead.
+scored by weights fitted without it. Labelled English corpora (.jsonl.gz) may be named instead.
 "Steady" is the F measure between the topics of a mix and those of the mix less 1% of its pages.
 """
 
@@ -26,7 +26,8 @@ from sitemine_analysis.clusters.build import find_clusters
 from sitemine_analysis.clusters.model import Options, Similarity
 from sitemine_analysis.clusters.partitions import f_measure, renumbered
 from sitemine_analysis.pages import Page
-from training.topic_mixes import Labelled, mixes, pools, read_corpus, source_of
+from training.encoded import CachedMeaning
+from training.topic_mixes import Labelled, in_english, mixes, pools, read_corpus, source_of
 
 MIXES_PER_POOL = 12
 LARGEST_GAP = 0.08
@@ -41,7 +42,7 @@ class Scores(NamedTuple):
 
 def topics_of(pages: Sequence[Page], options: Options | None = None) -> np.ndarray:
     """A page that is unclustered is a topic of its own."""
-    clusters = find_clusters(pages, options).clusters
+    clusters = find_clusters(pages, options, meaning=CachedMeaning()).clusters
     found = {entry.url: str(at) for at, cluster in enumerate(clusters) for entry in cluster.pages}
     return renumbered(np.array([found.get(page.url, page.url) for page in pages]))
 
@@ -66,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", type=Path)
     parser.add_argument("--held-out", type=Path, metavar="DIR")
-    parser.add_argument("--similarity", type=Similarity, default=Similarity.COSINE)
+    parser.add_argument("--similarity", type=Similarity, default=Similarity.BLEND)
     given = parser.parse_args()
     options, weights = (
         Options(similarity=given.similarity),
@@ -74,7 +75,8 @@ def main() -> None:
     )
     print(f"{'mean F':24} sitemine  told k  worst gap  far behind  steady  CPU s")
     with Pool(initializer=threadpool_limits, initargs=(1,)) as workers:
-        for name, pool in ({p.name: read_corpus(p) for p in given.corpora} or pools()).items():
+        named = {path.name: in_english(read_corpus(path)) for path in given.corpora}
+        for name, pool in (named or pools()).items():
             if given.held_out:
                 weights = given.held_out / f"{source_of(name)}.json"
             rows = workers.map(partial(scores, options, weights), mixes(pool, MIXES_PER_POOL, 2), 1)

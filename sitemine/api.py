@@ -50,7 +50,7 @@ class Mine:
     def search(
         self, words: str, *, limit: int = 20, all_pages: bool = False
     ) -> list[dict[str, Any]]:
-        """As `sitemine search`: url, title, snippet, section and score, the best first."""
+        """As `sitemine search`: a row for each page, with its passage, the best first."""
         with Database(self._location) as database:
             return search_site(database, self._site, words, limit, all_pages=all_pages).rows()
 

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 DEFAULTS: dict[str, object] = {
     "SITEMINE_DB": "sitemine.db",
     "SITEMINE_CONTACT": "",
+    "SITEMINE_MODEL": "",
     "SITEMINE_SEARCH_URL": "",
     "SITEMINE_BRAVE_URL": "",
     "SITEMINE_BRAVE_MAY_STORE": False,

@@ -16,6 +16,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# The model would slow every test that makes a report. Those of meaning ask for it.
+os.environ["SITEMINE_MODEL"] = "none"
 
 # They run only in CI, or when they are named. The longest come first, so that no core ends idle.
 SLOW = """

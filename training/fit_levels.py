@@ -19,15 +19,18 @@ from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from sitemine_analysis.clusters import levels
-from sitemine_analysis.clusters.build import informative_terms
 from sitemine_analysis.clusters.consensus import Consensus
 from sitemine_analysis.clusters.halves import try_halves
+from sitemine_analysis.clusters.meanings import PageMeanings
 from sitemine_analysis.clusters.partitions import f_measure, renumbered
-from sitemine_analysis.clusters.space import latent_points
+from sitemine_analysis.clusters.space import joint_points, latent_points
+from sitemine_analysis.clusters.topics import informative_terms
 from sitemine_analysis.text.vectors import PageVectors
+from training.encoded import CachedMeaning
 from training.topic_mixes import Labelled, mixes, pools, source_of
 
 MIXES_PER_POOL = 48
+ONE_IN_WITHOUT_MODEL = 4
 UNITS = 8
 SHRINKAGE = 20
 NEARLY_AS_GOOD = 0.03
@@ -45,7 +48,11 @@ def example(mix: Labelled) -> Example:
     vectors, labels = PageVectors(page for page, _ in mix), {page.url: at for page, at in mix}
     rows, terms = informative_terms(vectors.matrix, np.arange(len(vectors.pages)))
     truth = renumbered(np.array([labels[page.url] for page in vectors.pages])[rows])
-    consensus = Consensus(latent_points(terms))
+    points, meanings = latent_points(terms), PageMeanings(vectors.pages, CachedMeaning())
+    # The same weights serve where there is no model.
+    if len(mix) % ONE_IN_WITHOUT_MODEL and meanings.reads(rows):
+        points = joint_points(points, meanings.of_pages(rows))
+    consensus = Consensus(points)
     found = levels.Levels(consensus, try_halves(terms, consensus.counts))
     return Example(found.features, np.array([f_measure(truth, each) for each in found.partitions]))
 

@@ -155,7 +155,8 @@ def in_two_languages(pool: Labelled) -> Labelled:
 
     def translated(page: Page) -> Page:
         blocks = tuple(Block(block.text.lower().translate(cipher)) for block in page.content)
-        return Page(url=page.url, title=page.title.lower().translate(cipher), blocks=blocks)
+        title = page.title.lower().translate(cipher)
+        return Page(url=page.url, title=title, blocks=blocks, language="zz")
 
     return [
         (translated(page), f"{label}, in cipher") if number % 2 else (page, label)
@@ -168,7 +169,7 @@ def pools() -> dict[str, Labelled]:
     news, bbc, webkb = map(shared_corpus, ("newsmeta", "bbc", "webkb"))
     manuals = [page for site in SECTION_DEPTHS.items() for page in site_sections(*site)]
     openjdk = site_sections("openjdk", 2)
-    return {
+    english = {
         "news": news,
         "news titles": [
             (replace(page, blocks=(), template=frozenset(), main=None), label)
@@ -177,18 +178,26 @@ def pools() -> dict[str, Labelled]:
         "news as posts": as_posts(news),
         "bbc": bbc,
         "bbc as posts": as_posts(bbc),
-        "bbc in two languages": in_two_languages(bbc),
         "webkb": webkb,
         "webkb as posts": as_posts(webkb),
         "manuals": manuals,
         "manuals as posts": as_posts(manuals),
         "openjdk": openjdk,
         "openjdk as posts": as_posts(openjdk),
-        "websites": [page for name in real_sites.WEBSITES for page in website_sections(name)],
         "definitions": definitions(),
         "definitions by kind": kinds_of_noun(),
+    }
+    found = {name: in_english(pool) for name, pool in english.items()}
+    return found | {
+        "bbc in two languages": in_two_languages(found["bbc"]),
+        "websites": [page for name in real_sites.WEBSITES for page in website_sections(name)],
         "made-up": made_up_topics(),
     }
+
+
+def in_english(pool: Labelled) -> Labelled:
+    """As the end of a crawl would find."""
+    return [(replace(page, language="en"), label) for page, label in pool]
 
 
 def source_of(pool: str) -> str:

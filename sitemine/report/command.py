@@ -1,5 +1,6 @@
 """The commands `run`, which crawls, analyses and reports, and `report`."""
 
+import os
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -60,6 +61,8 @@ def run(
     if site == ALL and mapping != MapChoices():
         raise UsageError("With --site all, each site gets its usual map. Leave out map options.")
     settings = access.settings() | crawling.settings()
+    # The analyses and their workers read it from there.
+    os.environ.update({name: str(settings[name]) for name in settings.keys() & {"SITEMINE_MODEL"}})
     check = ResourceCheck(settings, despite_problems=site == ALL)
     outcome = crawl_sites([url] if url else [], crawling, settings, check if resources else None)
     check.save()

@@ -182,6 +182,16 @@ document_markup = Table(
     Column("element_names", LargeBinary, nullable=False),
 )
 
+# A cache. Its rows are deleted with their documents, and never copied.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    Index("vectors_by_document", "document_id"),
+)
+
 document_entities = Table(
     "document_entities",
     metadata,

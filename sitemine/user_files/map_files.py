@@ -14,7 +14,7 @@ from sitemine.user_files.toml import check_keys, read_toml
 from sitemine_analysis.pages import Role
 from sitemine_analysis.sitemap.profile import Profile
 
-_PIN_TABLES = ("parents", "titles", "summaries", "roles")
+_PIN_TABLES = ("parents", "titles", "summaries", "roles", "topics")
 # A spreadsheet indents by empty cells.
 _LINE = re.compile(
     r"(?P<indent>[\s,;]*)(?P<hashes>#*)\s*(?P<bullet>(?:[-*+•]|\d+[.)])\s+)?(?P<text>.*)"
@@ -35,7 +35,7 @@ def read_profile(path: Path) -> Profile:
 
 
 def read_pins(path: Path) -> dict[str, dict[str, str]]:
-    """Each of the four tables, with addresses and patterns as they are written."""
+    """Each of the tables, with addresses and patterns as they are written."""
     tables = read_toml(path)
     check_keys(tables, _PIN_TABLES, str(path))
     for name, table in tables.items():

@@ -54,12 +54,13 @@ def test_search_groups_by_section_and_puts_the_leader_first(site):
 )
 def test_no_words_are_syntax(site, words):
     titles = [row["title"] for row in sitemine.open(site.db).search(words, limit=50)]
-    assert ("C++ and R&D" in titles) == (words not in ('"c++ and" NEAR(', "title:and"))
+    assert ("C++ and R&D" in titles) == (words != "title:and")
 
 
 def test_words_of_a_mixed_query_keep_their_forms(work):
     work.store({"/": "<title>Trip</title><p>東京の喫茶店 are cafés.</p>", "/b": "<p>東京</p>"})
-    assert [row["title"] for row in work.json("search", "東京", "cafe")["results"]] == ["Trip"]
+    found = work.json("search", "東京", "cafe")["results"]
+    assert [row["title"] for row in found] == ["Trip", "B"]
 
 
 def test_a_file_name_that_promises_another_format_is_refused(site):

@@ -76,7 +76,7 @@ def test_search_finds_a_post_and_not_its_teasers(mine):
 
     assert found("ripen indoors") == {"/2025/picking-and-keeping-pears/"}
     assert {"/", "/tag/harvest/"} < found("ripen indoors", all_pages=True)
-    assert found("orchard") == found("soft fruit") == {"/category/fruit/"}
+    assert found("orchard") == found('"soft fruit"') == {"/category/fruit/"}
 
 
 def test_export_writes_every_role_or_those_asked_for(work, mine):

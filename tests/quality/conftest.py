@@ -11,7 +11,8 @@ def evaluate(work):
     tools = needs.shared_data() / "tools"
 
     def scores(*arguments, tool="evaluate.py"):
-        done = work.run("python", tools / tool, *arguments, env={"PYTHONWARNINGS": ""})
+        env = {"PYTHONWARNINGS": "", "SITEMINE_MODEL": None}
+        done = work.run("python", tools / tool, *arguments, env=env)
         return json.loads(done.stdout.splitlines()[-1])
 
     return scores

@@ -1,4 +1,4 @@
-"""The report's search finds what `sitemine search` does."""
+"""The report's search reads words as `sitemine search` does."""
 
 import re
 from itertools import product

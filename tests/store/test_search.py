@@ -50,7 +50,7 @@ def test_a_query_finds_its_pages_and_marks_a_match_in_each(database, query, name
     ],
 )
 def test_a_snippet_marks_the_pages_own_spelling(database, query, marked):
-    (hit,) = search_site(database, None, query, 50).hits
+    hit, *_ = search_site(database, None, query, 50).hits
     assert list(hit.parts[1::2]) == marked
     assert len(hit.snippet) < 250
 
@@ -58,7 +58,7 @@ def test_a_snippet_marks_the_pages_own_spelling(database, query, marked):
 @pytest.mark.parametrize("query", ["도자기", "kiln fires", "कम"])
 def test_a_scan_finds_what_the_index_does(database, query):
     with database.read() as connection:
-        found = full_text.scanned_matches(connection, 1, read_phrases(query), 50)
+        found = full_text.Scan(connection, 1, for_signs=False).best(read_phrases(query), 50)
     assert sorted(match.title for match in found) == scripts.FOUND[query].split()
 
 

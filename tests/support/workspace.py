@@ -25,7 +25,8 @@ def environment(**extra):
         if not name.startswith(("SITEMINE_", "SCRAPY_")) and not name.lower().endswith("_proxy")
     }
     strict = "error,ignore::ResourceWarning"
-    return inherited | {"PYTHONWARNINGS": strict, "OPENBLAS_NUM_THREADS": "1"} | extra
+    usual = {"PYTHONWARNINGS": strict, "OPENBLAS_NUM_THREADS": "1", "SITEMINE_MODEL": "none"}
+    return inherited | usual | extra
 
 
 _FORKS = Forks(environment())

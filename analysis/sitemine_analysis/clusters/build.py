@@ -1,14 +1,14 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from sitemine_analysis.clusters import hierarchical
-from sitemine_analysis.clusters.auto import SAMPLE, auto_topics, is_divisible
 from sitemine_analysis.clusters.labels import Labeller
 from sitemine_analysis.clusters.layout import lay_out
+from sitemine_analysis.clusters.meanings import PageMeanings
 from sitemine_analysis.clusters.model import (
     Branch,
     Cluster,
@@ -17,23 +17,18 @@ from sitemine_analysis.clusters.model import (
     Options,
     Similarity,
 )
-from sitemine_analysis.clusters.partitions import fitting, members
+from sitemine_analysis.clusters.partitions import members
 from sitemine_analysis.clusters.sections import Sections
-from sitemine_analysis.clusters.space import blended_points, latent_points, one_thread
 from sitemine_analysis.clusters.threshold import threshold_groups
+from sitemine_analysis.clusters.topics import Topic, find_topics
 from sitemine_analysis.dig.paths import SharedPaths
-from sitemine_analysis.pages import Page, Role
-from sitemine_analysis.shards import one_by_one
+from sitemine_analysis.meaning import Meaning
+from sitemine_analysis.pages import Page
 from sitemine_analysis.sitemap.model import Section
-from sitemine_analysis.text.vectors import PageVectors, pages_per_term, unit_rows
+from sitemine_analysis.text.vectors import PageVectors, unit_rows
 
-_SMALL_CORPUS = 50
-_SMALLEST_CHILD = 3
-_FEWEST_TO_SPLIT = 4
-_FEWEST_TERMS_OF_LISTING = 25
-
-_Topic = tuple[np.ndarray, list[np.ndarray]]
-"""The pages of a topic, and those of each of its finer topics."""
+_MOST_OF_SITE = 1 / 3
+_FEWEST_TO_OPEN = 100
 
 
 def check_size(pages: int, options: Options) -> None:
@@ -52,11 +47,14 @@ def find_clusters(
     options: Options | None = None,
     vectors: PageVectors | None = None,
     maps: Sequence[Section] = (),
+    meaning: Meaning | None = None,
+    names: Mapping[str, str] | None = None,
 ) -> Clustering:
     """Each page is in one cluster, or is unclustered because it fits none.
 
     `vectors` spares the counting, if they are at hand for these pages and options. `maps` are
     those of the pages' sites, whose sections lend their names and are compared with the topics.
+    With no `meaning`, pages are compared by their words. `names` has a name for the topic of a URL.
     """
     options, pages = options or Options(), list(pages)
     if not pages:
@@ -65,20 +63,24 @@ def find_clusters(
     vectors = vectors or PageVectors(pages, options.fields, options.weighting)
     if not vectors.matrix.nnz:
         raise ValueError(f"no page has a word in these fields: {', '.join(options.fields)}")
-    labeller = Labeller(vectors, maps)
+    is_by_meaning = options.similarity in (Similarity.BLEND, Similarity.MEANING)
+    meanings = PageMeanings(vectors.pages, meaning) if meaning and is_by_meaning else None
+    labeller = Labeller(vectors, maps, meanings)
 
     paths = SharedPaths(vectors) if options.similarity == Similarity.PHRASES else None
     tree, has_topics = None, True
     if options.method == Method.AUTO:
-        rows = _in_sample_order(vectors, _with_text(vectors, options))
-        topics, has_topics = _auto(vectors.matrix, rows, options.k, paths)
+        topics, has_topics = find_topics(vectors, options, paths, meanings)
+        if not options.k and any(part.children for root in maps for part in root.children):
+            topics = list(_opened(topics))
     else:
-        topics, tree = _by_pairs(vectors, options, paths, labeller)
+        topics, tree = _by_pairs(vectors, options, paths, meanings, labeller)
     # Unless a number of clusters was asked for, one page is no cluster.
     topics = [topic for topic in topics if len(topic[0]) > 1 or options.k]
     topics.sort(key=lambda topic: (-len(topic[0]), topic[0][0]))
     sections = Sections(maps)
-    clusters = tuple(_placed(cluster, sections) for cluster in _described(topics, labeller))
+    described = (_named(cluster, names or {}) for cluster in _described(topics, labeller))
+    clusters = tuple(_placed(cluster, sections) for cluster in described)
     clustered = {int(page) for group, _ in topics for page in group}
     coordinates = lay_out(vectors.matrix, [rows for rows, _ in topics])
     return Clustering(
@@ -91,93 +93,27 @@ def find_clusters(
     )
 
 
-def informative_terms(matrix: csr_array, pages: np.ndarray) -> tuple[np.ndarray, csr_array]:
-    """Which of the pages share a term, and their vectors less the unique and commonest terms."""
-    kept = matrix[pages]
-    count, used_by = len(pages), pages_per_term(kept)
-    shared = used_by >= 2
-    informative = shared & (used_by <= count * (0.5 if count >= _SMALL_CORPUS else 1))
-    # Pages that differ in none of their words still belong together.
-    has_informative = kept @ informative.astype(np.float32) > 0
-    kept = _narrowed(kept, informative if has_informative.mean() > 0.9 else shared)
-    rows = np.flatnonzero(np.diff(kept.indptr))
-    # No copy if they are all of them, as they usually are.
-    kept = kept if len(rows) == count else kept[rows]
-    return rows, unit_rows(kept).astype(np.float32, copy=False)
-
-
-def _narrowed(matrix: csr_array, is_kept: np.ndarray) -> csr_array:
-    """With only these columns. It takes over the matrix's memory, where slicing would double it."""
-    matrix.data *= is_kept[matrix.indices]
-    matrix.eliminate_zeros()
-    columns = (is_kept.cumsum(dtype=np.intc) - 1)[matrix.indices]
-    return csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], is_kept.sum()))
-
-
-def fine_topics(vectors: PageVectors, runs: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
-    """For each run of pages, the pages of each of the narrowest topics in it."""
-    in_order = [np.sort(run) for run in runs]
-    # Each run's own rows are all that another machine needs.
-    calls = (
-        (vectors.matrix[pages], np.searchsorted(pages, _in_sample_order(vectors, run)))
-        for run, pages in zip(runs, in_order, strict=True)
-    )
-    for pages, (topics, _) in zip(in_order, one_by_one(_auto, calls), strict=True):
-        yield [pages[part] for rows, parts in topics for part in parts or [rows]]
-
-
-def _in_sample_order(vectors: PageVectors, pages: np.ndarray) -> np.ndarray:
-    """In this order, a sample keeps nearly the same pages as the site grows.
-
-    The order also decides where k-means starts. It ignores the scheme, the host and the port, so
-    that a site has the same topics wherever it is served.
-    """
-    paths = (vectors.pages[page].url.split("/", 3)[-1] for page in pages)
-    hashes = [crc32(path.encode()) for path in paths]
-    return pages[np.argsort(hashes, kind="stable")]
-
-
-def _with_text(vectors: PageVectors, options: Options) -> np.ndarray:
-    """Listings that say next to nothing of their own would make a topic of their formula."""
-    is_bare = np.array([page.role == Role.LISTING for page in vectors.pages])
-    terms = np.diff(vectors.matrix.indptr)
-    is_bare &= terms < min(_FEWEST_TERMS_OF_LISTING, 0.75 * np.median(terms))
-    return np.flatnonzero(~is_bare | ((~is_bare).sum() < (options.k or 1)))
-
-
-def _auto(
-    matrix: csr_array, pages: np.ndarray, k: int | None = None, paths: SharedPaths | None = None
-) -> tuple[list[_Topic], bool]:
-    """The topics, and whether they are real. `pages` are rows of `matrix`, in sample order."""
-    rows, terms = informative_terms(matrix, pages)
-    if k is not None and (len(pages) < _SMALL_CORPUS or len(rows) < k):
-        rows = np.flatnonzero(np.diff(matrix.indptr)[pages])
-        terms = matrix[pages[rows]]
-    pages = pages[rows]
-    if len(pages) < (2 if k else _FEWEST_TO_SPLIT):
-        return [(np.sort(pages), [])] if len(pages) else [], True
-    with one_thread():
-        points = blended_points(terms, paths.of(pages), SAMPLE) if paths else latent_points(terms)
-        broad, fine, are_real = auto_topics(terms, points, k)
-    if not (are_real or k):
-        return [], False
-    fits = np.ones(len(pages), bool) if k else fitting(matrix, pages, broad)
-    found = []
-    for topic in (topic[fits[topic]] for topic in members(broad) if fits[topic].any()):
-        parts = (np.sort(pages[topic[part]]) for part in members(fine[topic]))
-        large = sorted(
-            (part for part in parts if len(part) >= _SMALLEST_CHILD), key=len, reverse=True
-        )
-        is_divided = len(large) > 1 and is_divisible(terms, topic, len(large))
-        found.append((np.sort(pages[topic]), large if is_divided else []))
-    return found, are_real
+def _opened(topics: list[Topic]) -> Iterator[Topic]:
+    """On a site, a topic that holds much of it says too little, and gives way to its finer ones."""
+    most = max(_FEWEST_TO_OPEN, _MOST_OF_SITE * sum(len(pages) for pages, _ in topics))
+    for pages, parts in topics:
+        is_opened = parts and len(pages) > most
+        yield from ((part, []) for part in parts) if is_opened else [(pages, parts)]
 
 
 def _by_pairs(
-    vectors: PageVectors, options: Options, paths: SharedPaths | None, labeller: Labeller
-) -> tuple[list[_Topic], Branch | None]:
+    vectors: PageVectors,
+    options: Options,
+    paths: SharedPaths | None,
+    meanings: PageMeanings | None,
+    labeller: Labeller,
+) -> tuple[list[Topic], Branch | None]:
     rows = np.flatnonzero(np.diff(vectors.matrix.indptr))
     matrix, threshold, paths = vectors.matrix[rows], options.threshold, paths and paths.of(rows)
+    if meanings and meanings.reads(rows):
+        encoded = csr_array(meanings.of_pages(rows))
+        is_blend = options.similarity == Similarity.BLEND
+        matrix = unit_rows(hstack([matrix, encoded], format="csr")) if is_blend else encoded
 
     def name(leaf: list[int]) -> tuple[str, int]:
         pages = rows[leaf]
@@ -197,7 +133,7 @@ def _by_pairs(
     return [(rows[group], []) for group in members(groups)], tree
 
 
-def _described(topics: list[_Topic], labeller: Labeller) -> tuple[Cluster, ...]:
+def _described(topics: list[Topic], labeller: Labeller) -> tuple[Cluster, ...]:
     clusters = labeller.describe_siblings([pages for pages, _ in topics])
     taken = {cluster.label for cluster in clusters}
     for number, (pages, parts) in enumerate(topics):
@@ -207,13 +143,19 @@ def _described(topics: list[_Topic], labeller: Labeller) -> tuple[Cluster, ...]:
     return tuple(clusters)
 
 
+def _named(cluster: Cluster, names: Mapping[str, str]) -> Cluster:
+    """A topic takes the name that most of its pinned pages give it."""
+    given = Counter(names[url] for url, _ in cluster.pages if url in names)
+    return replace(cluster, label=given.most_common(1)[0][0]) if given else cluster
+
+
 def _placed(cluster: Cluster, sections: Sections) -> Cluster:
     children = tuple(_placed(child, sections) for child in cluster.children)
     return replace(cluster, sections=sections.shares(cluster.pages), children=children)
 
 
 def _topic_dendrogram(
-    matrix: csr_array, topics: list[_Topic], clusters: tuple[Cluster, ...]
+    matrix: csr_array, topics: list[Topic], clusters: tuple[Cluster, ...]
 ) -> Branch | None:
     """How the largest clusters would go on merging, by the cosine of their centroids."""
     drawn = [pages for pages, _ in topics[: hierarchical.MOST_LEAVES]]

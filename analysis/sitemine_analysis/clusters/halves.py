@@ -4,6 +4,7 @@ Any method finds groups, in noise too. So the vocabulary is split in two at rand
 grouped by one half, and the other half shows whether the groups are real.
 """
 
+from math import perm
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ _DIMENSIONS = 40
 _RUNS = 2
 _LEAST_SIGNIFICANCE = 2
 _BEYOND_DOUBT = 50
+_PAGES_FOR_SUBJECTS = 300
+_IN_JUMBLE = 0.045
 
 
 class Trial(NamedTuple):
@@ -56,6 +59,18 @@ def has_topics(terms: csr_array, counts: np.ndarray, trial: Trial) -> bool:
     shuffled.sum_duplicates()
     by_luck = (try_halves(shuffled, counts).gains / errors).max()
     return bool(significance > _LEAST_SIGNIFICANCE * by_luck)
+
+
+def has_subjects(meanings: np.ndarray) -> bool:
+    """Whether embeddings vary along a few directions more than those of jumbled words do.
+
+    The measure is the cube root of the sum of the cubes of their covariance's eigenvalues,
+    estimated from triples of different pages, so that it does not grow on few.
+    """
+    points = meanings[:_PAGES_FOR_SUBJECTS] - meanings[:_PAGES_FOR_SUBJECTS].mean(axis=0)
+    products = points @ points.T
+    np.fill_diagonal(products, 0)
+    return bool(np.trace(products @ products @ products) > perm(len(points), 3) * _IN_JUMBLE**3)
 
 
 def explained(points: np.ndarray, groups: np.ndarray) -> float:

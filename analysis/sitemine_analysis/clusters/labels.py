@@ -1,5 +1,6 @@
 """Describe a group of pages by a label, by keywords and by its most typical pages."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ import numpy as np
 from babel import Locale
 from scipy.sparse import csr_array
 
+from sitemine_analysis.clusters.meanings import PageMeanings
 from sitemine_analysis.clusters.model import Cluster
 from sitemine_analysis.clusters.phrases import Ending, Key, Path, PhraseReader
 from sitemine_analysis.clusters.site_names import SiteNames
@@ -20,6 +22,8 @@ from sitemine_analysis.text.names import name_key
 from sitemine_analysis.text.vectors import PageVectors
 from sitemine_analysis.text.words import split_words
 
+BETWEEN_KEYWORDS = " · "
+"""It shows that a label is only keywords."""
 _AT_ONCE = 2000
 _PAGES_READ = 30
 _TERMS_CONSIDERED = 30
@@ -27,8 +31,15 @@ _SIBLINGS_COUNT = 0.7
 _IN_TITLE = 2.5
 _UNTITLED = 0.5
 _LENGTH_BONUS = {1: 1.0, 2: 2.2, 3: 2.5, 4: 2.5}
-_MOST_PAGES = 0.5
-_LEAST_AS_SECOND = 0.5
+_CANDIDATES = 20
+_LEAST_SHARE = 0.5
+_LEAST_SHARE_OF_TITLES = 0.2
+_LEAST_CLOSENESS = {True: 0.3, False: 0.45}
+"""For a phrase that is in enough titles, and for one that is not."""
+_LEAST_CLOSENESS_OF_NAME = 0.25
+_NEARLY_ALL = 0.8
+_WEIGHT_OF_CLOSENESS = 6
+_KEYWORDS_AS_LABEL = 3
 _FORMULA_SHARE = 0.5
 _FEWEST_FOR_FORMULA = 20
 
@@ -42,12 +53,17 @@ class _Totals(NamedTuple):
 
 
 class Labeller:
-    def __init__(self, vectors: PageVectors, maps: Iterable[Section] = ()) -> None:
-        self._vectors = vectors
+    def __init__(
+        self,
+        vectors: PageVectors,
+        maps: Sequence[Section] = (),
+        meanings: PageMeanings | None = None,
+    ) -> None:
+        self._vectors, self._meanings = vectors, meanings
         self._matrix = vectors.sublinear
         self._reader = PhraseReader(vectors)
         self._site_names = SiteNames(vectors.pages, maps) if maps else None
-        self._site_name = name_key(vectors.short_titles.site_name)
+        self._site_name = name_key(maps[0].title if maps else vectors.short_titles.site_name)
         self._site = self._totals(np.arange(len(vectors.pages)))
 
     def entry(self, page: int) -> Entry:
@@ -83,20 +99,25 @@ class Labeller:
         elsewhere = (uses[terms] - own_uses) / rest
         likeness = np.concatenate([rows @ own for rows in self._rows(pages)]) / len(pages)
         typical = pages[np.argsort(-likeness.round(6), kind="stable")]
-        label = self._site_names and self._site_names.label(pages, among, used)
+        label = self._site_label(typical, among, used)
         if not label:
             merits = weights.clip(min=1e-6) * (1 - elsewhere * len(pages) / own_uses).clip(min=0.05)
             top = np.argsort(-merits, kind="stable")[:_TERMS_CONSIDERED]
-            label = self._phrase(
-                typical, dict(zip(terms[top].tolist(), merits[top].tolist(), strict=True)), used
-            )
-        return Cluster(
-            label=label,
-            keywords=top_keywords(
-                terms, weights, self._vectors.terms.vocabulary, split_words(label)
-            ),
-            pages=tuple(map(self.entry, typical.tolist())),
-        )
+            wanted = dict(zip(terms[top].tolist(), merits[top].tolist(), strict=True))
+            label = self._phrase(typical, wanted, used)
+        vocabulary = self._vectors.terms.vocabulary
+        keywords = top_keywords(terms, weights, vocabulary, split_words(label or ""))
+        entries = tuple(map(self.entry, typical.tolist()))
+        label = label or BETWEEN_KEYWORDS.join(keywords[:_KEYWORDS_AS_LABEL]) or entries[0].title
+        return Cluster(label=label, keywords=keywords, pages=entries)
+
+    def _site_label(self, pages: np.ndarray, among: np.ndarray, used: set[str]) -> str | None:
+        """A name that only some of the pages have must suit the meaning of them all."""
+        if not (found := self._site_names and self._site_names.label(pages, among, used)):
+            return None
+        name, share = found
+        closeness = {} if share >= _NEARLY_ALL else self._closeness([name], pages)
+        return name if closeness.get(name, 1) >= _LEAST_CLOSENESS_OF_NAME else None
 
     def _rows(self, pages: np.ndarray) -> Iterator[csr_array]:
         return (self._matrix[pages[at : at + _AT_ONCE]] for at in range(0, len(pages), _AT_ONCE))
@@ -109,37 +130,45 @@ class Labeller:
             np.add.at(uses, rows.indices, 1)
         return _Totals(pages, sums, uses)
 
-    def _phrase(self, typical: np.ndarray, merits: dict[int, float], taken: Collection[str]) -> str:
-        """The best phrase. If most pages lack it, a second one speaks for the others."""
+    def _phrase(
+        self, typical: np.ndarray, merits: dict[int, float], taken: Collection[str]
+    ) -> str | None:
+        """The best phrase that describes most of the pages, if there is one."""
         # From all over the group: its most typical pages are often all of one kind.
         most = min(_PAGES_READ, 6 + len(typical) // 3, len(typical))
         read = typical[np.linspace(0, 0.9 * (len(typical) - 1) + 0.5, most).astype(int)].tolist()
-        read = list(dict.fromkeys(read))
-        uses = self._reader.shared_paths(read, set(merits))
-        holders = {key: {page for page, _ in found} for key, found in uses.items()}
+        uses = self._reader.shared_paths(list(dict.fromkeys(read)), set(merits))
         scores = {
             key: self._score(key, found, merits)
             for key, found in uses.items()
             if self._may_label(found[0][1])
         }
+        held = self._matrix[typical[:: len(typical) // _AT_ONCE + 1]].tocsc()
+        candidates: dict[str, tuple[float, bool]] = {}
+        has_titles = any(self._vectors.own_titles[page] for page in read)
+        for key in sorted(scores, key=lambda key: (-scores[key], key))[:_CANDIDATES]:
+            share = float(np.mean(held[:, list(key)].sign().sum(axis=1) == len(key)))
+            if share >= _LEAST_SHARE:
+                holders = sorted({page for page, _ in uses[key]})
+                label = self._reader.as_written(_usual_words(uses[key]), holders)
+                titles = len({page for page, path in uses[key] if path.in_title})
+                is_titled = not has_titles or titles >= _LEAST_SHARE_OF_TITLES * len(set(read))
+                if label.lower() not in taken:
+                    candidates.setdefault(label, (scores[key] * share, is_titled))
+        # A word that the pages use, and that their titles do not, may be an ingredient or a habit.
+        closeness = self._closeness(list(candidates), typical)
+        fitting = {
+            label: score * math.exp(_WEIGHT_OF_CLOSENESS * closeness.get(label, 0))
+            for label, (score, is_titled) in candidates.items()
+            if closeness.get(label, is_titled) >= _LEAST_CLOSENESS[is_titled]
+        }
+        return max(fitting, key=fitting.__getitem__, default=None)
 
-        def written(key: Key) -> str:
-            return self._reader.as_written(_usual_words(uses[key]), sorted(holders[key]))
-
-        for first in sorted(scores, key=lambda key: (-scores[key], key)):
-            label = written(first)
-            seconds = {
-                key: score * len(holders[key] - holders[first]) / len(holders[key])
-                for key, score in scores.items()
-                if set(key).isdisjoint(first)
-            }
-            second = min(seconds, key=lambda key: (-seconds[key], key), default=None)
-            is_narrow = len(holders[first]) <= _MOST_PAGES * len(read)
-            if second and is_narrow and seconds[second] > _LEAST_AS_SECOND * scores[first]:
-                label = f"{label}, {written(second)}"
-            if label.lower() not in taken:
-                return label
-        return self.entry(read[0]).title
+    def _closeness(self, labels: Sequence[str], pages: np.ndarray) -> dict[str, float]:
+        """Of each label to the pages' meaning. Empty if no model reads them."""
+        if not (labels and self._meanings and self._meanings.reads(pages)):
+            return {}
+        return dict(zip(labels, self._meanings.closeness(labels, pages).tolist(), strict=True))
 
     def _score(self, key: Key, uses: Sequence[tuple[int, Path]], merits: dict[int, float]) -> float:
         own = [merits.get(term, 0.0) for term in key]
@@ -164,7 +193,7 @@ class Labeller:
 
     def _may_label(self, path: Path) -> bool:
         name = name_key("".join(path.words))
-        is_site = self._site_name.startswith(name)
+        is_site = name in self._site_name if path.words[1:] else self._site_name.startswith(name)
         return not is_site and name not in self._no_subjects and self._formula.isdisjoint(path.key)
 
     @cached_property

@@ -16,14 +16,16 @@ class Method(StrEnum):
 
 
 class Similarity(StrEnum):
+    BLEND = "blend"
     COSINE = "cosine"
+    MEANING = "meaning"
     PHRASES = "phrases"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
     method: Method = Method.AUTO
-    similarity: Similarity = Similarity.COSINE
+    similarity: Similarity = Similarity.BLEND
     threshold: float | None = None
     k: int | None = None
     fields: tuple[Field, ...] = tuple(Field)

@@ -12,6 +12,7 @@ from sitemine_analysis.sitemap.model import Section
 
 _NO_CATEGORY = "Uncategorized"
 """Where WordPress files a post that its author did not."""
+_PARTS_OF_DOCUMENTS = frozenset({"contents", "index", "page"})
 _LONGEST_NAME = 40
 _FEWEST_PAGES = 2
 _LEAST_COVERED = (0.5, 0.7)
@@ -42,13 +43,19 @@ class SiteNames:
             for name, held in named.items()
             if len(held) >= _FEWEST_PAGES and len(name) <= _LONGEST_NAME
             if sum(map(str.isalpha, name)) > 1 and name != _NO_CATEGORY
+            if _PARTS_OF_DOCUMENTS.isdisjoint(name.lower().split())
         ]
         starts = np.cumsum([0, *(len(named[name]) for name in self._names)])
         held = np.array([page for name in self._names for page in sorted(named[name])], int)
         self._pages = csr_array((np.ones(len(held)), held, starts), (len(self._names), len(pages)))
 
-    def label(self, pages: np.ndarray, among: np.ndarray, taken: Collection[str]) -> str | None:
-        """A name, or two, that most of these pages have and few others `among` them do."""
+    def label(
+        self, pages: np.ndarray, among: np.ndarray, taken: Collection[str]
+    ) -> tuple[str, float] | None:
+        """A name, or two, that most of these pages have and few others `among` them do.
+
+        It comes with the share of the pages that have it.
+        """
         inside = self._pages[:, pages]
         counts, totals = inside.sum(axis=1), self._pages[:, among].sum(axis=1)
         fits = (counts >= _LEAST_AS_HALF * len(pages)) & (counts >= _LEAST_INSIDE * totals)
@@ -63,5 +70,5 @@ class SiteNames:
                 covered = len(np.unique(inside[list(chosen)].indices))
                 label = ", ".join(self._names[at] for at in chosen)
                 if covered >= least * len(pages) and label.lower() not in taken:
-                    return label
+                    return label, covered / len(pages)
         return None

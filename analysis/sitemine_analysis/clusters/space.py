@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 from sitemine_analysis.dig.paths import SharedPaths
 
 DIMENSIONS = 100
+_WEIGHT_OF_MEANING = 0.7
 # Few dimensions show broad topics and many show narrow ones, so neighbours are judged at each.
 _SCALES = (15, 30, DIMENSIONS)
 _NEIGHBOURS = 20
@@ -26,7 +27,7 @@ def one_thread() -> Iterator[None]:
         yield
 
 
-def latent_points(terms: csr_array, dimensions: int = DIMENSIONS) -> np.ndarray:
+def latent_points(terms: csr_array | np.ndarray, dimensions: int = DIMENSIONS) -> np.ndarray:
     """A row of unit length for each page, with the strongest dimension first."""
     left, strengths, _ = randomized_svd(
         terms, min(dimensions, *terms.shape), n_iter=4, random_state=0
@@ -48,6 +49,19 @@ def blended_points(terms: csr_array, paths: SharedPaths, sample: int) -> np.ndar
     later = (slice(start, start + sample) for start in range(sample, terms.shape[0], sample))
     points: np.ndarray = normalize(np.vstack([square @ axes, *(blends(r) @ axes for r in later)]))
     return points
+
+
+def joint_points(words: np.ndarray, meanings: np.ndarray) -> np.ndarray:
+    """Points by words and by meaning. Only the first pages need have an embedding.
+
+    The others are placed by a linear map from their words, which is fitted on those.
+    """
+    known = words[: len(meanings)]
+    points = latent_points(np.hstack([known, _WEIGHT_OF_MEANING * centred(meanings)]))
+    if len(known) == len(words):
+        return points
+    rest = words[len(known) :] @ np.linalg.lstsq(known, points)[0]
+    return np.vstack([points, normalize(rest)])
 
 
 def centred(points: np.ndarray) -> np.ndarray:

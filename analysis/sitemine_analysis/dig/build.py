@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sitemine_analysis.dig.graph import Edge, Occurrence
+from sitemine_analysis.dig.shared import SharedPhrases
 from sitemine_analysis.pages import Page
 from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import for_each
 from sitemine_analysis.text.fields import DIG_FIELDS, Field
 from sitemine_analysis.text.languages import Language, language_of
-from sitemine_analysis.text.phrases import join_words, page_phrases
+from sitemine_analysis.text.phrases import Phrase, join_words, page_phrases
 from sitemine_analysis.text.titles import short_titles
 
 _PHRASES_FOR_LANGUAGE = 300
@@ -37,6 +38,7 @@ class Dig:
     """The commonest first."""
     phrases: tuple[tuple[str, int], ...]
     """Each distinct phrase and how often it occurs, the commonest first."""
+    shared: SharedPhrases
     positions: np.ndarray
     """A row of page, phrase and word for each occurrence, edge after edge."""
     starts: np.ndarray
@@ -68,7 +70,10 @@ def build_dig(
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     rows, languages, counts = array("i"), set(), Counter[str]()
     found = tracked("reading pages", for_each(_read, calls), len(calls))
-    for page, (phrases, language) in enumerate(found):
+    shared = SharedPhrases()
+    for page, (own, language) in enumerate(found):
+        shared.add(calls[page][0].url, own, language)
+        phrases = [words for words, _ in own]
         languages.add(language)
         counts.update(map(join_words, phrases))
         for phrase, words in enumerate(phrases):
@@ -86,16 +91,15 @@ def build_dig(
         nodes=tuple(nodes),
         counted_edges=list(_counted(nodes, is_stop, distinct[commonest], times[commonest])),
         phrases=tuple(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))),
+        shared=shared,
         positions=occurrences[np.argsort(keys, kind="stable"), 2:],
         starts=(times.cumsum() - times)[commonest],
     )
 
 
-def _read(
-    page: Page, title: str, fields: Collection[Field]
-) -> tuple[list[tuple[str, ...]], Language]:
-    phrases = [words for words, _ in page_phrases(page, title if page.title else "", fields)]
-    opening = [word for words in phrases[:_PHRASES_FOR_LANGUAGE] for word in words]
+def _read(page: Page, title: str, fields: Collection[Field]) -> tuple[list[Phrase], Language]:
+    phrases = list(page_phrases(page, title if page.title else "", fields))
+    opening = [word for words, _ in phrases[:_PHRASES_FOR_LANGUAGE] for word in words]
     return phrases, language_of(page.written_in, opening)
 
 

@@ -3,6 +3,8 @@
     sim_p = sqrt(Σ (g(l) × (f1 × w1 + f2 × w2))²) / (Σ |s1| × w1 + Σ |s2| × w2)
     g(l) = (l / sentence length)^1.2          blend = 0.7 × sim_p + 0.3 × cosine
 
+With a model, the similarity is 0.8 of that blend and 0.2 of the cosine of the pages' embeddings.
+
 Two details are our own choice. The sentence length is that of the longer of the two phrases that a
 match lies in. A match counts only if two of its words are not stop words.
 """
@@ -14,12 +16,16 @@ from math import hypot
 import numpy as np
 
 from sitemine_analysis.dig.graph import DocumentIndexGraph, Match, Occurrence
+from sitemine_analysis.meaning import MOST_PAGES_ENCODED, Meaning, encode_pages
 from sitemine_analysis.text.fields import SIGNIFICANCE
 from sitemine_analysis.text.phrases import join_words, page_phrases
 from sitemine_analysis.text.vectors import PageVectors, inverse_frequencies
 
 FRAGMENTATION = 1.2
 PHRASE_SHARE = 0.7
+_MEANING_SHARE = 0.2
+_LEAST_MEANING = 0.3
+_ENCODED_PER_CANDIDATE = 3
 _PHRASES_SHOWN = 10
 _CANDIDATES_PER_RESULT = 4
 
@@ -33,12 +39,13 @@ class SimilarPage:
     phrase_similarity: float
     shared_phrases: tuple[str, ...]
     """The most distinctive first."""
+    meaning: float | None = None
 
 
 class Comparer:
     """Compares other pages with one page."""
 
-    def __init__(self, vectors: PageVectors, url: str) -> None:
+    def __init__(self, vectors: PageVectors, url: str, meaning: Meaning | None = None) -> None:
         self._vectors = vectors
         self._numbers = {page.url: number for number, page in enumerate(vectors.pages)}
         self._url = url
@@ -51,11 +58,21 @@ class Comparer:
         self._cosines = vectors.matrix @ vectors.matrix[[self._numbers[url]]].toarray()[0]
         self._rarities = inverse_frequencies(vectors.terms.counts) ** 2
         self._add(url)
+        language = vectors.pages[self._numbers[url]].written_in
+        self._meaning = meaning if meaning and meaning.reads(language) else None
+        self._by_meaning: dict[int, float] = {}
 
     def nearest(self, count: int) -> tuple[SimilarPage, ...]:
         """Phrases are matched only for the pages with the highest cosines."""
-        ranked = np.argsort(-self._cosines, kind="stable")[: _CANDIDATES_PER_RESULT * count + 1]
-        urls = (self._vectors.pages[page].url for page in ranked if self._cosines[page] > 0)
+        ranked = np.argsort(-self._cosines, kind="stable")
+        most = _CANDIDATES_PER_RESULT * count + 1
+        pages = [page for page in ranked[:most].tolist() if self._cosines[page] > 0]
+        if self._meaning:
+            is_small = len(ranked) <= MOST_PAGES_ENCODED
+            self._encode(ranked[: None if is_small else _ENCODED_PER_CANDIDATE * most].tolist())
+            alike = [page for page, cosine in self._by_meaning.items() if cosine >= _LEAST_MEANING]
+            pages += sorted(alike, key=lambda page: -self._by_meaning[page])[:most]
+        urls = (self._vectors.pages[page].url for page in dict.fromkeys(pages))
         found = [self.compare(url) for url in urls if url != self._url]
         return tuple(sorted(found, key=lambda page: (-page.similarity, page.url))[:count])
 
@@ -65,14 +82,25 @@ class Comparer:
         total = sum(self._length(page) for page in (self._url, url))
         by_phrase = hypot(*weights.values()) / total if total else 0.0
         cosine = min(1.0, float(self._cosines[self._numbers[url]]))
+        blend = PHRASE_SHARE * by_phrase + (1 - PHRASE_SHARE) * cosine
+        self._encode([self._numbers[url]])
+        meaning = self._by_meaning.get(self._numbers[url])
         return SimilarPage(
             url=url,
             title=self._vectors.titles[self._numbers[url]],
-            similarity=PHRASE_SHARE * by_phrase + (1 - PHRASE_SHARE) * cosine,
+            similarity=blend if meaning is None else blend + _MEANING_SHARE * (meaning - blend),
             cosine=cosine,
             phrase_similarity=by_phrase,
             shared_phrases=self._distinctive_phrases(weights),
+            meaning=meaning,
         )
+
+    def _encode(self, rows: list[int]) -> None:
+        new = sorted(set(rows) - self._by_meaning.keys())
+        if self._meaning and new:
+            pages = [self._vectors.pages[row] for row in (self._numbers[self._url], *new)]
+            own, *others = encode_pages(self._meaning, pages)
+            self._by_meaning |= zip(new, (np.array(others) @ own).clip(0, 1).tolist(), strict=True)
 
     def _add(self, url: str) -> None:
         if url not in self._index.phrases:

@@ -4,6 +4,7 @@ The square brackets show that the words are not theirs. Between them are figures
 words, so that it serves a site in any language.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -43,7 +44,7 @@ class Inventory:
         # A word of the text that no two titles have is seldom a subject.
         titles = [name_key(name) for name in typical[:_TITLES_READ]]
         subjects: list[str] = []
-        for word in (*found.label.split(", "), *found.keywords):
+        for word in (*re.split(", | · ", found.label), *found.keywords):
             said = name_key(" ".join((title, *subjects)))
             if name_key(word) not in said and sum(name_key(word) in own for own in titles) > 1:
                 subjects.append(word)

@@ -33,7 +33,7 @@ def topics_of_runs(site: Site, root: Node) -> dict[int, list[Group]]:
     if not runs:
         return {}
     # Slow to import, and many sites have no such run.
-    from sitemine_analysis.clusters.build import fine_topics
+    from sitemine_analysis.clusters.topics import fine_topics
 
     found: dict[int, list[Group]] = {}
     divided = zip(runs.items(), fine_topics(site.vectors, list(runs.values())), strict=True)

@@ -3,6 +3,12 @@
 import Levenshtein
 
 
+def edit_distance(first: str, second: str) -> int:
+    """Letters in another order, as when two are swapped, are one slip fewer."""
+    distance = Levenshtein.distance(first, second)
+    return distance - (distance == 2 and sorted(first) == sorted(second))
+
+
 def title_distance(query: str, title: str) -> int:
     """Edits between the two, whatever their case and spacing."""
     return Levenshtein.distance(

@@ -1,4 +1,4 @@
-"""Read a query as the phrases that a page must have."""
+"""Read a query as phrases."""
 
 import re
 from typing import NamedTuple, Self
@@ -15,6 +15,10 @@ class SearchPhrase(NamedTuple):
 
     typed: str
     words: tuple[str, ...]
+    is_quoted: bool = False
+    """Whether a page must have it."""
+    inflections: frozenset[str] = frozenset()
+    """Other forms of its word, if it has only one."""
 
     @classmethod
     def exactly(cls, typed: str) -> Self:
@@ -29,9 +33,9 @@ class SearchPhrase(NamedTuple):
     def forms(self) -> list[set[str]]:
         """For each word, those that a page may have in its place."""
         return [
-            {word}
+            {word, *self.inflections}
             if word.isascii()
-            else with_particles(word) | with_particles(without_particle(word))
+            else with_particles(word) | with_particles(without_particle(word)) | self.inflections
             for word in self.words
         ]
 
@@ -39,6 +43,8 @@ class SearchPhrase(NamedTuple):
 def read_phrases(query: str) -> list[SearchPhrase]:
     """One for each pair of quotes, and for each other run between spaces."""
     return [
-        SearchPhrase.exactly(quoted) if quoted else SearchPhrase.loosely(run)
+        SearchPhrase.exactly(quoted)._replace(is_quoted=True)
+        if quoted
+        else SearchPhrase.loosely(run)
         for quoted, run in re.findall(PHRASE, query)
     ]

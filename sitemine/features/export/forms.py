@@ -89,14 +89,14 @@ class ExportedCorpus:
         ]
 
 
-def as_jsonl(corpus: ExportedCorpus) -> Iterator[str]:
-    return (f"{json_line(page.record())}\n" for page in corpus.pages)
+def as_jsonl(records: Iterable[dict[str, Any]]) -> Iterator[str]:
+    return (f"{json_line(record)}\n" for record in records)
 
 
-def as_json(corpus: ExportedCorpus) -> Iterator[str]:
+def as_json(records: Iterable[dict[str, Any]]) -> Iterator[str]:
     yield "["
-    for at, page in enumerate(corpus.pages):
-        yield f"{',' * bool(at)}\n{json_line(page.record())}"
+    for at, record in enumerate(records):
+        yield f"{',' * bool(at)}\n{json_line(record)}"
     yield "\n]\n"
 
 

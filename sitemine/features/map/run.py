@@ -126,7 +126,13 @@ def _keep_files(database: Database, crawl: Crawl, options: MapOptions) -> None:
         say(f"Without --{kind}, {kept[kind].path} no longer applies to {crawl.site}.")
     # As text, since the order of the pinned roles counts.
     if str(sorted(kept.items())) != str(sorted(options.files.items())):
-        try_saving(database, lambda saving: replace_files(saving, crawl.site, options.files))
+
+        def save(connection: Connection) -> None:
+            replace_files(connection, crawl.site, options.files)
+            # The pins name topics too.
+            analyses.forget(connection, crawl.id, "clusters")
+
+        try_saving(database, save)
 
 
 def outline_of(database: Database, crawl: Crawl, corpus: Corpus) -> Section:

@@ -6,6 +6,7 @@ from sitemine.registry.commands import Command
 dig = Command(
     run=run.dig,
     examples=(
+        "sitemine dig --by section",
         "sitemine dig -o phrases.svg",
         "sitemine dig https://example.org/rafting --fields keywords --format json",
     ),

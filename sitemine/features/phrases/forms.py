@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 from rich.text import Text
 
+from sitemine.features.phrases.groups import PhraseGroup
 from sitemine.features.phrases.picture import commonest_edges, draw_dig
 from sitemine.output.formats.table import Table, Tabular
 from sitemine.output.lines import line, shortened
@@ -16,11 +17,12 @@ from sitemine_analysis.dig.build import CountedEdge, Dig
 from sitemine_analysis.dig.graph import Edge
 
 _LISTED = 25
+_LISTED_IN_PART = 5
 
 
 class DigReport(Tabular):
-    def __init__(self, dig: Dig) -> None:
-        self._dig = dig
+    def __init__(self, dig: Dig, groups: Sequence[PhraseGroup]) -> None:
+        self._dig, self._groups = dig, groups
         self.nodes = dig.nodes
         self.phrases = tuple(text for text, _ in dig.phrases)
 
@@ -40,6 +42,10 @@ class DigReport(Tabular):
             "nodes": list(self.nodes),
             "edges": [partial(as_dict, at) for at in range(len(self._dig.counted_edges))],
             "phrases": list(self.phrases),
+            "shared": [
+                group._asdict() | {"phrases": [phrase._asdict() for phrase in group.phrases]}
+                for group in self._groups
+            ],
         }
 
     def _edge_as_dict(self, number: int) -> dict[str, Any]:
@@ -67,6 +73,16 @@ class DigReport(Tabular):
         dig, every = self._dig, self._dig.counted_edges
         sizes = {"page": dig.pages, "phrase": dig.phrases, "node": dig.nodes, "edge": every}
         yield Text(", ".join(counted(len(part), noun) for noun, part in sizes.items()) + ".")
+        site, *parts = self._groups
+        if site.phrases:
+            yield Text("\nPhrases that the most pages share", "bold")
+            yield from _bars(site.phrases[:_LISTED], width)
+        for group in parts:
+            yield Text()
+            yield line((f"In the {group.kind} {group.name}", "bold"))
+            yield from _bars(group.phrases[:_LISTED_IN_PART], width)
+        if parts:
+            return
         edges = commonest_edges(every, _LISTED)
         yield Text(
             "\nEdges" if len(edges) == len(every) else "\nCommonest edges, less stop words", "bold"
@@ -77,12 +93,9 @@ class DigReport(Tabular):
                 (f"{source} > {target}", ""),
                 (f"  in {counted(pages, 'page')}", "dim"),
             )
-        phrases = dig.phrases
-        if len(phrases) > _LISTED:
-            phrases = _without_single_words(phrases)[:_LISTED]
-        yield Text("\nPhrases" if phrases == dig.phrases else "\nCommonest phrases", "bold")
-        for text, count in phrases:
-            yield line((f"{count:7,}  ", "cyan"), (shortened(text, width - 9), ""))
+        if len(dig.phrases) <= _LISTED:
+            yield Text("\nPhrases", "bold")
+            yield from _bars(dig.phrases, width)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -90,10 +103,7 @@ class DigSummary:
     """What the report shows of a site's graph: the counts, without each occurrence."""
 
     edges: Sequence[CountedEdge]
-    phrases: Sequence[tuple[str, int]]
-
-    def commonest_phrases(self, most: int) -> Sequence[tuple[str, int]]:
-        return (_without_single_words(self.phrases) or self.phrases)[:most]
+    groups: Sequence[PhraseGroup]
 
     def to_svg(self) -> str:
         return draw_dig(self.edges)
@@ -104,6 +114,6 @@ def _row(edge: Edge) -> tuple[str, str, int, int]:
     return source, target, len(found), len({occurrence.url for occurrence in found})
 
 
-def _without_single_words(phrases: Sequence[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
-    # Text that is not ASCII may be in a script that puts no spaces between words.
-    return tuple(pair for pair in phrases if " " in pair[0] or not pair[0].isascii())
+def _bars(phrases: Sequence[tuple[str, int]], width: int) -> Iterator[Text]:
+    for text, count in phrases:
+        yield line((f"{count:7,}  ", "cyan"), (shortened(text, width - 9), ""))

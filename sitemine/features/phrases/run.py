@@ -1,9 +1,12 @@
 """The Document Index Graph of a page, of what a page links to, or of a site."""
 
+from enum import StrEnum
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
-from sitemine.arguments import read_fields
+from sitemine.arguments import checked_arguments, read_fields
 from sitemine.errors import SitemineError, UsageError
+from sitemine.features.phrases.groups import PhraseGroup, phrase_groups
 from sitemine.registry.commands import AllPages, Fields, Help
 from sitemine.registry.tabs import Tab
 from sitemine.snapshot.choice import choose_crawls
@@ -13,11 +16,17 @@ from sitemine.snapshot.saving import save_result
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.results.analyses import Rows, SavedResult
+from sitemine_analysis.dig.shared import SharedPhrase
 from sitemine_analysis.text.fields import DIG_FIELDS
 
 if TYPE_CHECKING:
     from sitemine.features.phrases.forms import DigReport, DigSummary
     from sitemine_analysis.dig.build import Dig
+
+
+class Part(StrEnum):
+    SECTION = "section"
+    TOPIC = "topic"
 
 
 def dig(
@@ -27,6 +36,9 @@ def dig(
     site: str | None,
     base: Annotated[
         str | None, Help("This page, and all that its links reach.", metavar="URL")
+    ] = None,
+    by: Annotated[
+        Part | str | None, Help("List the shared phrases of each section, or of each topic.")
     ] = None,
     fields: Fields = None,
     all_pages: AllPages = False,
@@ -41,6 +53,8 @@ def dig(
     if url and base:
         raise UsageError("Give a page for its own graph, or a base for what it reaches, not both.")
     wanted = read_fields(fields, DIG_FIELDS)
+    with checked_arguments():
+        by = by and Part(by)
     chosen = choose_crawls(database, site, url, base)
     corpus = load_corpora(database, chosen, links=bool(base))
     url, base = url and corpus.find(url), base and corpus.find(base)
@@ -50,8 +64,12 @@ def dig(
     if not graph.nodes:
         raise SitemineError(f"There is no word in these fields: {', '.join(wanted)}. Name others.")
     parameters = {"url": url, "base": base, "fields": wanted, "all_pages": all_pages}
-    save_result(database, chosen, "dig", parameters, _rows(graph))
-    return DigReport(graph)
+    results = [SiteResults(database, crawl) for crawl in chosen]
+    maps = [own.get("map").root for own in results if by == Part.SECTION]
+    topics = [c for own in results if by == Part.TOPIC for c in own.get("clusters").clusters]
+    groups = list(phrase_groups(graph.shared, maps, topics))
+    save_result(database, chosen, "dig", parameters, _rows(graph, groups))
+    return DigReport(graph, groups)
 
 
 def _compute(site: SiteResults) -> "DigSummary":
@@ -59,12 +77,14 @@ def _compute(site: SiteResults) -> "DigSummary":
     from sitemine_analysis.dig.build import build_dig
 
     graph = build_dig(site.corpus.shown.pages)
-    parameters = {"url": None, "base": None, "fields": DIG_FIELDS}
-    save_result(site.database, [site.crawl], "dig", parameters, _rows(graph))
-    return DigSummary(edges=graph.counted_edges, phrases=graph.phrases)
+    maps = [site.get("map").root] if graph.pages else []
+    groups = list(phrase_groups(graph.shared, maps, site.get("clusters").clusters))
+    parameters = {"url": None, "base": None, "fields": DIG_FIELDS, "has_all_groups": True}
+    save_result(site.database, [site.crawl], "dig", parameters, _rows(graph, groups))
+    return DigSummary(edges=graph.counted_edges, groups=groups)
 
 
-def _rows(graph: "Dig") -> Rows:
+def _rows(graph: "Dig", groups: list[PhraseGroup]) -> Rows:
     return {
         "dig_edges": graph.counted_edges,
         "dig_occurrences": (
@@ -73,6 +93,11 @@ def _rows(graph: "Dig") -> Rows:
             for occurrence in found
         ),
         "dig_phrases": graph.phrases,
+        "shared_phrases": (
+            (group.kind, group.name, group.url, *phrase)
+            for group in groups
+            for phrase in group.phrases
+        ),
     }
 
 
@@ -80,16 +105,20 @@ def _load(saved: SavedResult, crawl: Crawl) -> "DigSummary | None":
     from sitemine.features.phrases.forms import DigSummary
     from sitemine_analysis.dig.build import CountedEdge
 
-    if any(saved.parameters.get(name) is not None for name in ("url", "base")):
+    if not saved.parameters.get("has_all_groups"):
         return None
+    groups = groupby(saved.rows("shared_phrases"), lambda row: (row.kind, row.name, row.url))
     return DigSummary(
         edges=list(map(CountedEdge._make, saved.rows("dig_edges"))),
-        phrases=[(phrase, count) for phrase, count in saved.rows("dig_phrases")],
+        groups=[
+            PhraseGroup(*key, [SharedPhrase(row.phrase, row.page_count) for row in rows])
+            for key, rows in groups
+        ],
     )
 
 
 DEFAULT_RUN = DefaultRun(
-    views=("dig_edges", "dig_occurrences", "dig_phrases"),
+    views=("dig_edges", "dig_occurrences", "dig_phrases", "shared_phrases"),
     compute=_compute,
     load=_load,
     activity="Reading phrases",

@@ -21,7 +21,7 @@ from sitemine.runtime.progress import working
 
 def search(
     words: Annotated[
-        list[str], Argument(metavar="WORDS", help='All must occur; "a phrase" in quotes.')
+        list[str], Argument(metavar="WORDS", help='Words or a question; "a phrase" in quotes.')
     ],
     db: Db = DEFAULT_DB,
     site: Sites = None,
@@ -34,7 +34,7 @@ def search(
 
     \b
     Examples:
-      sitemine search connection pool
+      sitemine search how do I keep connections open
       sitemine search '"write-ahead log"' --limit 5
     """
     from sitemine.features.search.run import search_site
@@ -43,6 +43,8 @@ def search(
     with Database(db) as database, working("Searching"):
         result = search_site(database, site, " ".join(words), limit, all_pages=all_pages)
     show(result, choose_format(TableFormat, format, output), output)
+    if result.suggestion:
+        say(f"Did you mean: {result.suggestion}")
     if not result.hits:
-        say("No page has all of those words.")
+        say("No page is about that.")
         raise Exit(NO_ANSWER)

@@ -10,13 +10,17 @@ from rich.text import Text
 from sitemine.output.formats.table import Table, Tabular
 from sitemine.output.lines import line
 
-_COLUMNS = ("url", "title", "snippet", "section", "score")
+_COLUMNS = ("url", "title", "snippet", "section", "score", "heading", "link")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Hit:
     url: str
     title: str
+    heading: str
+    """That of the passage, unless it is the page's own headline."""
+    link: str
+    """The address that opens the page at that heading."""
     parts: tuple[str, ...]
     """The snippet, in which every second part is a word that was searched for."""
     section: str
@@ -32,6 +36,9 @@ class SearchReport(Tabular):
     query: str
     hits: tuple[Hit, ...]
     """The best first."""
+    suggestion: str | None = None
+    model: str | None = None
+    """None if it went by words alone."""
 
     def rows(self) -> list[dict[str, Any]]:
         return [{name: getattr(hit, name) for name in _COLUMNS} for hit in self.hits]
@@ -41,17 +48,24 @@ class SearchReport(Tabular):
             {"title": title, "pages": [hit.url for hit in hits]}
             for title, hits in self._sections().items()
         ]
-        return {"query": self.query, "results": self.rows(), "sections": sections}
+        return {
+            "query": self.query,
+            "results": self.rows(),
+            "sections": sections,
+            "suggestion": self.suggestion,
+            "model": self.model,
+        }
 
     def table(self) -> Table:
         return Table(_COLUMNS, (list(row.values()) for row in self.rows()))
 
     def lines(self, width: int) -> Iterator[Text]:
         console = Console()
-        for title, hits in self._sections().items():
-            yield line((title, "cyan"))
+        for section, hits in self._sections().items():
+            yield line((section, "cyan"))
             for hit in hits:
-                yield line((f"  {hit.title}", "bold"), (f"  {hit.url}", "dim"))
+                title = " › ".join(filter(None, (hit.title, hit.heading)))
+                yield line((f"  {title}", "bold"), (f"  {hit.link}", "dim"))
                 snippet = line(*((part, "yellow" * (at % 2)) for at, part in enumerate(hit.parts)))
                 yield from (
                     Text("    ") + row

@@ -1,4 +1,4 @@
-"""Quote the passage of a page that best matches a query, in the page's own spelling."""
+"""Quote the part of a passage that best matches a query, in the page's own spelling."""
 
 import re
 from bisect import bisect_left
@@ -11,8 +11,8 @@ from sitemine_analysis.text.search_phrases import SearchPhrase
 from sitemine_analysis.text.words import Located, locate_findable_words
 
 # In characters.
-_LENGTH = 170
-_LEAD = 50
+_LENGTH = 200
+_LEAD = 60
 _LONGEST_WORD = 30
 
 
@@ -25,7 +25,7 @@ class _Hit(NamedTuple):
 class Snippets:
     def __init__(self, phrases: Sequence[SearchPhrase]) -> None:
         self._stemmer = Stemmer()
-        self._phrases = TermPhrase.of_each([p for p in phrases if p.words], self._stemmer)
+        self._phrases = [TermPhrase(p, self._stemmer) for p in phrases if p.words]
         self._signs = [phrase.typed for phrase in phrases if not phrase.words]
 
     def parts(self, text: str) -> tuple[str, ...]:
@@ -53,7 +53,7 @@ class Snippets:
         for number, phrase in enumerate(self._phrases):
             for match in phrase.pattern.finditer(line):
                 first = bisect_left(spaces, match.start())
-                yield _Hit(words[first].start, words[first + len(phrase.words) - 1].end, number)
+                yield _Hit(words[first].start, words[first + len(phrase.choices) - 1].end, number)
         for number, sign in enumerate(self._signs, len(self._phrases)):
             yield from (_Hit(*at.span(), number) for at in re.finditer(re.escape(sign), text))
 

@@ -25,7 +25,10 @@ class SimilarReport(Tabular):
         return {"url": self.url, "pages": pages}
 
     def table(self) -> Table:
-        rows = ((*astuple(page)[:-1], "; ".join(page.shared_phrases)) for page in self.pages)
+        rows = (
+            (*astuple(page)[:-2], "; ".join(page.shared_phrases), page.meaning)
+            for page in self.pages
+        )
         return Table([field.name for field in fields(SimilarPage)], rows)
 
     def lines(self, width: int) -> Iterator[Text]:
@@ -37,8 +40,8 @@ class SimilarReport(Tabular):
             yield line(
                 (f"{page.similarity:.3f}  ", "cyan"), (page.title, "bold"), (f"  {page.url}", "dim")
             )
-            yield Text(
-                f"       cosine {page.cosine:.3f}, phrases {page.phrase_similarity:.3f}", "dim"
-            )
+            parts = f"cosine {page.cosine:.3f}, phrases {page.phrase_similarity:.3f}"
+            parts += "" if page.meaning is None else f", meaning {page.meaning:.3f}"
+            yield Text(f"       {parts}", "dim")
             quoted = (f"“{phrase}”" for phrase in page.shared_phrases[:_PHRASES_LISTED])
             yield from wrapped(", ".join(quoted), " " * 7, width, "green")

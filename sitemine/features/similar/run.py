@@ -28,6 +28,7 @@ def similar(
 ) -> "SimilarReport":
     """List the pages most like a page, with the phrases that they share."""
     from sitemine.features.similar.forms import SimilarReport
+    from sitemine.meaning.stored import StoredMeaning
     from sitemine_analysis.dig.similarity import Comparer
     from sitemine_analysis.text.vectors import PageVectors
 
@@ -40,8 +41,10 @@ def similar(
     url, other = corpus.find(url), other and corpus.find(other)
     named = [page for page in corpus.pages if page.url in (url, other)]
     pages = {page.url: page for page in (*corpus.shown.pages, *named)}.values()
+    meaning = StoredMeaning(database, chosen)
     with checked_arguments(SitemineError):
-        comparer = Comparer(PageVectors(pages, wanted, weights), url)
+        # The model reads a page's opening whatever the fields.
+        comparer = Comparer(PageVectors(pages, wanted, weights), url, None if fields else meaning)
     found = (comparer.compare(other),) if other else comparer.nearest(limit)
     parameters = {
         "url": url,
@@ -49,9 +52,18 @@ def similar(
         "limit": limit,
         "fields": wanted,
         "weighting": weights,
+        "model": meaning.used,
     }
     rows = (
-        (url, p.url, p.similarity, p.cosine, p.phrase_similarity, as_json(p.shared_phrases))
+        (
+            url,
+            p.url,
+            p.similarity,
+            p.cosine,
+            p.phrase_similarity,
+            as_json(p.shared_phrases),
+            p.meaning,
+        )
         for p in found
     )
     save_result(database, chosen, "similar", parameters, {"similar_pages": rows})

@@ -7,7 +7,7 @@ clusters = Command(
     run=run.clusters,
     examples=(
         "sitemine clusters",
-        "sitemine clusters --similarity phrases",
+        "sitemine clusters --similarity meaning",
         "sitemine clusters --method threshold --threshold 0.4 --fields keywords,description",
         "sitemine clusters --method hierarchical -o dendrogram.svg",
     ),

@@ -28,6 +28,8 @@ class ClusterReport(Tabular):
     """Where pages lie on the report's 2-D map, by URL."""
     has_topics: bool
     misfiled: tuple[Misfiled, ...]
+    model: str | None = None
+    """None if the pages were compared by their words alone."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -35,6 +37,7 @@ class ClusterReport(Tabular):
             "unclustered": [entry.url for entry in self.unclustered],
             "has_topics": self.has_topics,
             "misfiled": [page._asdict() for page in self.misfiled],
+            "model": self.model,
         }
 
     def table(self) -> Table:

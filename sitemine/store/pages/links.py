@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from sitemine.page.decoding import decode_as
 from sitemine.store.pages.snapshot import Fetch, body_of_document
@@ -18,6 +18,7 @@ from sitemine.store.schema import (
     sitemap_languages,
     urls,
 )
+from sitemine_analysis.pages import Zone
 
 
 class Inlink(NamedTuple):
@@ -82,6 +83,20 @@ def fragments(connection: Connection, crawl_id: int) -> dict[int, set[str]]:
     for target_id, fragment in connection.execute(query.distinct()):
         found.setdefault(target_id, set()).add(fragment)
     return found
+
+
+def count_citers(connection: Connection, crawl_id: int, url_ids: Sequence[int]) -> dict[int, int]:
+    """How many pages link to each of these URLs from outside their menus, headers and footers."""
+    links = document_links.c
+    query = (
+        select(links.target_id, func.count(links.document_id.distinct()))
+        .join_from(fetches, document_links, links.document_id == fetches.c.document_id)
+        .where(fetches.c.crawl_id == crawl_id, links.target_id != fetches.c.url_id)
+        .where(links.zone.in_((Zone.MAIN, Zone.BODY)))
+        .group_by(links.target_id)
+    )
+    parts = (query.where(links.target_id.in_(chunk)) for chunk in chunks(url_ids))
+    return {url_id: count for part in parts for url_id, count in connection.execute(part)}
 
 
 def html_of(connection: Connection, document_id: int) -> str:

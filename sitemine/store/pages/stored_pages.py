@@ -61,3 +61,15 @@ def openings(connection: Connection, crawl_id: int, letters: int) -> dict[str, s
     )
     rows = connection.execute(query, {"crawl": crawl_id, "letters": letters})
     return dict(rows.all())
+
+
+def beginnings(
+    connection: Connection, crawl_id: int, letters: int
+) -> Iterator[tuple[str, str, str, str]]:
+    """URL, title, description and the start of the main text of a site's original pages."""
+    query = text(
+        "SELECT p.url, coalesce(p.title, ''), coalesce(p.description, ''), "
+        f"substr(p.text, 1, :letters) FROM {ORIGINALS} p WHERE p.crawl_id = :crawl"
+    )
+    rows = connection.execute(query, {"crawl": crawl_id, "letters": letters})
+    return (tuple(row) for row in rows)

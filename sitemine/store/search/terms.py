@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import cache, cached_property
 from itertools import chain, filterfalse
-from typing import Self
 
 from sitemine_analysis.text.search_phrases import SearchPhrase
 from sitemine_analysis.text.spelling import INVISIBLE, beyond_ascii, compiled
@@ -46,19 +45,16 @@ class Stemmer:
 class TermPhrase:
     """A phrase of a query, as it is looked for among a page's terms."""
 
-    def __init__(self, words: Sequence[str], choices: list[list[str]]) -> None:
-        self.words = words
-        self.choices = choices
+    def __init__(self, phrase: SearchPhrase, stemmer: Stemmer) -> None:
+        self.choices = stemmer.stem([sorted(forms) for forms in phrase.forms()])
         """For each word, the terms that may stand in its place."""
-
-    @classmethod
-    def of_each(cls, phrases: Sequence[SearchPhrase], stemmer: Stemmer) -> list[Self]:
-        terms = iter(stemmer.stem([sorted(forms) for p in phrases for forms in p.forms()]))
-        return [cls(phrase.words, [next(terms) for _ in phrase.words]) for phrase in phrases]
+        self._typed = phrase.typed
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        """It takes in the space before each term."""
+        """It takes in the space before each term. Signs are looked for in the text itself."""
+        if not self.choices:
+            return re.compile(re.escape(self._typed))
         return re.compile("".join(f" (?:{'|'.join(terms)})" for terms in self.choices) + "(?= )")
 
 

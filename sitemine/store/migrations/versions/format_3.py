@@ -1,6 +1,6 @@
 """Format 3 adds extents, templates, pins, facts of markup, entities, languages and dates.
 
-A saved map also says how it placed each section.
+It also keeps the vectors of texts, shared phrases, and how a map placed each section.
 """
 
 import json
@@ -59,6 +59,21 @@ WHERE c.is_current""",
     "ALTER TABLE saved_sections ADD COLUMN confidence FLOAT",
     "ALTER TABLE saved_sections ADD COLUMN made BOOLEAN",
     "ALTER TABLE saved_sections ADD COLUMN topics TEXT",
+    """CREATE TABLE vectors (
+  hash {bytes} NOT NULL PRIMARY KEY,
+  document_id {id} NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+  data {bytes} NOT NULL)""",
+    "CREATE INDEX vectors_by_document ON vectors (document_id)",
+    """CREATE TABLE saved_shared_phrases (
+  analysis_id {id} NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  kind TEXT, name TEXT, url TEXT, phrase TEXT, page_count INTEGER,
+  PRIMARY KEY (analysis_id, position)){compact}""",
+    """CREATE VIEW shared_phrases AS
+SELECT c.site, r.kind, r.name, r.url, r.phrase, r.page_count, r.position
+FROM analyses a JOIN saved_shared_phrases r ON r.analysis_id = a.id
+LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL""",
+    "ALTER TABLE saved_similar_pages ADD COLUMN meaning FLOAT",
     """CREATE TABLE templates (
   crawl_id {id} NOT NULL PRIMARY KEY REFERENCES crawls (id),
   selector {bytes} NOT NULL)""",
@@ -72,6 +87,11 @@ _SECTIONS = """
 SELECT c.site, r.number, r.parent, r.depth, r.title, r.url, r.page_count, r.keywords, r.summary,
        r.topic, r.position, r.placed_by, r.confidence, r.made, r.topics
 FROM analyses a JOIN saved_sections r ON r.analysis_id = a.id
+LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
+_SIMILAR_PAGES = """
+SELECT c.site, r.url, r.other_url, r.similarity, r.cosine, r.phrase_similarity, r.shared_phrases,
+       r.position, r.meaning
+FROM analyses a JOIN saved_similar_pages r ON r.analysis_id = a.id
 LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
 _DIALECTS = {
     "sqlite": {"id": "INTEGER", "bytes": "BLOB", "compact": " WITHOUT ROWID"},
@@ -106,6 +126,7 @@ def apply(connection: Connection) -> None:
     pages = format_2.PAGES.replace("\nFROM crawls c", ", f.modified_at, f.language\nFROM crawls c")
     format_2.replace_view(connection, "pages", pages)
     format_2.replace_view(connection, "sections", _SECTIONS)
+    format_2.replace_view(connection, "similar_pages", _SIMILAR_PAGES)
     connection.execute(_MARK_PRIVATE)
     _keep_files(connection)
     indexability.apply(connection)

@@ -62,7 +62,7 @@ export async function topicsView() {
   if (!topics.length) return [];
   return [
     note(
-      "Pages are grouped by their words alone. Each dot is a page, and topics that are alike lie close together.",
+      "Pages are grouped by what they say. Each dot is a page, and topics that are alike lie close together.",
     ),
     topicMap(topics, topicAddress),
     table({

@@ -1,0 +1,1 @@
+"""The sentence-embedding model. `stored.StoredMeaning` is the way in."""
