@@ -82,6 +82,7 @@ def _entries(site: Site, source: int) -> Iterator[Listing]:
         if _is_entry(link, blocks[at], in_template=at in template, in_run=in_run):
             entries.setdefault(at, []).append(link)
     drop_downs = _drop_downs(blocks, template, entries)
+    first_entry = next((at for at, link in known if link.target != page.url), 0)
 
     above: list[_Open] = []
     heading = ""
@@ -106,7 +107,8 @@ def _entries(site: Site, source: int) -> Iterator[Listing]:
             ):
                 above[-1] = above[-1]._replace(page=site.numbers[links[0].target], lent=True)
             # A link such as "Skip to content" heads nothing.
-            skips = links[0].fragment and links[0].target == page.url and not entry.container
+            skips = links[0].fragment and links[0].target == page.url
+            skips = skips and (not entry.container or index < first_entry)
             if (block.text or not in_template) and not (skips and block.kind not in _LISTED_KINDS):
                 above.append(entry._replace(page=_page_named(site, source, links[0], block)))
         elif len(block.text) <= _LONGEST_LABEL and (in_template or block.kind in _LISTED_KINDS):

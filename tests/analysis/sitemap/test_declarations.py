@@ -74,6 +74,14 @@ def test_a_heading_that_links_to_its_first_entry_is_a_section_with_no_page(mappe
     assert [(s.url, s.placed_by, s.is_made) for s in root.children] == [(None, "menu", False)] * 2
 
 
+def test_a_link_that_skips_to_the_content_is_no_heading(mapped):
+    menu = f"<ul>{''.join(f'<li>{a(name)}</li>' for name in MENU)}</ul>"
+    skip = '<div class="site"><a href="#content">Skip to content</a><nav>'
+    pages = site([*MENU, "Terms"], menu)
+    root = mapped({path: page.replace("<nav>", skip) for path, page in pages.items()})
+    assert shape(root) == {"Home": [*MENU, "Terms"]}
+
+
 def test_a_full_breadcrumb_beats_a_page_that_lists_everything(mapped):
     goods = {"Mugs": ["Blue", "Red", "Tall"], "Jugs": ["Wide", "Small", "Old"]}
     pages = {"/": html("Home", cards(["Shop"]))}

@@ -93,6 +93,7 @@ def _neighbours(
     own, layouts = pairs.at(guess), survey.layouts
     of_alike = pairs.products(layouts, guess.T @ layouts) - own * (layouts.sum(axis=1) > 0)[child]
     in_folder = (values_at(members @ guess, folder[child], parent) - own) * (parent != survey.home)
+    likeliest = np.ravel(guess.argmax(axis=1))
     # In one call, since finding the ancestors is most of the work.
     lower, upper = np.concatenate([parent, previous]), np.concatenate([child, parent])
     above_parent, above_previous = np.split(_chance_above(guess, lower, upper), 2)
@@ -107,7 +108,7 @@ def _neighbours(
         "guess.parent_of_alike": of_alike / (layouts @ layouts.sum(axis=0))[child].clip(1),
         "guess.lister_below": pairs.at(listers @ guess).clip(max=1),
         "guess.lister_above": pairs.at(listers)
-        * values_at(survey.listed_by + survey.listed_deeper, child, guess.argmax(axis=1)[parent]),
+        * values_at(survey.listed_by + survey.listed_deeper, child, likeliest[parent]),
         "guess.best": pairs.most(chances),
     }
 

@@ -95,7 +95,7 @@ def _own_lists(survey: Survey, pairs: Candidates) -> Features:
 
     # Categories divide a longer list among them. A lone extract, such as "Featured", does not.
     below_home = csr_array(survey.listed_whole.multiply(np.arange(pairs.size) != survey.home))
-    widest = below_home.multiply(lengths).tocsr().argmax(axis=1)[child]
+    widest = np.ravel(below_home.multiply(lengths).tocsr().argmax(axis=1))[child]
     divided = (below_home.T @ (below_home.sum(axis=1) > 1))[widest]
     elsewhere = below_home.sum(axis=1) > 0
     is_extract = pairs.at(below_home) * (lengths[parent] < lengths[widest])
