@@ -71,7 +71,7 @@ def main() -> None:
     given = parser.parse_args()
     options, weights = (
         Options(similarity=given.similarity),
-        Path(levels.__file__).with_suffix(".json"),
+        Path(levels.__file__).with_name(levels.FILES[given.similarity in ("blend", "meaning")]),
     )
     print(f"{'mean F':24} sitemine  told k  worst gap  far behind  steady  CPU s")
     with Pool(initializer=threadpool_limits, initargs=(1,)) as workers:

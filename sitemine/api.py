@@ -6,7 +6,8 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -15,61 +16,128 @@ from sitemine.arguments import checked_arguments
 from sitemine.errors import SitemineError, UsageError
 from sitemine.features.audit.run import audit, with_sections
 from sitemine.features.changes.run import compare_sites
+from sitemine.features.export.run import export_roles, exported_records
+from sitemine.features.inventory.run import Filters, read_statuses, take_inventory
 from sitemine.features.map.forms import SiteMap, SiteMaps
 from sitemine.features.map.run import MapOptions, map_site
 from sitemine.features.search.run import search_site
 from sitemine.features.sql.run import run_query
+from sitemine.features.status.forms import Status
+from sitemine.features.status.run import read_status
+from sitemine.output.files import check_report_folder
 from sitemine.output.formats.table import Table
 from sitemine.registry.commands import Command, load_commands
+from sitemine.runtime.chosen_snapshot import reading_snapshot
 from sitemine.runtime.subcommand import hidden_command
-from sitemine.snapshot.choice import ALL, choose_crawl, warn_if_partial
+from sitemine.snapshot.choice import ALL, choose_crawl, choose_crawls, warn_if_partial
 from sitemine.snapshot.each_site import choose_sites
+from sitemine.snapshot.results import SiteResults
+from sitemine.snapshot.roles import read_roles
 from sitemine.store import views
+from sitemine.store.backends.protocol import Parameters
 from sitemine.store.database import Database, Location
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
+
+if TYPE_CHECKING:
+    from sitemine.features.lists.forms import AnswerReport
 
 
 class Mine:
     """The sites in a database. It holds no connection, so there is nothing to close."""
 
-    def __init__(self, db: Location, site: str | None = None) -> None:
-        with Database(db) as database:
+    def __init__(self, db: Location, site: str | None = None, snapshot: int | None = None) -> None:
+        self._location, self._snapshot = os.fspath(db), snapshot
+        with self._opened() as database:
             self._location, self._name = database.location, database.name
-            self._site = site if site in (None, ALL) else choose_crawl(database, site).site
+            is_open = site in (None, ALL) and snapshot is None
+            self._site = site if is_open else choose_crawl(database, site).site
 
     def __repr__(self) -> str:
-        return f"sitemine.open({self._name!r}, site={self._site!r})"
+        snapshot = f", snapshot={self._snapshot}" * (self._snapshot is not None)
+        return f"sitemine.open({self._name!r}, site={self._site!r}{snapshot})"
+
+    @contextmanager
+    def _opened(self) -> Iterator[Database]:
+        with Database(self._location) as database, reading_snapshot(self._snapshot):
+            yield database
 
     def pages(self) -> list[dict[str, Any]]:
         """The rows of the `pages` view, with its JSON columns decoded."""
-        with Database(self._location) as database:
+        with self._opened() as database:
             warn_if_partial(database)
             with database.read() as connection:
-                return views.pages(connection, None if self._site == ALL else self._site)
+                site = None if self._site == ALL else self._site
+                return views.pages(connection, site, self._snapshot)
 
     def search(
         self, words: str, *, limit: int = 20, all_pages: bool = False
     ) -> list[dict[str, Any]]:
         """As `sitemine search`: a row for each page, with its passage, the best first."""
-        with Database(self._location) as database:
+        with self._opened() as database:
             return search_site(database, self._site, words, limit, all_pages=all_pages).rows()
 
-    def sql(self, query: str) -> list[dict[str, Any]]:
-        """The rows of a read-only query, as `sitemine sql` gives them."""
-        with Database(self._location) as database:
-            return run_query(database, query).to_dict()
+    def sql(self, query: str, parameters: Parameters = ()) -> list[dict[str, Any]]:
+        """The rows of a read-only query. Its placeholders are those of sqlite3, or of psycopg."""
+        with self._opened() as database:
+            return run_query(database, query, parameters).to_dict()
 
     def audit(self) -> list[dict[str, Any]]:
         """As `sitemine audit`: a row for each finding; for all sites, with its site."""
-        with Database(self._location) as database:
+        with self._opened() as database:
             chosen = choose_sites(database, self._site)
             found = chosen.run(lambda crawl: with_sections(database, crawl, audit(database, crawl)))
             return _rows(found.table())
 
     def changes(self, *, since: int | None = None) -> list[dict[str, Any]]:
         """As `sitemine changes`: kind, url, title, diff, moved_from, section; for all, site too."""
-        with Database(self._location) as database:
+        with self._opened() as database:
             return _rows(compare_sites(database, self._site, since).table())
+
+    def status(self) -> Status:
+        """As `sitemine status`, for every site and job."""
+        with self._opened() as database:
+            return read_status(database)
+
+    def inventory(
+        self, *, section: str = "", role: Iterable[str] = (), status: Iterable[int | str] = ()
+    ) -> list[dict[str, Any]]:
+        """As `sitemine inventory`: a row for each URL."""
+        roles, codes = _texts(role), _texts(status)
+        filters = Filters(section, read_roles(roles) if roles else (), read_statuses(codes))
+        with self._opened() as database:
+            results = SiteResults(database, choose_crawl(database, self._site))
+            return list(take_inventory(results, filters).to_dict()["pages"])
+
+    def export(
+        self, *, role: Iterable[str] = (), passages: bool = False, since: int | None = None
+    ) -> list[dict[str, Any]]:
+        """The rows of `sitemine export`."""
+        roles = export_roles(_texts(role), passages=passages)
+        with self._opened() as database:
+            return list(
+                exported_records(database, self._site, roles, passages=passages, since=since)
+            )
+
+    def report(self, out: Location = "sitemine-report") -> Path:
+        """As `sitemine report`. Returns the path of its index.html."""
+        from sitemine.report.run import write_report, write_reports  # Slow to import.
+
+        check_report_folder(folder := Path(out))
+        with self._opened() as database:
+            chosen = choose_crawls(database, self._site)
+            if self._site == ALL:
+                write_reports(database, chosen, folder, map)
+            else:
+                write_report(database, chosen[0], folder, None, lambda step: None)
+        return folder / "index.html"
+
+    def top(self, query: str, *, combine: bool = False) -> "AnswerReport":
+        """As `sitemine top --offline`: the ranked list that the stored pages give."""
+        from sitemine.features.lists.forms import AnswerReport
+        from sitemine.features.lists.top import answer_offline  # Slow to import.
+
+        with self._opened() as database:
+            return AnswerReport(answer_offline(database, query, self._site, combine=combine))
 
     def site_map(
         self,
@@ -97,12 +165,18 @@ class Mine:
             profile=None if profile is None else Path(profile),
             pins=None if pins is None else Path(pins),
         )
-        with Database(self._location) as database:
+        with self._opened() as database:
             return map_site(database, self._site, options)
 
     if TYPE_CHECKING:
         # The analyses' methods, which are added below.
         def __getattr__(self, name: str) -> Callable[..., Any]: ...
+
+
+def _texts(values: object) -> list[str]:
+    """One value stands for a list of one."""
+    is_many = isinstance(values, Iterable) and not isinstance(values, str)
+    return list(map(str, values if is_many else [values]))  # type: ignore[call-overload]
 
 
 def _rows(table: Table) -> list[dict[str, Any]]:
@@ -120,7 +194,7 @@ def _as_method(name: str, run: Callable[..., object]) -> Callable[..., object]:
         signature.bind(self, *arguments, **options)
         if "site" in whole.parameters:
             options["site"] = self._site
-        with Database(self._location) as database:
+        with self._opened() as database:
             return run(database, *arguments, **options)
 
     method.__name__, method.__qualname__ = name, f"Mine.{name}"
@@ -134,9 +208,11 @@ for _name, _command in load_commands().items():
         setattr(Mine, _name, _as_method(_name, _command.run))
 
 
-def open(db: Location | None = None, *, site: str | None = None) -> Mine:
-    """Open a database. `site` chooses among several sites, as `--site` does."""
-    return Mine(_or_default(db), site)
+def open(
+    db: Location | None = None, *, site: str | None = None, snapshot: int | None = None
+) -> Mine:
+    """Open a database. `site` and `snapshot` are as `--site` and `--snapshot`."""
+    return Mine(_or_default(db), site, snapshot)
 
 
 def crawl(

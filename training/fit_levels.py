@@ -1,14 +1,16 @@
-"""Fit the judge of how many topics a corpus has, and write clusters/levels.json.
+"""Fit the judge of how many topics a corpus has, and write its weights into the package.
 
-    python -m training.fit_levels [--held-out DIR]
+    python -m training.fit_levels [--words] [--held-out DIR]
 
 Each example is a mix of labelled topics, with the F measure of every level of its tree.
-`--held-out` also writes, for each source, weights that were fitted without it.
+`--words` fits the weights for pages that no model reads. `--held-out` also
+writes, for each source, weights that were fitted without it.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from typing import NamedTuple
@@ -44,13 +46,13 @@ class Example(NamedTuple):
     scores: np.ndarray
 
 
-def example(mix: Labelled) -> Example:
+def example(by_words: bool, mix: Labelled) -> Example:
     vectors, labels = PageVectors(page for page, _ in mix), {page.url: at for page, at in mix}
     rows, terms = informative_terms(vectors.matrix, np.arange(len(vectors.pages)))
     truth = renumbered(np.array([labels[page.url] for page in vectors.pages])[rows])
     points, meanings = latent_points(terms), PageMeanings(vectors.pages, CachedMeaning())
-    # The same weights serve where there is no model.
-    if len(mix) % ONE_IN_WITHOUT_MODEL and meanings.reads(rows):
+    # A few mixes by words stand for the sites on which the model adds little.
+    if not by_words and len(mix) % ONE_IN_WITHOUT_MODEL and meanings.reads(rows):
         points = joint_points(points, meanings.of_pages(rows))
     consensus = Consensus(points)
     found = levels.Levels(consensus, try_halves(terms, consensus.counts))
@@ -92,14 +94,16 @@ def fit(examples: Sequence[Example]) -> levels.Weights:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--held-out", type=Path, metavar="DIR")
-    folder = parser.parse_args().held_out
+    parser.add_argument("--words", action="store_true")
+    given = parser.parse_args()
+    folder, of_mix = given.held_out, partial(example, given.words)
     with Pool(initializer=threadpool_limits, initargs=(1,)) as workers:
         examples = [
             (source_of(name), each)
             for name, pool in pools().items()
-            for each in workers.imap(example, mixes(pool, MIXES_PER_POOL, seed=10))
+            for each in workers.imap(of_mix, mixes(pool, MIXES_PER_POOL, seed=10))
         ]
-    files = {"": Path(levels.__file__).with_suffix(".json")}
+    files = {"": Path(levels.__file__).with_name(levels.FILES[not given.words])}
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         files |= {source: folder / f"{source}.json" for source, _ in examples}

@@ -12,6 +12,7 @@ from typer import Argument, Option
 from sitemine.cli.exit_status import exit_for
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Site, Sites, format_choices
 from sitemine.cli.scheduler import Scheduler, spread_work
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.output.by_site import BySite
 from sitemine.output.show import choose_format, show
 from sitemine.registry.commands import Command
@@ -45,7 +46,7 @@ def as_callback(command: Command) -> Callable[..., None]:
     callback.__doc__ = f"{inspect.getdoc(command.run)}\n\n\b\nExamples:{examples}"
     callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return callback
+    return with_snapshot(callback) if any(p.name == "site" for p in own) else callback
 
 
 def _option(name: str, annotation: object, default: object = None) -> Parameter:

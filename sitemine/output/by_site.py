@@ -32,7 +32,7 @@ class SiteResult(Result, Protocol):
 R = TypeVar("R", bound=SiteResult)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class BySite(Tabular, Generic[R]):
     sites: Mapping[str, R] = field(repr=False)
     """At least one."""

@@ -21,6 +21,8 @@ FEATURES = (
     Feature("features.audit", ("audit",), result="audit"),
     Feature("features.inventory", ("inventory",)),
     Feature("features.changes", ("changes",)),
+    Feature("features.status", ("status",)),
+    Feature("features.history", ("history",)),
     Feature("features.redirects", ("redirects",)),
     Feature("features.search", ("search",)),
     Feature("features.sql", ("sql", "serve")),

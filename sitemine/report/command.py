@@ -16,6 +16,7 @@ from sitemine.cli.options import (
     Sites,
 )
 from sitemine.cli.scheduler import Scheduler, spread_work
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.errors import UsageError
 from sitemine.features.crawl.command import crawl_sites
 from sitemine.features.map.command import MapChoices
@@ -92,6 +93,7 @@ def _prune(location: str, crawled: Iterable[str], keep: int | None) -> None:
             prune(database, crawled, keep)
 
 
+@with_snapshot
 def report(
     db: Db = DEFAULT_DB, site: Sites = None, out: Out = DEFAULT_OUT, scheduler: Scheduler = None
 ) -> None:

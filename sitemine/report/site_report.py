@@ -33,6 +33,7 @@ class SiteFigures(NamedTuple):
     pages: int
     to_mend: dict[Severity, int]
     changes: int | None
+    trouble: str | None
     """None after a first crawl."""
 
 
@@ -80,10 +81,17 @@ class SiteReport:
         to_mend = dict.fromkeys(Severity, 0)
         for group in self.findings:
             to_mend[group.kind.severity] += group.to_mend
-        changes = self.changes.gist().size if self.changes.before else None
+        found = self.changes
+        changes = len(found.changes) + len(found.signals) if found.before else None
         site_map, pages = self.site_map, self.kinds["page"]
         return SiteFigures(
-            site_map.site, self.root.title, site_map.crawled_at, pages, to_mend, changes
+            site_map.site,
+            self.root.title,
+            site_map.crawled_at,
+            pages,
+            to_mend,
+            changes,
+            found.trouble,
         )
 
     def to_html(self) -> str:
@@ -111,7 +119,8 @@ class SiteReport:
 def index_of(reports: Mapping[str, SiteFigures]) -> str:
     """A page that compares the sites. `reports` has each one's figures by its folder's name."""
     worst_first = sorted(
-        reports.items(), key=lambda pair: [-count for count in pair[1].to_mend.values()]
+        reports.items(),
+        key=lambda pair: [not pair[1].trouble, *(-count for count in pair[1].to_mend.values())],
     )
     return render("reports.html", styles=["tables.css"], scripts=[], reports=worst_first)
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sitemine.errors import SitemineError, UsageError
 from sitemine.output.terminal import say, say_some
-from sitemine.store import crawls
-from sitemine.store.crawls import Crawl, Source
+from sitemine.runtime.chosen_snapshot import chosen_snapshot
+from sitemine.store import Connection, crawls
+from sitemine.store.crawls import Crawl, Source, State
 from sitemine.store.database import Database
 from sitemine.urls.identity import folder, normalise, without_twin_parts
 
@@ -24,7 +25,8 @@ def choose_whole(database: Database, site: str | None, *, may_be_private: bool) 
     """As `choose_crawl`, but the latest whole snapshot, for what a server or the public gets."""
     [current] = _chosen(database, site, [], several=False)
     with database.read() as connection:
-        known = crawls.whole_ones(crawls.finished_snapshots(connection, current.site) or [current])
+        finished = crawls.finished_snapshots(connection, current.site)
+    known = crawls.whole_ones(finished if finished and not chosen_snapshot() else [current])
     chosen = next((crawl for crawl in known if may_be_private or not crawl.is_private), None)
     if chosen is None:
         raise UsageError(
@@ -49,6 +51,8 @@ def choose_crawls(database: Database, site: str | None, *pages: str | None) -> l
 def _chosen(
     database: Database, site: str | None, urls: Sequence[str], *, several: bool
 ) -> list[Crawl]:
+    if (number := chosen_snapshot()) is not None:
+        return [_numbered(database, number, site)]
     with database.read() as connection:
         known = crawls.current(connection)
     if not known:
@@ -69,11 +73,38 @@ def _chosen(
     return found
 
 
+def _numbered(database: Database, number: int, site: str | None) -> Crawl:
+    with database.read() as connection:
+        crawl = crawls.by_id(connection, number) if 0 < number < 2**63 else None
+    if crawl is None or not crawl.finished:
+        raise UsageError(
+            f"{database.name} has no finished snapshot {number}. To list them: sitemine sql "
+            "\"SELECT id, site, started_at FROM crawls WHERE state = 'finished'\""
+        )
+    if site is not None and (site == ALL or not _matching([crawl], site)):
+        raise UsageError(f"Snapshot {number} is of {crawl.site}. Leave out --site.")
+    return crawl
+
+
+def earlier_snapshot(connection: Connection, crawl: Crawl, since: int) -> Crawl:
+    """The one that `--since` names."""
+    before = {earlier.id: earlier for earlier in crawls.finished_before(connection, crawl)}
+    if since not in before:
+        login = "with a login" if crawl.is_private else "without a login"
+        known = ", ".join(map(str, list(before)[:10])) or "none"
+        raise UsageError(
+            f"Crawl {since} is no earlier snapshot of {crawl.site} {login}. Those are: {known}."
+        )
+    return before[since]
+
+
 def warn_if_partial(database: Database, chosen: Iterable[Crawl] | None = None) -> None:
     """Say which of the chosen snapshots, or of all, are partial or are not their site's latest."""
     with database.read() as connection:
         later = crawls.sites_being_crawled(connection)
         unsound = {crawl.site for crawl in crawls.set_aside(connection)}
+        failed = crawls.latest_attempts(connection)
+        failing = {latest.site for latest in failed if latest.state == State.FAILED}
         warnings = []
         for crawl in crawls.current(connection) if chosen is None else chosen:
             unfinished = f"crawl of {crawl.site} is unfinished"
@@ -84,6 +115,11 @@ def warn_if_partial(database: Database, chosen: Iterable[Crawl] | None = None) -
             elif crawl.site in unsound:
                 warnings.append(
                     f"The latest crawl of {crawl.site} looks like an outage. This is the one of "
+                    f"{crawl.started_at}."
+                )
+            elif crawl.site in failing:
+                warnings.append(
+                    f"The latest crawl of {crawl.site} failed. This is the one of "
                     f"{crawl.started_at}."
                 )
             if crawl.finished and not crawl.is_whole and crawl.source != Source.SEARCH:

@@ -12,6 +12,7 @@ from sitemine.snapshot.contents import save_contents
 from sitemine.snapshot.dates import save_modification_dates
 from sitemine.snapshot.depths import click_depths, forwards, served_files
 from sitemine.snapshot.duplicates import find_originals
+from sitemine.snapshot.history import record_history
 from sitemine.snapshot.link_weights import save_link_weights
 from sitemine.snapshot.notes import add_notes
 from sitemine.snapshot.soundness import distinct_pages, why_unsound
@@ -85,5 +86,6 @@ def _publish(
         save_modification_dates(connection, crawl)
         save_link_weights(connection, crawl, fetches, forwards(connection, crawl, fetches))
         crawls.end(connection, crawl)
+        record_history(connection, crawl)
     else:
         crawls.end(connection, crawl, State.FAILED, "No HTML page was found.")

@@ -5,15 +5,18 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Table, select
 
+from sitemine.store.history import start_times
 from sitemine.store.rows import chunks, ids_of, insert_new, insert_one, insert_rows, number_urls
 from sitemine.store.schema import (
     DOCUMENT_PARTS,
     SNAPSHOT_PARTS,
     bodies,
+    changes,
     crawls,
     documents,
     fetches,
     site_files,
+    snapshot_stats,
     urls,
 )
 from sitemine.store.search.indexing import index_documents
@@ -29,9 +32,18 @@ def copy_site(source: Connection, target: Connection, site: str) -> int:
     of_site = source.execute(select(crawls).where(crawls.c.site == site).order_by(crawls.c.id))
     copier = _Copier(source, target)
     rows = [dict(row) for row in of_site.mappings()]
-    for row in rows:
-        old = row.pop("id")
-        copier.ids[crawls][old] = insert_one(target, crawls, row)
+    stored = {row.pop("id"): row for row in rows}
+    pruned = start_times(source, site).keys() - stored.keys()
+    # A pruned snapshot still has its history, and so needs a number in the same order.
+    for old in sorted([*stored, *pruned]):
+        copier.ids[crawls][old] = insert_one(target, crawls, stored.get(old, rows[0]))
+    for chunk in chunks(copier.ids[crawls][old] for old in pruned):
+        target.execute(crawls.delete().where(crawls.c.id.in_(chunk)))
+    for table in (changes, snapshot_stats):
+        for part in chunks(source.execute(select(table).where(table.c.site == site))):
+            renumbered = [(site, copier.ids[crawls][row.snapshot], *row[2:]) for row in part]
+            insert_rows(target, table, renumbered)
+    for old in stored:
         used = select(fetches.c.document_id).where(
             fetches.c.crawl_id == old, fetches.c.document_id.is_not(None)
         )

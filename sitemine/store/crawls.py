@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, exists, func, literal_column, select
 
@@ -159,6 +160,39 @@ def sites_being_crawled(connection: Connection) -> set[str]:
     )
     unfinished = crawls.c.id.in_(latest) & (crawls.c.state == State.UNFINISHED)
     return set(connection.scalars(select(crawls.c.site).where(unfinished)))
+
+
+class Attempt(NamedTuple):
+    """A site's latest crawl, however it ended."""
+
+    site: str
+    id: int
+    state: str
+    started_at: str
+    error: str | None
+    is_private: bool
+
+
+def latest_attempts(
+    connection: Connection, *, site: str | None = None, state: State | None = None
+) -> list[Attempt]:
+    """Of every site, or of one; and if a state is given, the latest in that state."""
+    latest = select(func.max(crawls.c.id)).where(crawls.c.source != Source.SEARCH)
+    latest = latest.where(crawls.c.site == site) if site else latest
+    latest = latest.where(crawls.c.state == state) if state else latest
+    query = select(*crawls.c[Attempt._fields]).order_by(crawls.c.site)
+    rows = connection.execute(query.where(crawls.c.id.in_(latest.group_by(crawls.c.site))))
+    return list(map(Attempt._make, rows))
+
+
+def finished_ids(connection: Connection, since: str) -> set[int]:
+    """Of the crawls of any site that finished at that time or later."""
+    is_finished = (crawls.c.state == State.FINISHED) & (crawls.c.finished_at >= since)
+    return set(connection.scalars(select(crawls.c.id).where(is_finished)))
+
+
+def by_id(connection: Connection, crawl_id: int) -> Crawl | None:
+    return next(iter(_select(connection, crawls.c.id == crawl_id)), None)
 
 
 def set_aside(connection: Connection) -> list[Crawl]:

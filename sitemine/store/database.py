@@ -16,7 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
 from sitemine.output.terminal import say
 from sitemine.store import migrate
-from sitemine.store.backends.protocol import LOST, Access, Backend
+from sitemine.store.backends.protocol import LOST, Access, Backend, Parameters
 from sitemine.store.backends.sqlite import SqliteFile
 from sitemine.store.crawls import Crawl, is_stored
 from sitemine.urls.identity import host_key
@@ -113,10 +113,12 @@ class Database:
         with self._explained():
             self._backend.wait_for_writers()
 
-    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+    def select(
+        self, query: str, parameters: Parameters = ()
+    ) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The columns and rows of a user's query, which cannot write."""
         with self._explained():
-            return self._backend.select(query)
+            return self._backend.select(query, parameters)
 
     def share_permissions(self, location: Location) -> None:
         """Before a copy is made there: a new file gets the permissions of this one."""

@@ -7,6 +7,8 @@ from sqlalchemy import Connection, inspect
 
 TABLES = (
     "crawls",
+    "changes",
+    "snapshot_stats",
     "analyses",
     "job_runs",
     "queries",

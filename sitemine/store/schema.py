@@ -381,6 +381,38 @@ SNAPSHOT_PARTS = (
     main_blocks,
 )
 
+# These two outlive their snapshots.
+changes = Table(
+    "changes",
+    metadata,
+    Column("site", Text, nullable=False),
+    Column("snapshot", _ID, nullable=False, index=True),
+    Column("url", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    *(Column(name, Text) for name in ("field", "before", "after")),
+    Index("changes_by_url", "url"),
+    Index("moves_by_site", "site", sqlite_where=text("kind = 'moved'")),
+)
+
+snapshot_stats = Table(
+    "snapshot_stats",
+    metadata,
+    Column("site", Text, nullable=False),
+    Column("snapshot", _ID, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("value", Float),
+    Column("started_at", Text, nullable=False),
+    Index("ix_snapshot_stats_site", "site", "name", "snapshot"),
+)
+
+# A message waits here until its receiver has taken it. A receiver goes by its number in the job.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", _ID, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("job", "receiver", "title", "body")),
+)
+
 job_runs = Table(
     "job_runs",
     metadata,
@@ -391,4 +423,5 @@ job_runs = Table(
     Column("state", Text, nullable=False),
     Column("exit_status", Integer),
     Column("message", Text),
+    Column("due_again_at", Text),
 )

@@ -13,6 +13,7 @@ from scrapy.settings import Settings
 from sitemine.config.checks import check_settings
 from sitemine.errors import UsageError
 from sitemine.frontier.seeds import read_seed
+from sitemine.listed import listed
 from sitemine.user_files.cron import Cron, read_cron
 from sitemine.user_files.toml import check_keys, read_toml
 
@@ -32,9 +33,15 @@ _KINDS: dict[str, tuple[type, ...]] = {
 _PATHS = ("db", "out", "urls", "profile", "pins")
 _OF_FILE = {"db": "text", "timezone": "text", "jobs": "a table"}
 _OF_ANY_JOB = {"cron": "text", "out": "text", "timeout_minutes": "a number", "settings": "a table"}
+_OF_ANY_JOB |= {"notify": _TEXTS, "notify_on": _TEXTS}
+EVENTS = ("failure", "recovery", "signal", "value", "error", "change", "always")
+_USUAL_EVENTS = EVENTS[:5]
 # Each is the command's option of the same name.
 _CRAWL_OPTIONS = {
     **dict.fromkeys(("urls", "site", "profile", "pins", "scheduler"), "text"),
+    **dict.fromkeys(("method", "summaries"), "text"),
+    **dict.fromkeys(("min_pages", "max_depth", "max_leaves"), "a whole number"),
+    **dict.fromkeys(("accept", "with_noindex", "all_pages", "resources"), "true or false"),
     **dict.fromkeys(("include", "exclude"), _TEXTS),
     **dict.fromkeys(("max_pages", "depth_limit", "concurrency"), "a whole number"),
     "delay": "a number",
@@ -65,6 +72,10 @@ class Job:
     out: Path
     """The folder of its report, from that of the file."""
     timeout_seconds: float | None
+    notify: tuple[str, ...] = field(default=(), repr=False)
+    """Apprise URLs, which are secrets. Each `${NAME}` is still to be filled in."""
+    notify_on: frozenset[str] = frozenset(_USUAL_EVENTS)
+    logs_in: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,8 +126,16 @@ def _job(name: str, keys: object, where: str, timezone: str | None) -> Job:
         command = _command(keys, out)
     except UsageError as error:
         raise UsageError(f"{where} is wrong: {error}") from None
-    minutes = keys.get("timeout_minutes")
+    minutes, receivers = keys.get("timeout_minutes"), keys.get("notify", [])
+    receivers = [receivers] if isinstance(receivers, str) else receivers
+    events = keys.get("notify_on", _USUAL_EVENTS)
+    events = listed([events] if isinstance(events, str) else map(str, events))
+    check_keys(dict.fromkeys(events), EVENTS, f"{where} notify_on")
     return Job(
+        notify=tuple(map(str, receivers)),
+        notify_on=frozenset(events),
+        logs_in=not _LOGIN_SETTINGS.keys().isdisjoint(keys)
+        or any(name in keys.get("settings", {}) for name, _ in _LOGIN_SETTINGS.values()),
         name=name,
         cron=cron,
         command=command,
@@ -138,7 +157,9 @@ def _options(keys: Mapping[str, Any]) -> Iterator[str]:
     for key, value in keys.items():
         if key in _CRAWL_OPTIONS or key in _QUERY_OPTIONS:
             flag = f"--{key.replace('_', '-')}"
-            if isinstance(value, bool):
+            if key == "resources":
+                yield flag if value else "--no-resources"
+            elif isinstance(value, bool):
                 yield from [flag] * value
             elif isinstance(value, dict):
                 yield from (f"{flag}={name}={part}" for name, part in value.items())
@@ -165,7 +186,7 @@ def _check(table: dict[str, Any], kinds: Mapping[str, str], where: str) -> None:
         )
         if type(value) not in _KINDS[kinds[key]] or is_negative:
             wanted = kinds[key] + " above that" * is_negative
-            shown = "…" if key in _LOGIN_SETTINGS else repr(value)
+            shown = "…" if key in (*_LOGIN_SETTINGS, "notify") else repr(value)
             raise UsageError(f"{where} has {key} = {shown}, but it must be {wanted}.")
         # In double quotes, TOML reads the \n of lists\new.txt as a line break.
         if key in _PATHS and re.search(r"[\b\t\n\f\r]", value):

@@ -29,7 +29,7 @@ def test_passages_leave_out_archives_and_have_no_markdown_form(work):
     work.store(blog_pages())
     assert not [row for row in exported(work).values() if "/tag/" in row["url"]]
     assert work.sitemine("export", "--passages", "--format", "csv").stdout.count("headings") == 1
-    assert "Passages are rows" in work.sitemine("export", "--passages", "-o", "a/", status=2).stderr
+    assert "are rows" in work.sitemine("export", "--passages", "-o", "a/", status=2).stderr
 
 
 def test_shared_phrases_of_each_section_are_in_json_and_in_sql(work):

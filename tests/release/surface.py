@@ -43,6 +43,8 @@ RESULTS = [
     ["audit"],
     ["inventory"],
     ["changes"],
+    ["status"],
+    ["history", "/tea/3"],
     ["redirects", "--from", "@1", "--to", "@2"],
     ["search", "kettle"],
     ["export"],

@@ -1,10 +1,11 @@
 """What a report has no room for is left out in a known order, and is named."""
 
 from sitemine.features.changes import forms
-from sitemine.features.changes.forms import Change, ChangeReport
+from sitemine.features.changes.forms import ChangeReport
 from sitemine.output.packing import by_column
 from sitemine.report import page_data, references
 from sitemine.report.references import References
+from sitemine.snapshot.comparison.model import Change
 
 
 def test_a_cut_table_says_how_many_rows_it_lacks_and_where_they_are():

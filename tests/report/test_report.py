@@ -89,7 +89,7 @@ def test_each_view_fits_a_dark_phone_and_shows_markup_as_text(visit, report):
         "Site map": HOSTILE,
         "Treemap": "Notes",
         "Topics": "Telling phrases",
-        "Phrases": "Commonest phrases",
+        "Phrases": "The graph",
         "Lists": "trees",
         "Pages": "Save as CSV",
         "Redirects": "The crawl met no redirect.",

@@ -31,20 +31,23 @@ class Topics(NamedTuple):
     are_real: bool
 
 
-def auto_topics(terms: csr_array, points: np.ndarray, k: int | None) -> Topics:
+def auto_topics(terms: csr_array, points: np.ndarray, k: int | None, with_meaning: bool) -> Topics:
     """Of two or more pages. The sample is the first of them."""
     size = max(SAMPLE, k or 0)
-    [(broad, fine, are_real)] = one_by_one(_topics_of_sample, [(terms[:size], points[:size], k)])
+    call = (terms[:size], points[:size], k, with_meaning)
+    [(broad, fine, are_real)] = one_by_one(_topics_of_sample, [call])
     broad = _spread(points, broad)
     return Topics(broad, _within(points, broad, _spread(points, fine)), are_real)
 
 
 @one_thread()
-def _topics_of_sample(terms: csr_array, points: np.ndarray, k: int | None) -> Topics:
+def _topics_of_sample(
+    terms: csr_array, points: np.ndarray, k: int | None, with_meaning: bool
+) -> Topics:
     consensus = Consensus(points)
     trial = try_halves(terms, consensus.counts)
     levels = Levels(consensus, trial)
-    merits = levels.merits()
+    merits = levels.merits(with_meaning=with_meaning)
     count = k or consensus.counts[merits.argmax()]
     broad = consensus.cut(count)
     if not k:

@@ -1,6 +1,7 @@
 """Choose how many topics a corpus has, by what it shows at each level of its tree.
 
-The judge is a small network. `training/fit_levels.py` refits it and writes `levels.json`.
+The judge is a small network. `training/fit_levels.py` refits it and writes its weights, of which
+there is one set for points by words alone, and one for points with meaning.
 """
 
 import json
@@ -18,6 +19,7 @@ from sitemine_analysis.clusters.partitions import centroids, f_measure, membersh
 from sitemine_analysis.clusters.space import centred
 
 Weights = Mapping[str, Any]
+FILES = {False: "levels.json", True: "levels_with_meaning.json"}
 
 # The judge is fitted with heavy shrinkage, which leaves it less sure than it has a right to be.
 _SHARPNESS = 1.5
@@ -32,12 +34,10 @@ class Levels:
         """What each level (a column) would score, if each level (a row) were the truth."""
         self.features = _features(consensus, trial, self.partitions)
 
-    def merits(self, weights: Weights | None = None) -> np.ndarray:
+    def merits(self, *, with_meaning: bool = False) -> np.ndarray:
         """Each level's expected F. In doubt between two, one that lies between them wins."""
-        return np.asarray(
-            softmax(_SHARPNESS * judge(self.features, weights or _default_weights()))
-            @ self.overlaps
-        )
+        odds = judge(self.features, _default_weights(with_meaning))
+        return np.asarray(softmax(_SHARPNESS * odds) @ self.overlaps)
 
 
 def judge(features: Mapping[str, np.ndarray], weights: Weights) -> np.ndarray:
@@ -109,6 +109,7 @@ def _separation(consensus: Consensus, points: np.ndarray, groups: np.ndarray) ->
 
 
 @cache
-def _default_weights() -> Weights:
-    weights: Weights = json.loads(files(__package__).joinpath("levels.json").read_bytes())
+def _default_weights(with_meaning: bool) -> Weights:
+    name = FILES[with_meaning]
+    weights: Weights = json.loads(files(__package__).joinpath(name).read_bytes())
     return weights

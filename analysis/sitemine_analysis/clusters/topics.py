@@ -125,7 +125,7 @@ def _auto(
     encoded = meanings.of_pages(pages if by_meaning else pages[:SAMPLE]) if meanings else None
     with one_thread():
         points = _points(terms, paths and paths.of(pages), encoded, by_meaning=by_meaning)
-        broad, fine, are_real = auto_topics(terms, points, k)
+        broad, fine, are_real = auto_topics(terms, points, k, encoded is not None)
         are_real = are_real or (encoded is not None and has_subjects(encoded))
     if not (are_real or k):
         return [], False

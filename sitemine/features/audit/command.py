@@ -20,6 +20,7 @@ from sitemine.cli.options import (
     read_settings,
 )
 from sitemine.cli.scheduler import Scheduler, spread_work
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.errors import UsageError
 from sitemine.output.show import choose_format, show
 from sitemine.output.terminal import counted, say
@@ -49,6 +50,7 @@ class _ThresholdOptions:
         return Thresholds(self.deep, self.long_title, self.thin, self.slow, self.large_image)
 
 
+@with_snapshot
 @with_groups
 def audit(
     db: Db = DEFAULT_DB,

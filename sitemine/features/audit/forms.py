@@ -81,7 +81,7 @@ class KindGroup(NamedTuple):
         return f"{counted(self.size, 'link')} to {counted(self.to_mend, 'URL')}"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class AuditReport(Tabular):
     site: str
     findings: tuple[Finding, ...]

@@ -14,11 +14,13 @@ from sitemine.cli.options import (
     TableFormat,
     read_kinds,
 )
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.output.show import choose_format, show
 from sitemine.output.terminal import say
 from sitemine.runtime.progress import working
 
 
+@with_snapshot
 def changes(
     db: Db = DEFAULT_DB,
     site: Sites = None,
@@ -43,14 +45,21 @@ def changes(
       sitemine changes --ignore .comments --site all
     """
     from sitemine.cli.exit_status import exit_for
-    from sitemine.features.changes.forms import KINDS, SIGNALS, verdict
+    from sitemine.features.changes.forms import verdict
     from sitemine.features.changes.run import compare_sites
+    from sitemine.snapshot.comparison.model import KINDS, SIGNALS
     from sitemine.store.database import Database
 
-    kinds = read_kinds(fail_on, (*KINDS, *SIGNALS, "signals"))
+    kinds = read_kinds(fail_on, (*KINDS, *SIGNALS, "signals", "values"))
     kinds |= set(SIGNALS) if "signals" in kinds else set()
     with Database(db) as database, working("Comparing"):
         result = compare_sites(database, site, since, ignore or ())
     show(result, choose_format(TableFormat, format, output), output)
     say(verdict(result))
-    exit_for(result, lambda report: any(kind in kinds for kind, *_ in report.table().rows))
+    exit_for(
+        result,
+        lambda report: (
+            any(kind in kinds for kind, *_ in report.table().rows)
+            or ("values" in kinds and bool(report.values))
+        ),
+    )

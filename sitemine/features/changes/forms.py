@@ -4,64 +4,30 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from rich.text import Text
 
+from sitemine.features.changes.word_diff import marked_lines
 from sitemine.output.by_site import BySite, Gist
 from sitemine.output.formats.table import Table, Tabular
 from sitemine.output.lines import line, shortened
 from sitemine.output.packing import by_column
 from sitemine.output.terminal import counted
+from sitemine.snapshot.comparison.model import KINDS, SIGNALS, Change, Signal, Value
 
-KINDS = ("added", "removed", "edited", "moved")
-SIGNALS = ("status", "indexable", "canonical", "links")
 _STYLES = {
     "added": "green",
     "removed": "red",
     "edited": "yellow",
     "moved": "blue",
-    "+": "green",
-    "-": "red",
 }
+_WEIGHT_OF_TROUBLE = 10**9
 _DIFF_LINES_SHOWN = 12
 _DIFF_CHARACTERS_IN_A_REPORT = 5_000_000
 
 
-class Change(NamedTuple):
-    kind: str
-    url: str
-    title: str
-    diff: str = ""
-    moved_from: str | None = None
-    section: str = ""
-
-
-class Signal(NamedTuple):
-    """A change that may cost a page its traffic."""
-
-    url: str
-    field: str
-    before: object
-    after: object
-    cause: str = ""
-
-    @property
-    def in_words(self) -> str:
-        match self.field, self.before, self.after:
-            case "status", _, status:
-                return f"It now answers {status}." if status else "It now gives no answer."
-            case "indexable", _, is_indexable:
-                when = "no longer" if is_indexable else "now"
-                return f"It is {when} kept from search engines by {self.cause}."
-            case "links", list(lost), list(gained):
-                parts = (("no longer links to", lost), ("now links to", gained))
-                said = (f"{words} {', '.join(urls)}" for words, urls in parts if urls)
-                return f"It {', and '.join(said)}"
-        return f"Its canonical was {self.before or 'not given'}, and is {self.after or 'not given'}"
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class ChangeReport(Tabular):
     site: str
     before: str | None
@@ -69,6 +35,9 @@ class ChangeReport(Tabular):
     after: str
     changes: tuple[Change, ...]
     signals: tuple[Signal, ...] = ()
+    values: tuple[Value, ...] = ()
+    trouble: str | None = None
+    """What went wrong with a later crawl than this one."""
     login: str = ""
     """Such as "with a login", if the site has other snapshots."""
 
@@ -93,6 +62,8 @@ class ChangeReport(Tabular):
             "signals": [
                 dict(zip(Signal._fields[:4], signal, strict=False)) for signal in self.signals
             ],
+            "values": [value._asdict() for value in self.values],
+            "trouble": self.trouble,
             **_by_kind(list(self.changes)),
             "diffs": {change.url: change.diff for change in self.changes if change.diff},
             "sections": [{"title": name, **_by_kind(group)} for name, group in self.sections()],
@@ -116,10 +87,9 @@ class ChangeReport(Tabular):
         return by_column(names, rows, source) | {"signals": SIGNALS}
 
     def gist(self) -> Gist:
-        return Gist(
-            len(self.changes) + len(self.signals),
-            self.verdict if self.before else "Only one snapshot.",
-        )
+        said = self.verdict if self.before else "Only one snapshot."
+        size = len(self.changes) + len(self.signals)
+        return Gist(size + _WEIGHT_OF_TROUBLE, self.trouble) if self.trouble else Gist(size, said)
 
     def lines(self, width: int) -> Iterator[Text]:
         if self.signals:
@@ -127,6 +97,12 @@ class ChangeReport(Tabular):
         for signal in self.signals:
             yield line((f"  {signal.field:10}", "red"), (signal.url, ""))
             yield line((f"    {shortened(signal.in_words, 3 * width)}", "dim"))
+        if self.values:
+            yield line(("Values", "bold"))
+        for value in self.values:
+            yield line(
+                (f"  {shortened(value.in_words, width)}", "yellow"), (f"  {value.url}", "dim")
+            )
         for name, group in self.sections():
             yield line((name, "bold"))
             for change in group:
@@ -136,9 +112,8 @@ class ChangeReport(Tabular):
                     (f"{change.title}  ", ""),
                     (origin + change.url, "dim"),
                 )
-                changed = [row for row in change.diff.split("\n") if row.startswith(("+", "-"))]
-                for row in changed[:_DIFF_LINES_SHOWN]:
-                    yield line((f"    {shortened(row, 3 * width)}", _STYLES[row[0]]))
+                changed = list(marked_lines(change.diff, 3 * width))
+                yield from (Text("    ") + row for row in changed[:_DIFF_LINES_SHOWN])
                 if (more := len(changed) - _DIFF_LINES_SHOWN) > 0:
                     yield line((f"    and {more:,} more lines, in --format json", "dim"))
 
@@ -151,6 +126,8 @@ def verdict(result: ChangeReport | BySite[ChangeReport]) -> str:
     text = f"{changed:,} of {counted(len(compared), 'site')} changed."
     if alone := len(result.sites) - len(compared):
         text += f" Not compared: {counted(alone, 'site')} with only one snapshot."
+    if failed := sum(bool(report.trouble) for report in result.sites.values()):
+        text += f" The latest crawl of {counted(failed, 'site')} did not succeed."
     return text
 
 

@@ -1,5 +1,7 @@
 """The command `export`."""
 
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,20 +13,23 @@ from sitemine.cli.options import (
     Sites,
     format_choices,
 )
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.errors import UsageError
 from sitemine.output.files import check_folder
 from sitemine.output.formats.registry import write_table
 from sitemine.output.show import choose_format, names_folder, stream
-from sitemine.output.terminal import counted, say
+from sitemine.output.terminal import say
+from sitemine.runtime.chosen_snapshot import chosen_snapshot
 from sitemine.runtime.progress import working
-from sitemine_analysis.pages import SHOWN_ROLES
+from sitemine_analysis.pages import Role
 
 if TYPE_CHECKING:
-    from sitemine.features.export.forms import ExportedCorpus
+    from sitemine.store.database import Database
 
 ExportFormat: Any = format_choices("markdown", default="jsonl")
 
 
+@with_snapshot
 def export(
     db: Db = DEFAULT_DB,
     site: Sites = None,
@@ -48,6 +53,9 @@ def export(
     passages: Annotated[
         bool, Option("--passages", help="A row for each passage, for a retrieval index.")
     ] = False,
+    since: Annotated[
+        int | None, Option(metavar="ID", help="Only what has changed since this snapshot.")
+    ] = None,
     to: Annotated[
         str | None, Option(metavar="DB", help="Copy the site to this database instead.")
     ] = None,
@@ -61,18 +69,15 @@ def export(
       sitemine export -o pages.jsonl
       sitemine export --format markdown > site.md
       sitemine export --role content -o pages/
-      sitemine export --passages -o passages.jsonl
+      sitemine export --passages --since 12 -o changed.jsonl
       sitemine export --to postgresql://db.example.org/crawls
     """
-    from sitemine.features.export.folder import write_folder
-    from sitemine.features.export.run import copy_sites, exported_corpus
-    from sitemine.snapshot.roles import read_roles
+    from sitemine.features.export.run import copy_sites, export_folder, export_roles
     from sitemine.store.database import Database
 
-    if to and (format or output or role or passages):
+    if to and (format or output or role or passages or since or chosen_snapshot()):
         raise UsageError("--to copies a whole site, so it takes no option that shapes an export.")
-    # Archives would fill an index with excerpts.
-    roles = read_roles(role or (list(SHOWN_ROLES) if passages else None))
+    roles = export_roles(role, passages=passages)
     path = Path(output) if output else None
     folder = path if output and names_folder(output) else None
     if folder:
@@ -80,32 +85,45 @@ def export(
             raise UsageError(f"A folder takes Markdown only. Name a file for {format}.")
         check_folder(folder)
     chosen = choose_format(ExportFormat, format, None if folder else path)
-    if passages and (folder or chosen == "markdown"):
-        raise UsageError("Passages are rows. Name a file such as passages.jsonl.")
+    if (passages or since is not None) and (folder or chosen == "markdown"):
+        raise UsageError("Passages and changes are rows. Name a file such as rows.jsonl.")
     with Database(db) as database:
         if to:
             copy_sites(database, site, to)
         elif folder:
-            with working("Writing"), exported_corpus(database, site, roles) as corpus:
-                written = write_folder(corpus, folder)
-            say(f"Wrote {counted(written, 'page')} to {folder}.")
+            with working("Writing"):
+                done = export_folder(database, site, roles, folder)
+            say(done)
         else:
-            with exported_corpus(database, site, roles) as corpus:
-                _show(corpus, chosen, path, as_passages=passages)
+            with _pieces(database, site, roles, chosen, passages=passages, since=since) as pieces:
+                stream(pieces, path)
 
 
-def _show(corpus: "ExportedCorpus", format: str, output: Path | None, *, as_passages: bool) -> None:
-    """As `show`, for an export, which is written a page at a time."""
+@contextmanager
+def _pieces(
+    database: "Database",
+    site: str | None,
+    roles: Collection[Role],
+    format: str,
+    *,
+    passages: bool,
+    since: int | None,
+) -> Iterator[Iterable[str | bytes]]:
+    """An export is written a page at a time."""
     from sitemine.features.export import forms
-    from sitemine.features.export.passages import passage_records, passage_table
+    from sitemine.features.export.passages import PASSAGE_COLUMNS, record_table
+    from sitemine.features.export.run import exported_corpus, exported_records
+    from sitemine.snapshot.choice import choose_crawls
 
-    pages = corpus.pages
-    records = passage_records(pages) if as_passages else (page.record() for page in pages)
-    if format in ("json", "jsonl"):
-        stream(forms.as_json(records) if format == "json" else forms.as_jsonl(records), output)
-    elif format == "markdown":
-        stream(forms.as_markdown(corpus), output)
-    else:
-        stream(
-            write_table(passage_table(records) if as_passages else corpus.table(), format), output
-        )
+    if format not in ("json", "jsonl") and not passages and since is None:
+        with exported_corpus(database, choose_crawls(database, site), roles) as corpus:
+            is_markdown = format == "markdown"
+            yield forms.as_markdown(corpus) if is_markdown else write_table(corpus.table(), format)
+        return
+    # A reader that stops early leaves a transaction open.
+    with closing(exported_records(database, site, roles, passages=passages, since=since)) as rows:
+        if format in ("json", "jsonl"):
+            yield forms.as_json(rows) if format == "json" else forms.as_jsonl(rows)
+        else:
+            columns = PASSAGE_COLUMNS if passages else ("url", "title", "description", "text")
+            yield write_table(record_table(rows, [*columns, *["change"] * bool(since)]), format)

@@ -1,8 +1,11 @@
 """Write the corpus as a folder with a Markdown file for each page."""
 
+import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path, PurePosixPath
 
 from sitemine.errors import SitemineError
@@ -13,6 +16,7 @@ from sitemine.output.files import write_file
 
 # YAML refuses the last two. The others are markup to a reader that knows no front matter.
 _UNSAFE_IN_VALUE = re.compile(r"<|(?<=\])\(|[\ufffe\uffff]")
+_WRITTEN = re.compile(rb'---\nurl: (?P<url>".*")\n(?:\w+: .*\n)*?(?P<sum>checksum: .*\n)---\n')
 
 
 def write_folder(corpus: ExportedCorpus, folder: Path) -> int:
@@ -27,8 +31,30 @@ def write_folder(corpus: ExportedCorpus, folder: Path) -> int:
         )
         taken.add(same_file_key(name))
         body = page.markdown(under_title=False)
-        write_file(folder / name, f"{_front_matter(page)}\n{body}\n")
+        head, rest = f"---\n{_front_matter(page)}", f"---\n\n{body}\n"
+        write_file(folder / name, f"{head}{_checksum_line(f'{head}{rest}'.encode())}{rest}")
     return len(taken)
+
+
+def remove_gone(folder: Path, is_gone: Callable[[str], bool]) -> int:
+    """Delete the files of pages that have gone, if they are still as `write_folder` left them."""
+    paths = (Path(own, name) for own, _, names in os.walk(folder) for name in names)
+    removed = 0
+    for path in paths:
+        # A file that cannot be read, or is not ours, stays.
+        with suppress(OSError, ValueError):
+            if path.suffix == ".md" and not path.is_symlink() and path.is_file():
+                content = path.read_bytes()
+                if (found := _WRITTEN.match(content)) and is_gone(json.loads(found["url"])):
+                    rest = content[: found.start("sum")] + content[found.end("sum") :]
+                    if _checksum_line(rest).encode() == found["sum"]:
+                        path.unlink()
+                        removed += 1
+    return removed
+
+
+def _checksum_line(content: bytes) -> str:
+    return f'checksum: "{blake2b(content, digest_size=8).hexdigest()}"\n'
 
 
 def _front_matter(page: ExportedPage) -> str:
@@ -47,7 +73,7 @@ def _front_matter(page: ExportedPage) -> str:
         "robots": page.robots,
         "extracted": {name: values for name, values in page.extracted.items() if values},
     }
-    return f"---\n{_yaml(fields)}---\n"
+    return _yaml(fields)
 
 
 def _yaml(fields: Mapping[str, object]) -> str:

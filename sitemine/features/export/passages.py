@@ -1,7 +1,7 @@
 """The corpus as passages, for a retrieval index."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -9,7 +9,7 @@ from sitemine.features.export.forms import ExportedPage
 from sitemine.output.formats.table import Table
 from sitemine_analysis.text.passages import passages
 
-_COLUMNS = ("id", "url", "title", "headings", "text", "hash")
+PASSAGE_COLUMNS = ("id", "url", "title", "headings", "text", "hash")
 
 
 def passage_records(pages: Iterable[ExportedPage]) -> Iterator[dict[str, Any]]:
@@ -29,9 +29,11 @@ def passage_records(pages: Iterable[ExportedPage]) -> Iterator[dict[str, Any]]:
                 }
 
 
-def passage_table(records: Iterable[dict[str, Any]]) -> Table:
-    rows = (record | {"headings": " > ".join(record["headings"])} for record in records)
-    return Table(_COLUMNS, (list(row.values()) for row in rows))
+def record_table(records: Iterable[dict[str, Any]], columns: Sequence[str]) -> Table:
+    def cell(value: object) -> object:
+        return " > ".join(value) if isinstance(value, list) else value
+
+    return Table(columns, ([cell(record.get(name)) for name in columns] for record in records))
 
 
 def _digest(*parts: str) -> str:

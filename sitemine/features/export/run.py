@@ -1,19 +1,25 @@
 """The corpus without its boilerplate, a page at a time; or whole sites, to another database."""
 
 import json
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 
-from sitemine.errors import SitemineError
+from sitemine.errors import SitemineError, UsageError
+from sitemine.features.export.folder import remove_gone, write_folder
 from sitemine.features.export.forms import ExportedCorpus, ExportedPage
+from sitemine.features.export.gone import gone_from
+from sitemine.features.export.passages import passage_records
+from sitemine.features.export.since import Record, changed_records
 from sitemine.output.terminal import counted, say
 from sitemine.page.document import Document
 from sitemine.page.html.parse import parse_document
 from sitemine.page.limits import AS_STORED
-from sitemine.snapshot.choice import ALL, choose_crawls
+from sitemine.snapshot.choice import ALL, choose_crawls, earlier_snapshot
 from sitemine.snapshot.opening import open_snapshot
 from sitemine.snapshot.reader import SnapshotReader
+from sitemine.snapshot.roles import read_roles
 from sitemine.store import Connection, crawls
 from sitemine.store.copy import copy_site
 from sitemine.store.crawl.locks import site_locked
@@ -22,7 +28,7 @@ from sitemine.store.database import Database
 from sitemine.store.pages import derived, links, snapshot
 from sitemine.store.pages.entities import load_entities
 from sitemine.store.pages.snapshot import Content, Fetch
-from sitemine_analysis.pages import Role, gives_way
+from sitemine_analysis.pages import SHOWN_ROLES, Role, gives_way
 
 # A copy may add a trail, or a link back to its collection.
 _MOST_OWN_SHARE = 0.15
@@ -30,9 +36,8 @@ _MOST_OWN_SHARE = 0.15
 
 @contextmanager
 def exported_corpus(
-    database: Database, site: str | None, roles: Collection[Role]
+    database: Database, chosen: Sequence[Crawl], roles: Collection[Role], *, is_all: bool = False
 ) -> Iterator[ExportedCorpus]:
-    chosen = choose_crawls(database, site)
     with database.read() as connection:
         fields = {crawl.id: snapshot.extracted_names(connection, crawl.id) for crawl in chosen}
 
@@ -45,8 +50,52 @@ def exported_corpus(
         yield ExportedCorpus(
             pages=each_page,
             fields=sorted({name for names in fields.values() for name in names}),
-            has_many_sites=site == ALL,
+            has_many_sites=is_all,
         )
+
+
+def export_roles(names: Iterable[str] | None, *, passages: bool) -> set[Role]:
+    """By default all, but archives would fill an index of passages with excerpts."""
+    return read_roles(names or (SHOWN_ROLES if passages else None))
+
+
+def exported_records(
+    database: Database,
+    site: str | None,
+    roles: Collection[Role],
+    *,
+    passages: bool,
+    since: int | None,
+) -> Generator[Record, None, None]:
+    """The pages or their passages; with `since`, those that differ from that snapshot's."""
+
+    def records(chosen: Sequence[Crawl]) -> Generator[Record, None, None]:
+        with exported_corpus(database, chosen, roles) as corpus:
+            pages = corpus.pages
+            yield from passage_records(pages) if passages else (page.record() for page in pages)
+
+    chosen = choose_crawls(database, site)
+    if since is None:
+        return records(chosen)
+    if len(chosen) > 1:
+        raise UsageError("--since names a snapshot of one site. Leave it out, or use --site URL.")
+    with database.read(chosen[0]) as connection:
+        first = earlier_snapshot(connection, chosen[0], since)
+    return changed_records(records([first]), records(chosen), gone_from(database, chosen[0]))
+
+
+def export_folder(
+    database: Database, site: str | None, roles: Collection[Role], folder: Path
+) -> str:
+    """Returns what it did, in words."""
+    chosen = choose_crawls(database, site)
+    tests = [gone_from(database, crawl) for crawl in chosen]
+    # First, so that a new page can have the name of one that has gone.
+    removed = remove_gone(folder, lambda url: any(is_gone(url) for is_gone in tests))
+    with exported_corpus(database, chosen, roles, is_all=site == ALL) as corpus:
+        written = write_folder(corpus, folder)
+    also = f", and removed {counted(removed, 'file')} of pages that are gone" * bool(removed)
+    return f"Wrote {counted(written, 'page')} to {folder}{also}."
 
 
 def copy_sites(database: Database, site: str | None, location: str) -> None:

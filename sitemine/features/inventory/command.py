@@ -5,10 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from sitemine.cli.options import DEFAULT_DB, FORMAT_HELP, Db, Output, Site, TableFormat
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.output.show import choose_format, show
 from sitemine.runtime.progress import working
 
 
+@with_snapshot
 def inventory(
     db: Db = DEFAULT_DB,
     site: Site = None,

@@ -18,7 +18,7 @@ _LAST_COLUMNS = "modified_at language offer_price offer_currency offer_availabil
 _IN_A_TERMINAL = ("status", "role", "section", "title")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Inventory(Tabular):
     site: str
     rows: Sequence[Mapping[str, Any]]

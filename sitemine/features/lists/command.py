@@ -15,6 +15,7 @@ from sitemine.cli.options import (
     format_choices,
     read_settings,
 )
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.errors import NO_ANSWER, UsageError
 from sitemine.features.lists import run
 from sitemine.output.show import choose_format, show
@@ -25,6 +26,7 @@ from sitemine.runtime.progress import working
 Format: Any = format_choices("markdown", "html")
 
 
+@with_snapshot
 def top(
     query: Annotated[list[str], Argument(metavar="QUERY", help="What to rank.")],
     db: Db = DEFAULT_DB,

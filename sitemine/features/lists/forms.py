@@ -25,7 +25,7 @@ class PageList(NamedTuple):
     list: TopList
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class ListsReport(Tabular):
     lists: tuple[PageList, ...]
 
@@ -75,7 +75,7 @@ class ListsReport(Tabular):
         yield Text(f"{counted(len(self.lists), 'list')}.")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class AnswerReport(Tabular):
     answer: Answer
 

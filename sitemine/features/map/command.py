@@ -18,6 +18,7 @@ from sitemine.cli.options import (
     format_choices,
 )
 from sitemine.cli.scheduler import Scheduler, spread_work
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.errors import UsageError
 from sitemine.output.files import write_file
 from sitemine.output.show import choose_format, emit, show
@@ -71,6 +72,7 @@ class MapChoices:
         ).with_files(profile=self.profile, pins=self.pins)
 
 
+@with_snapshot
 @with_groups
 def map_(
     db: Db = DEFAULT_DB,
@@ -180,6 +182,7 @@ def _show_xml(site_map: "SiteMap", output: Path | None) -> None:
     write_file(output, sitemap_index(site_map.site, (path.name for path in parts)))
 
 
+@with_snapshot
 def learn(
     examples: Annotated[Path, Argument(metavar="EXAMPLES", help="Sections, or a corrected map.")],
     output: Annotated[Path, Option("-o", "--output", metavar="PROFILE", help="The file to write.")],

@@ -33,7 +33,7 @@ _EVIDENCE = {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Explanation(Tabular):
     url: str
     path: tuple[Section, ...]

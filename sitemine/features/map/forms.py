@@ -23,7 +23,7 @@ _PAGES_IN_SECTION = 3
 _COLUMNS = "title url page_count keywords summary placed_by confidence made topic".split()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class SiteMap(Tabular):
     site: str
     crawled_at: str

@@ -20,7 +20,7 @@ _HEADINGS = {
 _MEMBERS_LISTED = 10
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class OverlapReport(Tabular):
     groups: tuple[Group, ...]
 

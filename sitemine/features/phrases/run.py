@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from sitemine.arguments import checked_arguments, read_fields
 from sitemine.errors import SitemineError, UsageError
-from sitemine.features.phrases.groups import PhraseGroup, phrase_groups
 from sitemine.registry.commands import AllPages, Fields, Help
 from sitemine.registry.tabs import Tab
 from sitemine.snapshot.choice import choose_crawls
@@ -16,11 +15,11 @@ from sitemine.snapshot.saving import save_result
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.results.analyses import Rows, SavedResult
-from sitemine_analysis.dig.shared import SharedPhrase
 from sitemine_analysis.text.fields import DIG_FIELDS
 
 if TYPE_CHECKING:
     from sitemine.features.phrases.forms import DigReport, DigSummary
+    from sitemine.features.phrases.groups import PhraseGroup
     from sitemine_analysis.dig.build import Dig
 
 
@@ -48,6 +47,7 @@ def dig(
     By default it reads every field but the body.
     """
     from sitemine.features.phrases.forms import DigReport
+    from sitemine.features.phrases.groups import phrase_groups
     from sitemine_analysis.dig.build import build_dig, reachable
 
     if url and base:
@@ -74,6 +74,7 @@ def dig(
 
 def _compute(site: SiteResults) -> "DigSummary":
     from sitemine.features.phrases.forms import DigSummary
+    from sitemine.features.phrases.groups import phrase_groups
     from sitemine_analysis.dig.build import build_dig
 
     graph = build_dig(site.corpus.shown.pages)
@@ -84,7 +85,7 @@ def _compute(site: SiteResults) -> "DigSummary":
     return DigSummary(edges=graph.counted_edges, groups=groups)
 
 
-def _rows(graph: "Dig", groups: list[PhraseGroup]) -> Rows:
+def _rows(graph: "Dig", groups: "list[PhraseGroup]") -> Rows:
     return {
         "dig_edges": graph.counted_edges,
         "dig_occurrences": (
@@ -103,7 +104,9 @@ def _rows(graph: "Dig", groups: list[PhraseGroup]) -> Rows:
 
 def _load(saved: SavedResult, crawl: Crawl) -> "DigSummary | None":
     from sitemine.features.phrases.forms import DigSummary
+    from sitemine.features.phrases.groups import PhraseGroup
     from sitemine_analysis.dig.build import CountedEdge
+    from sitemine_analysis.dig.shared import SharedPhrase
 
     if not saved.parameters.get("has_all_groups"):
         return None

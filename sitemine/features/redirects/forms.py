@@ -27,7 +27,7 @@ class Redirect(NamedTuple):
     evidence: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class RedirectMap(Tabular):
     redirects: tuple[Redirect, ...]
     unmatched: tuple[str, ...]

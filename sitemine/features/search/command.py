@@ -13,12 +13,14 @@ from sitemine.cli.options import (
     TableFormat,
     TableFormatOption,
 )
+from sitemine.cli.snapshots import with_snapshot
 from sitemine.errors import NO_ANSWER
 from sitemine.output.show import choose_format, show
 from sitemine.output.terminal import say
 from sitemine.runtime.progress import working
 
 
+@with_snapshot
 def search(
     words: Annotated[
         list[str], Argument(metavar="WORDS", help='Words or a question; "a phrase" in quotes.')

@@ -31,7 +31,7 @@ class Hit:
         return "".join(self.parts)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class SearchReport(Tabular):
     query: str
     hits: tuple[Hit, ...]

@@ -13,7 +13,7 @@ from sitemine_analysis.dig.similarity import SimilarPage
 _PHRASES_LISTED = 5
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class SimilarReport(Tabular):
     url: str
     pages: tuple[SimilarPage, ...]

@@ -7,17 +7,18 @@ from sitemine.output.rows import TableReport
 from sitemine.snapshot.choice import warn_if_partial
 from sitemine.snapshot.results import SiteResults, default_runs
 from sitemine.store import crawls, public
+from sitemine.store.backends.protocol import Parameters
 from sitemine.store.crawls import Source
 from sitemine.store.database import Database
 
 _SOURCES = re.compile(r"""(?:\bfrom|\bjoin|,)\s*["`\[]?(\w+)""", re.I)
 
 
-def run_query(database: Database, query: str | None) -> TableReport:
+def run_query(database: Database, query: str | None, parameters: Parameters = ()) -> TableReport:
     warn_if_partial(database)
     _fill(database, {name.lower() for name in _SOURCES.findall(query or "")})
     if query:
-        return TableReport(*database.select(query))
+        return TableReport(*database.select(query, parameters))
     with database.read() as connection:
         return TableReport(("name", "columns"), public.listing(connection))
 

@@ -19,7 +19,7 @@ TYPICAL = 3
 _SECTIONS_SHOWN = 4
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class ClusterReport(Tabular):
     clusters: tuple[Cluster, ...]
     unclustered: tuple[Entry, ...]

@@ -2,9 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitemine.output.escaping import csv_row
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_WIDTH, _LINES_IN_REPR = 100, 40
 
 
 class Table(NamedTuple):
@@ -27,5 +33,14 @@ class Tabular(ABC):
     @abstractmethod
     def table(self) -> Table: ...
 
+    @abstractmethod
+    def lines(self, width: int) -> Iterable["Text"]: ...
+
     def to_csv(self) -> str:
         return "".join(self.table().csv_lines())
+
+    def __repr__(self) -> str:
+        """The start of what the command prints, for a prompt or a notebook."""
+        lines = [line.plain.rstrip() for line in islice(self.lines(_WIDTH), _LINES_IN_REPR + 1)]
+        more = ["… to_dict() has it all."] * (len(lines) > _LINES_IN_REPR)
+        return "\n".join([*lines[:_LINES_IN_REPR], *more]) or f"<{type(self).__name__}: nothing>"

@@ -8,7 +8,7 @@ from sqlalchemy import URL, Connection, create_engine, event, func, select
 from sqlalchemy.pool import StaticPool
 
 from sitemine.errors import ConnectionLostError, DatabaseError
-from sitemine.store.backends.protocol import LOST, Access, query_failed, query_writes
+from sitemine.store.backends.protocol import LOST, Access, Parameters, query_failed, query_writes
 
 _SECONDS_TO_CONNECT = 10
 # A machine that vanishes must not keep its locks, and so the other workers, for hours.
@@ -92,7 +92,9 @@ class PostgresServer:
     def wait_for_writers(self) -> None:
         """Writers here always wait."""
 
-    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+    def select(
+        self, query: str, parameters: Parameters = ()
+    ) -> tuple[list[str], list[tuple[Any, ...]]]:
         with self.engine.connect() as connection:
             driver = connection.connection.driver_connection
             assert isinstance(driver, psycopg.Connection)
@@ -100,7 +102,7 @@ class PostgresServer:
                 with driver.transaction(force_rollback=True):
                     driver.execute("SET TRANSACTION READ ONLY")
                     # Prepared, it is one statement, and so cannot end the transaction and go on.
-                    cursor = driver.execute(query.encode(), prepare=True)
+                    cursor = driver.execute(query.encode(), parameters or None, prepare=True)
                     columns = [column.name for column in cursor.description or ()]
                     return columns, cursor.fetchall() if columns else []
             except psycopg.errors.ReadOnlySqlTransaction:

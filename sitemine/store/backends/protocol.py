@@ -1,5 +1,6 @@
 """What `Database` asks of SQLite and of PostgreSQL."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from sqlalchemy import Connection, Engine
@@ -7,6 +8,8 @@ from sqlalchemy import Connection, Engine
 from sitemine.errors import UsageError
 
 LOST = "dropped the connection. What was saved is safe; run the same command again to go on"
+
+Parameters = Sequence[Any] | Mapping[str, Any]
 
 
 class Access(NamedTuple):
@@ -49,7 +52,9 @@ class Backend(Protocol):
 
     def wait_for_writers(self) -> None: ...
 
-    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]: ...
+    def select(
+        self, query: str, parameters: Parameters = ()
+    ) -> tuple[list[str], list[tuple[Any, ...]]]: ...
 
     def shrink(self) -> None: ...
 

@@ -15,7 +15,7 @@ from sqlalchemy.pool import StaticPool
 
 from sitemine.disk import create_like, is_on_network
 from sitemine.errors import DatabaseError
-from sitemine.store.backends.protocol import Access, query_failed, query_writes
+from sitemine.store.backends.protocol import Access, Parameters, query_failed, query_writes
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -147,7 +147,9 @@ class SqliteFile:
     def wait_for_writers(self) -> None:
         self._patience = _LONG_WAIT_SECONDS
 
-    def select(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+    def select(
+        self, query: str, parameters: Parameters = ()
+    ) -> tuple[list[str], list[tuple[Any, ...]]]:
         with closing(self._connect(read_only=True)) as connection:
             # ATTACH and VACUUM INTO could still write other files.
             connection.set_authorizer(
@@ -159,7 +161,7 @@ class SqliteFile:
             # Gives Python the chance to notice Ctrl-C.
             connection.set_progress_handler(lambda: 0, 100_000)
             try:
-                cursor = connection.execute(query)
+                cursor = connection.execute(query, parameters)
                 return [column[0] for column in cursor.description or ()], cursor.fetchall()
             except (
                 sqlite3.OperationalError,

@@ -1,8 +1,10 @@
 """The history of scheduled jobs."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime
+from typing import NamedTuple
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from sitemine.items import timestamp
 from sitemine.store.rows import insert_one
@@ -17,8 +19,31 @@ RUNNING, SUCCEEDED, FAILED, SKIPPED, INTERRUPTED = (
 )
 
 
-def begin(connection: Connection, job: str) -> int:
-    return insert_one(connection, job_runs, {"job": job, "started_at": _now(), "state": RUNNING})
+class Run(NamedTuple):
+    job: str
+    state: str
+    started_at: str
+    due_again_at: str | None
+    message: str | None
+
+    @property
+    def last_line(self) -> str:
+        return (self.message or "").strip().rpartition("\n")[2] or f"It was {self.state}."
+
+
+def begin(connection: Connection, job: str, due_again: datetime | None = None) -> int:
+    row = {"job": job, "started_at": _now(), "state": RUNNING}
+    due_again_at = due_again and timestamp(due_again.astimezone(UTC))
+    return insert_one(connection, job_runs, row | {"due_again_at": due_again_at})
+
+
+def latest(
+    connection: Connection, states: Collection[str] = (RUNNING, SUCCEEDED, FAILED, INTERRUPTED)
+) -> list[Run]:
+    """Each job's last run in one of these states."""
+    ids = select(func.max(job_runs.c.id)).where(job_runs.c.state.in_(states))
+    query = select(*job_runs.c[Run._fields]).where(job_runs.c.id.in_(ids.group_by(job_runs.c.job)))
+    return list(map(Run._make, connection.execute(query)))
 
 
 def end(

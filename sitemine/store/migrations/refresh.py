@@ -9,6 +9,7 @@ from sqlalchemy import Connection, exists, select
 
 from sitemine.snapshot.dates import save_modification_dates
 from sitemine.snapshot.depths import forwards
+from sitemine.snapshot.history import record_history
 from sitemine.snapshot.languages import Languages
 from sitemine.snapshot.link_weights import save_link_weights
 from sitemine.snapshot.reader import SnapshotReader
@@ -30,6 +31,8 @@ def refresh(connection: Connection, old_format: int) -> None:
         # An older one is seldom read, and is then read as an unfinished one is.
         for crawl in earlier.up_to_whole(crawls.finished_snapshots(connection, site)):
             _complete(connection, crawl)
+        for crawl in crawls.finished_snapshots(connection, site):
+            record_history(connection, crawl)
 
 
 def _complete(connection: Connection, crawl: Crawl) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from sitemine.page.entities.rows import EntityRow
+from sitemine.store.pages.snapshot import Fetch
 from sitemine.store.rows import as_json
 from sitemine.store.schema import document_entities, fetches, urls
 
@@ -31,6 +32,14 @@ def load_entities(connection: Connection, crawl_id: int) -> dict[str, list[dict[
     for url, *facts in connection.execute(query):
         found[url].append({k: v for k, v in zip(_FACTS, facts, strict=True) if v is not None})
     return found
+
+
+def entities_of(connection: Connection, page: Fetch) -> list[dict[str, Any]]:
+    """As `load_entities`, for one page."""
+    columns = document_entities.c
+    query = select(*columns[_FACTS]).where(columns.document_id == page.document_id)
+    rows = connection.execute(query.order_by(columns.position)).mappings()
+    return [{name: fact for name, fact in row.items() if fact is not None} for row in rows]
 
 
 def offer_of(entities: list[dict[str, Any]]) -> dict[str, Any]:

@@ -5,16 +5,13 @@ and for the pages that have none.
 """
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sitemine_analysis.sitemap.model import PlacedBy
+from sitemine_analysis.sitemap.parents.evidence import Evidence
 from sitemine_analysis.sitemap.parents.tables import NONE, counts
-
-if TYPE_CHECKING:
-    from sitemine_analysis.sitemap.parents.survey import Survey
 
 _SHARE_OF_RIVAL = 0.3
 _SITE_WIDE = 0.5
@@ -22,18 +19,18 @@ _FEWEST_MENUS = 3
 
 
 class Declarations:
-    def __init__(self, survey: "Survey") -> None:
-        self._survey = survey
-        self._is_root = np.arange(survey.size + 1) == survey.home
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._is_root = np.arange(evidence.size + 1) == evidence.home
         trail, nested = self._by_trails(), self._by_menus()
         folder = self._pointed("folder").multiply(~self._is_root)
         # A manual's page may link to its index as a post does to its category.
         filed = self._pointed("filed")
-        category = csr_array(filed.multiply(survey.is_item[:, None]))
+        category = csr_array(filed.multiply(evidence.is_item[:, None]))
         category += self._pointed("wider").multiply(_has_any(category.T))
-        at_top = survey.atop_main_menu >= _SITE_WIDE * survey.size
+        at_top = evidence.atop_main_menu >= _SITE_WIDE * evidence.size
         top = _unless(
-            self._counted([(p, survey.home) for p in np.flatnonzero(at_top).tolist()]), nested
+            self._counted([(p, evidence.home) for p in np.flatnonzero(at_top).tolist()]), nested
         )
         # A post that the authors put atop their menu belongs there.
         category = _unless(category, top)
@@ -51,7 +48,7 @@ class Declarations:
         # A menu repeats pages, and a trail that only its growth reveals may be one of several. An
         # address declares nothing, nor does a link to a listing, but they may contradict these.
         weak = nested + top + _unless(self._pointed("trail").multiply(~self._is_root), trail)
-        rival = _unless(folder + filed.multiply(~survey.is_item[:, None]), trail + category)
+        rival = _unless(folder + filed.multiply(~evidence.is_item[:, None]), trail + category)
         others = _unless(trail + category + weak + rival.multiply(_has_any(weak)), below_top)
         # It may contradict a trail too, on a site where the two mostly agree.
         both = folder.multiply(_has_any(below_top))
@@ -61,13 +58,15 @@ class Declarations:
         """A page with any parent here can have no other."""
 
     def _pointed(self, signal: str) -> csr_array:
-        parents = self._survey.pointers[signal]
-        return self._survey.flags(np.arange(len(parents)), parents, np.ones(len(parents)))
+        parents = self._evidence.pointers[signal]
+        return self._evidence.flags(np.arange(len(parents)), parents, np.ones(len(parents)))
 
     def _by_trails(self) -> csr_array:
         """A page's own word goes before what the trails that pass through it say."""
-        survey, home = self._survey, self._survey.home
-        trails = [(page, steps) for page, own in enumerate(survey.declared_trails) for steps in own]
+        evidence, home = self._evidence, self._evidence.home
+        trails = [
+            (page, steps) for page, own in enumerate(evidence.declared_trails) for steps in own
+        ]
         last = self._counted([(page, steps[-1]) for page, steps in trails if steps[-1] != home])
         own = (last + self._pointed("up")).sign()
         passing = [
@@ -78,25 +77,25 @@ class Declarations:
 
     def _by_menus(self) -> csr_array:
         """The first entry under a heading leads the others if it is their overview."""
-        survey = self._survey
-        under_label = survey.under_label.sign()
-        introduced = under_label.multiply((survey.cited + self._pointed("folder")).sign())
+        evidence = self._evidence
+        under_label = evidence.under_label.sign()
+        introduced = under_label.multiply((evidence.cited + self._pointed("folder")).sign())
         others = under_label.sum(axis=0)
         leads = (others > 1) & (2 * introduced.sum(axis=0) > others)
         nested, led = (
             _frequent(
-                votes.multiply(votes >= min(_FEWEST_MENUS, survey.size / 2)), survey.menus_with
+                votes.multiply(votes >= min(_FEWEST_MENUS, evidence.size / 2)), evidence.menus_with
             )
-            for votes in (survey.nested_in_menu, survey.under_label.multiply(leads))
+            for votes in (evidence.nested_in_menu, evidence.under_label.multiply(leads))
         )
         # A teaser in a menu may show its category below it.
-        is_filed = np.append(survey.pointers["filed"] != NONE, False) & survey.is_item
-        nested -= nested.multiply(survey.is_listing[:, None]).multiply(is_filed)
+        is_filed = np.append(evidence.pointers["filed"] != NONE, False) & evidence.is_item
+        nested -= nested.multiply(evidence.is_listing[:, None]).multiply(is_filed)
         return csr_array(nested + _unless(led, nested))
 
     def _counted(self, pairs: list[tuple[int, int]]) -> csr_array:
         child, parent = np.array(pairs, int).reshape(-1, 2).T
-        return counts(self._survey.size + 1, child, parent, np.ones(len(child)))
+        return counts(self._evidence.size + 1, child, parent, np.ones(len(child)))
 
 
 def _has_any(claims: csr_array) -> np.ndarray:

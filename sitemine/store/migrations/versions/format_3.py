@@ -1,11 +1,12 @@
 """Format 3 adds extents, templates, pins, facts of markup, entities, languages and dates.
 
-It also keeps the vectors of texts, shared phrases, and how a map placed each section.
+It also keeps the vectors of texts, shared phrases, how a map placed each section, and the history
+of pages, changes and statistics.
 """
 
 import json
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, inspect, text
 
 from sitemine.store.migrations import indexability
 from sitemine.store.migrations.versions import format_2
@@ -61,8 +62,9 @@ WHERE c.is_current""",
     "ALTER TABLE saved_sections ADD COLUMN topics TEXT",
     """CREATE TABLE vectors (
   hash {bytes} NOT NULL PRIMARY KEY,
-  document_id {id} NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
-  data {bytes} NOT NULL)""",
+  document_id {id} NOT NULL,
+  data {bytes} NOT NULL,
+  FOREIGN KEY (document_id) REFERENCES documents (id) ON DELETE CASCADE)""",
     "CREATE INDEX vectors_by_document ON vectors (document_id)",
     """CREATE TABLE saved_shared_phrases (
   analysis_id {id} NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
@@ -74,6 +76,61 @@ SELECT c.site, r.kind, r.name, r.url, r.phrase, r.page_count, r.position
 FROM analyses a JOIN saved_shared_phrases r ON r.analysis_id = a.id
 LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL""",
     "ALTER TABLE saved_similar_pages ADD COLUMN meaning FLOAT",
+    """CREATE TABLE changes (
+  site TEXT NOT NULL,
+  snapshot {id} NOT NULL,
+  url TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  field TEXT,
+  "before" TEXT,
+  "after" TEXT)""",
+    "CREATE INDEX ix_changes_snapshot ON changes (snapshot)",
+    "CREATE INDEX changes_by_url ON changes {by_hash} (url)",
+    "CREATE INDEX moves_by_site ON changes (site) WHERE kind = 'moved'",
+    """CREATE TABLE snapshot_stats (
+  site TEXT NOT NULL,
+  snapshot {id} NOT NULL,
+  name TEXT NOT NULL,
+  value FLOAT,
+  started_at TEXT NOT NULL,
+  PRIMARY KEY (snapshot, name)){compact}""",
+    "CREATE INDEX ix_snapshot_stats_site ON snapshot_stats (site, name, snapshot)",
+    """CREATE TABLE outbox (
+  id {key},
+  job TEXT NOT NULL,
+  receiver TEXT NOT NULL,
+  title TEXT NOT NULL,
+  body TEXT NOT NULL)""",
+    "ALTER TABLE job_runs ADD COLUMN due_again_at TEXT",
+    """CREATE VIEW page_history AS
+SELECT c.site, u.url, c.id AS snapshot, f.fetched_at, f.status, d.title,
+       (f.status < 300 AND f.redirect_id IS NULL AND coalesce(f.note, '') <> 'soft-404'
+        AND replace(f.robots, 'noindex', '') = f.robots
+        AND coalesce(d.canonical, u.url) = u.url) AS indexable,
+       d.canonical, d.word_count, nullif({fingerprint}, '') AS text_hash
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+LEFT JOIN documents d ON d.id = f.document_id
+WHERE c.state = 'finished'""",
+    """CREATE VIEW value_history AS
+SELECT c.site, u.url, c.id AS snapshot, v.name AS field, v.value, f.fetched_at
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+JOIN document_fields v ON v.document_id = f.document_id
+WHERE c.state = 'finished'
+UNION ALL
+SELECT c.site, u.url, c.id, n.field,
+       CASE WHEN n.field = 'price' THEN CAST(e.price AS TEXT) ELSE e.availability END, f.fetched_at
+FROM crawls c
+JOIN fetches f ON f.crawl_id = c.id
+JOIN urls u ON u.id = f.url_id
+JOIN document_entities e ON e.document_id = f.document_id
+JOIN (SELECT 'price' AS field UNION ALL SELECT 'availability') n
+  ON CASE WHEN n.field = 'price' THEN e.price IS NOT NULL ELSE e.availability IS NOT NULL END
+WHERE c.state = 'finished' AND NOT EXISTS
+  (SELECT 1 FROM document_fields v WHERE v.document_id = f.document_id AND v.name = n.field)""",
     """CREATE TABLE templates (
   crawl_id {id} NOT NULL PRIMARY KEY REFERENCES crawls (id),
   selector {bytes} NOT NULL)""",
@@ -83,19 +140,33 @@ LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL""",
   flags {bytes} NOT NULL,
   PRIMARY KEY (crawl_id, url_id)){compact}""",
 ]
-_SECTIONS = """
-SELECT c.site, r.number, r.parent, r.depth, r.title, r.url, r.page_count, r.keywords, r.summary,
-       r.topic, r.position, r.placed_by, r.confidence, r.made, r.topics
-FROM analyses a JOIN saved_sections r ON r.analysis_id = a.id
-LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
-_SIMILAR_PAGES = """
-SELECT c.site, r.url, r.other_url, r.similarity, r.cosine, r.phrase_similarity, r.shared_phrases,
-       r.position, r.meaning
-FROM analyses a JOIN saved_similar_pages r ON r.analysis_id = a.id
-LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL"""
+# A later crawl that has not been analysed leaves the last results in view.
+_RESULTS = """
+SELECT c.site, {columns}, c.id AS snapshot
+FROM analyses a JOIN saved_{view} r ON r.analysis_id = a.id
+LEFT JOIN crawls c ON c.id = a.crawl_id
+WHERE c.id IS NULL OR c.id = (
+  SELECT max(own.id) FROM crawls shown
+  JOIN crawls own ON own.site = shown.site AND own.is_private = shown.is_private
+  JOIN analyses saved ON saved.crawl_id = own.id
+  WHERE shown.site = c.site AND shown.is_current AND own.id <= shown.id AND saved.kind = a.kind)"""
 _DIALECTS = {
-    "sqlite": {"id": "INTEGER", "bytes": "BLOB", "compact": " WITHOUT ROWID"},
-    "postgresql": {"id": "BIGINT", "bytes": "BYTEA", "compact": ""},
+    "sqlite": {
+        "id": "INTEGER",
+        "key": "INTEGER NOT NULL PRIMARY KEY",
+        "bytes": "BLOB",
+        "compact": " WITHOUT ROWID",
+        "by_hash": "",
+        "fingerprint": "lower(hex(d.fingerprint))",
+    },
+    "postgresql": {
+        "id": "BIGINT",
+        "key": "BIGSERIAL NOT NULL PRIMARY KEY",
+        "bytes": "BYTEA",
+        "compact": "",
+        "by_hash": "USING hash",
+        "fingerprint": "encode(d.fingerprint, 'hex')",
+    },
 }
 # Earlier formats did not record a login, so it is known only by its traces.
 _MARK_PRIVATE = text(
@@ -125,11 +196,22 @@ def apply(connection: Connection) -> None:
         connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
     pages = format_2.PAGES.replace("\nFROM crawls c", ", f.modified_at, f.language\nFROM crawls c")
     format_2.replace_view(connection, "pages", pages)
-    format_2.replace_view(connection, "sections", _SECTIONS)
-    format_2.replace_view(connection, "similar_pages", _SIMILAR_PAGES)
+    every = pages.replace("\nFROM crawls c", ", c.id AS snapshot\nFROM crawls c")
+    connection.exec_driver_sql(f"CREATE VIEW snapshot_pages AS{every.rpartition('WHERE')[0]}")
+    _widen_results(connection)
     connection.execute(_MARK_PRIVATE)
     _keep_files(connection)
     indexability.apply(connection)
+
+
+def _widen_results(connection: Connection) -> None:
+    """Each view of a result keeps its columns in their order, and gains its table's new ones."""
+    inspector = inspect(connection)
+    for table in (name for name in inspector.get_table_names() if name.startswith("saved_")):
+        view = table.removeprefix("saved_")
+        names = (column["name"] for name in (view, table) for column in inspector.get_columns(name))
+        own = [f"r.{name}" for name in dict.fromkeys(names) if name not in ("site", "analysis_id")]
+        format_2.replace_view(connection, view, _RESULTS.format(columns=", ".join(own), view=view))
 
 
 def _keep_files(connection: Connection) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sitemine.features.changes.forms import Signal
 from sitemine.reasons import Reason
+from sitemine.snapshot.comparison.model import Signal
 from sitemine.store import Connection
 from sitemine.store.crawl import earlier
 from sitemine.store.crawls import Crawl

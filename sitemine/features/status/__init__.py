@@ -1,0 +1,1 @@
+"""How each site's and each job's last run went."""
