@@ -15,6 +15,8 @@ COMMANDS = (
     "map",
     "clusters",
     "overlap",
+    "competing",
+    "suggest-links",
     "dig",
     "lists",
     "audit",

@@ -10,7 +10,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-NAME = "Mill Lane Allotments"
 PER_PAGE = 4
 LAYOUT = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><title>{title} | {name}</title>{head}</head>
@@ -24,8 +23,12 @@ LAYOUT = """<!DOCTYPE html>
 Post = dict[str, Any]
 
 
-def build(folder: Path) -> None:
-    site = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+def read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def build(folder: Path, site: dict[str, Any] | None = None) -> None:
+    site = site or read("sample_site")
     entries = [(address("category", name), name) for name in site["categories"]]
     entries += [(page["path"], page["title"]) for page in site["pages"] if page.get("in_menu")]
     menu = "".join(f"<li>{link(*entry)}</li>" for entry in entries)
@@ -33,7 +36,7 @@ def build(folder: Path) -> None:
         file = folder / path.lstrip("/") / "index.html"
         file.parent.mkdir(parents=True, exist_ok=True)
         parts = {"title": escape(title), "heading": escape(heading), "head": head, "body": body}
-        file.write_text(LAYOUT.format(name=NAME, menu=menu, **parts), encoding="utf-8")
+        file.write_text(LAYOUT.format(name=site["name"], menu=menu, **parts), encoding="utf-8")
 
 
 def pages_of(site: dict[str, Any]) -> Iterator[tuple[str, str, str, str, str]]:

@@ -8,12 +8,14 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from sitemine.arguments import checked_arguments
 from sitemine.errors import SitemineError, UsageError
+from sitemine.features.audit.forms import AuditReport
 from sitemine.features.audit.run import audit, with_sections
 from sitemine.features.changes.run import compare_sites
 from sitemine.features.export.run import export_roles, exported_records
@@ -31,10 +33,12 @@ from sitemine.runtime.chosen_snapshot import reading_snapshot
 from sitemine.runtime.subcommand import hidden_command
 from sitemine.snapshot.choice import ALL, choose_crawl, choose_crawls, warn_if_partial
 from sitemine.snapshot.each_site import choose_sites
+from sitemine.snapshot.figures import load_figures
 from sitemine.snapshot.results import SiteResults
 from sitemine.snapshot.roles import read_roles
 from sitemine.store import views
 from sitemine.store.backends.protocol import Parameters
+from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database, Location
 from sitemine_analysis.sitemap.model import Limits, Method, Ranking
 
@@ -81,17 +85,22 @@ class Mine:
         with self._opened() as database:
             return run_query(database, query, parameters).to_dict()
 
-    def audit(self) -> list[dict[str, Any]]:
+    def audit(self, *, order_by: str | None = None) -> list[dict[str, Any]]:
         """As `sitemine audit`: a row for each finding; for all sites, with its site."""
-        with self._opened() as database:
-            chosen = choose_sites(database, self._site)
-            found = chosen.run(lambda crawl: with_sections(database, crawl, audit(database, crawl)))
-            return _rows(found.table())
 
-    def changes(self, *, since: int | None = None) -> list[dict[str, Any]]:
+        def of_site(crawl: Crawl) -> AuditReport:
+            figures = load_figures(database, crawl.site, order_by)
+            return replace(with_sections(database, crawl, audit(database, crawl)), figures=figures)
+
+        with self._opened() as database:
+            return _rows(choose_sites(database, self._site).run(of_site).table())
+
+    def changes(
+        self, *, since: int | None = None, order_by: str | None = None
+    ) -> list[dict[str, Any]]:
         """As `sitemine changes`: kind, url, title, diff, moved_from, section; for all, site too."""
         with self._opened() as database:
-            return _rows(compare_sites(database, self._site, since).table())
+            return _rows(compare_sites(database, self._site, since, (), order_by).table())
 
     def status(self) -> Status:
         """As `sitemine status`, for every site and job."""
@@ -197,7 +206,8 @@ def _as_method(name: str, run: Callable[..., object]) -> Callable[..., object]:
         with self._opened() as database:
             return run(database, *arguments, **options)
 
-    method.__name__, method.__qualname__ = name, f"Mine.{name}"
+    method.__name__ = name.replace("-", "_")
+    method.__qualname__ = f"Mine.{method.__name__}"
     method.__doc__ = f"{inspect.getdoc(run)}\n\nAs `sitemine {name}`."
     method.__signature__ = signature  # type: ignore[attr-defined]
     return method
@@ -205,7 +215,7 @@ def _as_method(name: str, run: Callable[..., object]) -> Callable[..., object]:
 
 for _name, _command in load_commands().items():
     if isinstance(_command, Command):
-        setattr(Mine, _name, _as_method(_name, _command.run))
+        setattr(Mine, _name.replace("-", "_"), _as_method(_name, _command.run))
 
 
 def open(

@@ -11,7 +11,6 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -22,8 +21,10 @@ from sitemine_analysis.sitemap.parents.agreement import agreement
 from sitemine_analysis.sitemap.parents.fitting import fit_choice
 from sitemine_analysis.sitemap.parents.placement import Placement
 from sitemine_analysis.sitemap.parents.scoring import Features
-from sitemine_analysis.sitemap.profile import Profile, Tree
+from sitemine_analysis.sitemap.profile import Profile
+from sitemine_analysis.trees import Tree
 from training import cms, generated
+from training.boosting import exported
 from training.examples import Example, examples_of, with_signals_hidden
 from training.labelled_sites import manifests
 from training.real_sites import WEBSITES
@@ -123,14 +124,7 @@ def _fit_trees(
     }
     matrix = np.column_stack([features[name] for name in names]).astype(np.float32)
     model = lightgbm.train(settings, lightgbm.Dataset(matrix, params={"max_bin": 31}), _TREES)
-
-    def exported(node: dict[str, Any]) -> Tree:
-        if "leaf_value" in node:
-            return round(float(node["leaf_value"]), 4)
-        branches = [exported(node[f"{side}_child"]) for side in ("left", "right")]
-        return [names[node["split_feature"]], round(node["threshold"], 6), *branches]
-
-    return [exported(tree["tree_structure"]) for tree in model.dump_model()["tree_info"]]
+    return exported(model, names)
 
 
 def placed(example: Example, profile: Profile) -> Placement:

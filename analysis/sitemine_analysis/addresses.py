@@ -1,6 +1,7 @@
 """What a URL's path says about a page's place."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 _INDEX_NAME = re.compile(
@@ -28,6 +29,12 @@ def route(url: str) -> tuple[str, ...]:
     path, _, query = url.partition("?")
     name = () if index_folder(path) else (_EXTENSION.sub("", path.rpartition("/")[2]),)
     return (*folders(path), *name, *([f"?{query}"] if query else []))
+
+
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many steps or words both begin with."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def readable(step: str) -> str:

@@ -17,7 +17,8 @@ from itertools import chain
 import numpy as np
 from networkx.utils import UnionFind
 
-from sitemine_analysis.pages import Page
+from sitemine_analysis.addresses import route
+from sitemine_analysis.pages import Page, Role
 from sitemine_analysis.progress import tracked
 from sitemine_analysis.shards import for_each
 from sitemine_analysis.shelves import Packing, Shelf
@@ -77,7 +78,10 @@ def find_overlap(
         )
         for url, urls in same.items()
     ]
-    for kind, keeper, others in _partial(shingles, threshold):
+    parents = {route(page.url)[:-1] for page in ordered}
+    # An index page is there for its links, whoever quotes its introduction.
+    is_index = [page.role == Role.LISTING or route(page.url) in parents for page in distinct]
+    for kind, keeper, others in _partial(shingles, is_index, threshold):
         members = [
             Member(url=distinct[p].url, share=_share(shingles[p], shingles[keeper])) for p in others
         ]
@@ -126,7 +130,7 @@ def _as_set(values: np.ndarray) -> np.ndarray:
 
 
 def _partial(
-    shingles: Sequence[np.ndarray], threshold: float
+    shingles: Sequence[np.ndarray], is_index: Sequence[bool], threshold: float
 ) -> Iterator[tuple[Relation, int, list[int]]]:
     alike: UnionFind[int] = UnionFind()
     holder_of: dict[int, int] = {}
@@ -137,7 +141,7 @@ def _partial(
         ):
             if share * len(shingles[page]) >= threshold * len(shingles[other]):
                 alike.union(page, other)
-            else:
+            elif not is_index[page]:
                 # The smallest page that holds it says the most about where it came from.
                 holder_of[page] = max(other, holder_of.get(page, other))
     for keeper, *others in map(sorted, alike.to_sets()):

@@ -10,6 +10,7 @@ from typer import Option
 from sitemine.errors import UsageError
 from sitemine.listed import listed
 from sitemine.output.formats.registry import TABLE_FORMATS
+from sitemine.registry.commands import ORDER_HELP
 
 DEFAULT_DB = "sitemine.db"
 DEFAULT_OUT = Path("sitemine-report")
@@ -52,6 +53,9 @@ Settings = Annotated[
 
 
 AllPages = Annotated[bool, Option("--all-pages", help="Take archives and utility pages too.")]
+
+
+OrderBy = Annotated[str | None, Option("--order-by", metavar="FIELD", help=ORDER_HELP)]
 
 
 def read_kinds(names: list[str] | None, valid: Collection[str]) -> set[str]:

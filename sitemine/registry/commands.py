@@ -27,6 +27,8 @@ Fields = Annotated[
     str | Iterable[str] | None, Help(f"Which of {','.join(Field)} to read.", metavar="LIST")
 ]
 AllPages = Annotated[bool, Help("Take archives and utility pages too.")]
+ORDER_HELP = "Put first the pages that are highest in this attached field."
+OrderBy = Annotated[str | None, Help(ORDER_HELP, metavar="FIELD")]
 Weights = Annotated[Weighting | str, Help("The form of TF-IDF.")]
 
 
@@ -65,5 +67,5 @@ def load_commands(only: str = "") -> dict[str, Command | Callable[..., None]]:
 def _load(name: str, package: str) -> Command | Callable[..., None]:
     module = import_module(f"sitemine.{package}.command")
     is_taken = iskeyword(name) or hasattr(builtins, name)
-    found: Command | Callable[..., None] = getattr(module, f"{name}_" if is_taken else name)
+    found: Command | Callable[..., None] = getattr(module, name.replace("-", "_") + "_" * is_taken)
     return found

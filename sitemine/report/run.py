@@ -81,7 +81,8 @@ def _folder_names(sites: Sequence[str]) -> list[str]:
 def _gather(
     database: Database, crawl: Crawl, options: MapOptions | None, begin: Callable[[str], None]
 ) -> SiteReport:
-    site, runs = SiteResults(database, crawl), default_runs()
+    site = SiteResults(database, crawl)
+    runs = {name: run for name, run in default_runs().items() if run.tabs}
     if options:
         use_files(database, crawl, options)
         begin(runs["map"].activity)

@@ -62,9 +62,9 @@ def _chosen(
         known = [crawl for crawl in known if crawl.source != Source.SEARCH] or known
     if several and site == ALL:
         found = known
-    elif site is None and (implied := {c for url in urls for c in _matching(known, url)}):
+    elif site is None and (implied := {c for url in urls for c in matching_crawls(known, url)}):
         found = [crawl for crawl in known if crawl in implied]
-    elif len(found := known if site is None else _matching(known, site)) != 1:
+    elif len(found := known if site is None else matching_crawls(known, site)) != 1:
         names = [crawl.site for crawl in found or known]
         listed = ", ".join(names[:_SITES_LISTED]) + (", …" if len(names) > _SITES_LISTED else "")
         problem = f"holds {len(found):,} sites" if found else f"has no site like {site!r}"
@@ -81,7 +81,7 @@ def _numbered(database: Database, number: int, site: str | None) -> Crawl:
             f"{database.name} has no finished snapshot {number}. To list them: sitemine sql "
             "\"SELECT id, site, started_at FROM crawls WHERE state = 'finished'\""
         )
-    if site is not None and (site == ALL or not _matching([crawl], site)):
+    if site is not None and (site == ALL or not matching_crawls([crawl], site)):
         raise UsageError(f"Snapshot {number} is of {crawl.site}. Leave out --site.")
     return crawl
 
@@ -129,7 +129,7 @@ def warn_if_partial(database: Database, chosen: Iterable[Crawl] | None = None) -
     say_some(warnings, "such crawl")
 
 
-def _matching(known: Sequence[Crawl], site: str) -> list[Crawl]:
+def matching_crawls(known: Sequence[Crawl], site: str) -> list[Crawl]:
     wanted = site.strip()
     bare = without_twin_parts(wanted) if "://" in wanted else wanted.removeprefix("www.")
     tests: tuple[Callable[[str], bool], ...] = (

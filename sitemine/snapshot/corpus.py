@@ -1,22 +1,19 @@
 """Load one site's snapshot as the analyses need it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sitemine.errors import SitemineError, UsageError
+from sitemine.errors import SitemineError
 from sitemine.output.terminal import counted, say
 from sitemine.snapshot.opening import open_snapshot
+from sitemine.snapshot.page_names import find_page
 from sitemine.snapshot.roles import say_left_out
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import snapshot
-from sitemine.urls import identity
-from sitemine.urls.identity import normalise, without_twin_parts
-from sitemine_analysis.addresses import index_folder
-from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, is_closed, shelved
+from sitemine_analysis.pages import SHOWN_ROLES, Page, Role, gives_way, is_closed, shelved
 from sitemine_analysis.progress import tracked
 from sitemine_analysis.roles.teasers import without_teasers
 from sitemine_analysis.trails import declared_trail
@@ -55,6 +52,19 @@ class Corpus:
         keeps_all = self.is_closed or len(pages) in (0, len(self.pages))
         return self if keeps_all else replace(self, pages=pages)
 
+    @cached_property
+    def indexable(self) -> set[str]:
+        """The pages that advice may send a reader to. A staging copy stands for the live site."""
+        noindex = frozenset() if self.is_closed else self.noindex
+        urls = {page.url for page in self.pages}
+        return {
+            page.url
+            for page in self.pages
+            if page.role in SHOWN_ROLES
+            and page.url not in noindex
+            and not gives_way(page.url, page.canonical or None, urls)
+        }
+
     def chosen(self, *, all_pages: bool) -> "Corpus":
         """The pages that a command takes, with a word on those that it leaves out."""
         if all_pages:
@@ -78,36 +88,7 @@ class Corpus:
 
     def find(self, address: str, *, suggest: bool = True) -> str:
         """The URL of the page that a user means by a whole address or by the end of one."""
-        if address.strip() in self.aliases:
-            return self.aliases[address.strip()]
-        typed = address.strip().partition("#")[0]
-        exact = normalise(typed) or ""
-        if exact in self.aliases:
-            return self.aliases[exact]
-        ending = identity.resolve("http://host/", f"./{typed.lstrip('/')}") or ""
-        tests: tuple[Callable[[str], bool], ...] = (
-            lambda url: _bare(url) == _bare(exact or normalise(f"http://{typed}") or ""),
-            lambda url: (
-                url.removeprefix(identity.origin(url)) == ending.removeprefix("http://host")
-            ),
-            lambda url: (
-                index_folder(url) == identity.origin(url) + ending.removeprefix("http://host")
-            ),
-            lambda url: url.endswith(ending.removeprefix("http://host") or "#"),
-        )
-        for test in tests:
-            found = sorted({page for url, page in self.aliases.items() if test(url)})
-            if len(found) == 1:
-                return found[0]
-            if found:
-                raise UsageError(
-                    f"{address} could be {found[0]} or {found[1]}. Give the whole URL."
-                )
-        nearest = get_close_matches(
-            exact or typed, list(self.aliases)[: 5000 * suggest], n=1, cutoff=0.4
-        )
-        hint = f"Did you mean {nearest[0]}?" if nearest else "The pages view lists them."
-        raise SitemineError(f"{address} is not one of the stored pages. {hint}")
+        return find_page(self.aliases, address, suggest=suggest)
 
     def find_all(self, addresses: Iterable[str], source: object) -> dict[str, str]:
         """As `find`, for the addresses in a file. One that is gone costs only a warning."""
@@ -121,10 +102,6 @@ class Corpus:
         if problems:
             say(f"{source}: passed over {counted(len(problems), 'URL')}. {problems[0]}")
         return found
-
-
-def _bare(url: str) -> str:
-    return without_twin_parts(index_folder(url) or url).rstrip("/")
 
 
 def load_corpus(database: Database, crawl: Crawl, *, links: bool = True) -> Corpus:

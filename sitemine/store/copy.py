@@ -10,6 +10,7 @@ from sitemine.store.rows import chunks, ids_of, insert_new, insert_one, insert_r
 from sitemine.store.schema import (
     DOCUMENT_PARTS,
     SNAPSHOT_PARTS,
+    attached,
     bodies,
     changes,
     crawls,
@@ -50,7 +51,8 @@ def copy_site(source: Connection, target: Connection, site: str) -> int:
         copier.copy_documents(sorted(set(source.scalars(used)) - copier.ids[documents].keys()))
         for table in SNAPSHOT_PARTS:
             copier.copy(table, select(table).where(table.c.crawl_id == old))
-    copier.copy(site_files, select(site_files).where(site_files.c.site == site))
+    for table in (site_files, attached):
+        copier.copy(table, select(table).where(table.c.site == site))
     # Not copied, since the two kinds of database index different pages.
     index_documents(target, sorted(copier.ids[documents].values()))
     return len(rows)

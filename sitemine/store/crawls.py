@@ -191,6 +191,10 @@ def finished_ids(connection: Connection, since: str) -> set[int]:
     return set(connection.scalars(select(crawls.c.id).where(is_finished)))
 
 
+def has_private(connection: Connection) -> bool:
+    return connection.scalar(select(crawls.c.id).where(crawls.c.is_private).limit(1)) is not None
+
+
 def by_id(connection: Connection, crawl_id: int) -> Crawl | None:
     return next(iter(_select(connection, crawls.c.id == crawl_id)), None)
 

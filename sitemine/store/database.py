@@ -16,7 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
 from sitemine.output.terminal import say
 from sitemine.store import migrate
-from sitemine.store.backends.protocol import LOST, Access, Backend, Parameters
+from sitemine.store.backends.protocol import LOST, Access, Backend, Bounds, Parameters
 from sitemine.store.backends.sqlite import SqliteFile
 from sitemine.store.crawls import Crawl, is_stored
 from sitemine.urls.identity import host_key
@@ -27,9 +27,13 @@ _MINUTES_FOR_RESTART = 5
 
 
 class Database:
-    """One connection to a sitemine database. With `create`, a missing or empty one is set up."""
+    """One connection to a sitemine database. With `create`, a missing or empty one is set up.
 
-    def __init__(self, location: Location, *, create: bool = False) -> None:
+    A `sealed` one is never written, and the files that it names are not read.
+    """
+
+    def __init__(self, location: Location, *, create: bool = False, sealed: bool = False) -> None:
+        self.is_sealed = sealed
         self._backend = _backend_of(os.fspath(location), create=create)
         self.name = self._backend.name
         self.location = self._backend.location
@@ -114,11 +118,11 @@ class Database:
             self._backend.wait_for_writers()
 
     def select(
-        self, query: str, parameters: Parameters = ()
+        self, query: str, parameters: Parameters = (), bounds: Bounds | None = None
     ) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The columns and rows of a user's query, which cannot write."""
         with self._explained():
-            return self._backend.select(query, parameters)
+            return self._backend.select(query, parameters, bounds)
 
     def share_permissions(self, location: Location) -> None:
         """Before a copy is made there: a new file gets the permissions of this one."""
@@ -133,6 +137,8 @@ class Database:
 
     @contextmanager
     def _transaction(self, access: Access) -> Iterator[Connection]:
+        if access.writes and self.is_sealed:
+            raise DatabaseError(f"{self.name} is open only for reading.")
         with self._explained(), self._backend.engine.begin() as connection:
             self._backend.begin(connection, access)
             yield connection
@@ -163,6 +169,8 @@ class Database:
             )
         if found == 0 and not create:
             raise DatabaseError(f"{self.name} is empty. Fill it with: sitemine crawl URL")
+        if found < migrate.FORMAT and self.is_sealed:
+            raise DatabaseError(f"{self.name} is in an older format. Run first: sitemine status")
         with self._explained():
             self._backend.prepare(
                 create=create, old_format=found if found < migrate.FORMAT else None

@@ -93,6 +93,15 @@ def changes_of_page(connection: Connection, site: str, url: str) -> list[tuple[i
     return [(snapshot, ChangeRow(*row)) for snapshot, *row in rows]
 
 
+def last_edits(connection: Connection, crawl: Crawl) -> dict[str, int]:
+    """The snapshot that last saw each page appear or change, up to this one."""
+    columns = changes.c
+    query = select(columns.url, func.max(columns.snapshot)).group_by(columns.url)
+    query = query.where(columns.site == crawl.site, columns.snapshot <= crawl.id)
+    is_edit = columns.kind.in_(("added", "edited", "moved", "value"))
+    return dict(connection.execute(query.where(is_edit)).all())
+
+
 def moves_of_site(connection: Connection, site: str) -> list[tuple[int, str, str]]:
     """The snapshot, the old URL and the new one, the oldest first."""
     query = select(*changes.c["snapshot", "before", "after"]).order_by(changes.c.snapshot)

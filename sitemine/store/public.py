@@ -9,6 +9,7 @@ TABLES = (
     "crawls",
     "changes",
     "snapshot_stats",
+    "attached",
     "analyses",
     "job_runs",
     "queries",

@@ -52,6 +52,17 @@ site_files = Table(
     Column("content", Text, nullable=False),
 )
 
+# A user's own tables. Like the pins above, they outlive every snapshot.
+attached = Table(
+    "attached",
+    metadata,
+    *(Column(name, Text, nullable=False) for name in ("site", "url", "name", "field", "value")),
+    Column("number", Float),
+    Column("position", Integer, nullable=False),
+    Index("ix_attached_site", "site", "name", "position"),
+    Index("attached_by_url", "url"),
+)
+
 urls = Table(
     "urls",
     metadata,

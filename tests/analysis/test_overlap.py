@@ -72,3 +72,11 @@ def test_a_large_family_of_near_duplicates_is_one_group():
 
 def test_no_pages():
     assert find_overlap([]) == ()
+
+
+def test_an_index_page_is_not_contained_in_a_page_that_quotes_it():
+    quoting = {"guide/start": f"{text('intro')}<p>{text('more')}"}
+    assert groups(site(intro=text("intro"), **quoting)) == [
+        ("contained", "/guide/start", ["/intro"])
+    ]
+    assert groups(site(**{"guide/": text("intro")}, **quoting)) == []

@@ -42,7 +42,7 @@ def test_each_default_run_is_saved_under_its_name_and_loads_as_it_was(work, samp
         computed = {name: first.get(name) for name in default_runs()}
         saved = work.mapping("SELECT kind, id FROM analyses")
         assert saved.keys() == computed.keys()
-        for name in ("map", "clusters", "overlap"):
+        for name in ("map", "clusters", "overlap", "competing", "suggest-links"):
             assert second.get(name) == computed[name]
         assert second.get("audit").findings == computed["audit"].findings
         assert second.get("dig").edges == computed["dig"].edges

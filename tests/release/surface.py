@@ -38,6 +38,8 @@ RESULTS = [
     ["dig"],
     ["similar", "/tea/1"],
     ["overlap"],
+    ["competing"],
+    ["suggest-links"],
     ["lists"],
     ["top", "3 tallest hills", "--offline"],
     ["audit"],
@@ -51,7 +53,7 @@ RESULTS = [
 ]
 FOR_DEVELOPERS = ("architecture", "contributing")
 # Their keys are data.
-MAPPINGS = ("attributes", "counts", "diffs", "extracted")
+MAPPINGS = ("attached", "attributes", "counts", "diffs", "extracted")
 FORMS = "to_dict to_csv"
 ATTRIBUTES = {
     "site_map": f"{FORMS} to_markdown to_html root root.title root.url root.page_count "

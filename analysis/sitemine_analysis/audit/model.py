@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    pass
+from typing import NamedTuple
 
 
 class Severity(StrEnum):
@@ -24,6 +21,7 @@ class Thresholds(NamedTuple):
     fewest_words: int = 50
     slowest_ms: int = 2000
     largest_image_kb: int = 500
+    stalest_days: int = 730
 
 
 USUAL = Thresholds()

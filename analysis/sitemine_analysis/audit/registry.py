@@ -26,6 +26,7 @@ _MODULES = (
     "titles_and_descriptions",
     "page_contents",
     "slow_pages",
+    "stale_pages",
 )
 
 

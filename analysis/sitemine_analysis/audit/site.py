@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from http.client import responses
 from typing import NamedTuple
@@ -64,6 +65,21 @@ class Link(NamedTuple):
     """False of a link in the head or in a header, such as a canonical one."""
 
 
+class Age(NamedTuple):
+    """What is known of how current a page is. Dates are days in ISO 8601."""
+
+    modified: str | None
+    """By the page, its sitemap or its server."""
+    unchanged_since: str | None
+    """By our own snapshots."""
+    was_seen_changing: bool
+    """False if `unchanged_since` is only when we began to look."""
+    is_record: bool
+    """Whether it tells of its own time, as news does."""
+    passed: str
+    """Words that announce something for a day that has gone."""
+
+
 class Route(NamedTuple):
     """Where a URL leads."""
 
@@ -123,6 +139,9 @@ class Site:
     """Of each of `html_pages`."""
     resources: Callable[[], Iterable[Resource]]
     """Less those on duplicates."""
+    day: date
+    """When the crawl began."""
+    ages: Callable[[Collection[str]], Mapping[str, Age]]
 
     @cached_property
     def pages(self) -> list[Response]:

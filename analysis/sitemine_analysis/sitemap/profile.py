@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Any, Self
+from typing import Self
+
+from sitemine_analysis.trees import Tree
 
 FORMAT = 2
 _DEEPEST_TREE = 30
 
 Weights = Mapping[str, float]
-Tree = float | Sequence[Any]
-"""A leaf's score, or [feature, threshold, the tree up to it, the tree above it]."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,6 +12,7 @@ from sitemine.cli.options import (
     DEFAULT_DB,
     FORMAT_HELP,
     Db,
+    OrderBy,
     Output,
     Settings,
     Sites,
@@ -45,9 +46,14 @@ class _ThresholdOptions:
     thin: Annotated[int, _threshold("A page is thin under N words.")] = USUAL.fewest_words
     slow: Annotated[int, _threshold("A page is slow past N milliseconds.")] = USUAL.slowest_ms
     large_image: Annotated[int, _threshold("An image is large past N kB.")] = USUAL.largest_image_kb
+    stale: Annotated[int, _threshold("A page is stale after N days unchanged.")] = (
+        USUAL.stalest_days
+    )
 
     def thresholds(self) -> Thresholds:
-        return Thresholds(self.deep, self.long_title, self.thin, self.slow, self.large_image)
+        return Thresholds(
+            self.deep, self.long_title, self.thin, self.slow, self.large_image, self.stale
+        )
 
 
 @with_snapshot
@@ -71,6 +77,7 @@ def audit(
     write_accepted: Annotated[
         Path | None, Option(metavar="FILE", help="Write today's findings there, for --accepted.")
     ] = None,
+    order_by: OrderBy = None,
     scheduler: Scheduler = None,
     *,
     limits: _ThresholdOptions,
@@ -92,6 +99,7 @@ def audit(
     from sitemine.features.audit.run import audit as audit_crawl
     from sitemine.output.by_site import each_result
     from sitemine.snapshot.each_site import choose_sites
+    from sitemine.snapshot.figures import load_figures
     from sitemine.store.database import Database
     from sitemine.user_files.accepted import key_of, read_accepted
 
@@ -102,9 +110,10 @@ def audit(
     whole: list[AuditReport] = []
 
     def audit_one(crawl: "Crawl") -> "AuditReport":
+        figures = load_figures(database, crawl.site, order_by)
         whole.append(report := audit_crawl(database, crawl, limits.thresholds()))
         new = tuple(finding for finding in report.findings if key_of(finding) not in known)
-        report = replace(report, findings=new)
+        report = replace(report, findings=new, figures=figures)
         if chosen_format == "text":
             return report
         from sitemine.features.audit.run import with_sections

@@ -14,6 +14,7 @@ from sitemine.output.formats.table import Table, Tabular
 from sitemine.output.lines import line, shortened
 from sitemine.output.packing import by_column
 from sitemine.output.terminal import counted
+from sitemine.snapshot.figures import NO_FIGURES, Figures
 from sitemine_analysis.audit.model import Finding, Kind, Severity
 from sitemine_analysis.audit.registry import kinds
 
@@ -30,6 +31,10 @@ class Target(NamedTuple):
     url: str
     links: list[Finding]
     """The findings for this URL that have a source page."""
+
+    @property
+    def urls(self) -> list[str]:
+        return [self.url, *(link.page for link in self.links)]
 
     def sources(self) -> list[Finding]:
         """The first link from each page."""
@@ -90,29 +95,33 @@ class AuditReport(Tabular):
     unchecked_resources: int = 0
     sections: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The path of the section that each page lies in."""
+    figures: Figures = NO_FIGURES
 
     def by_kind(self) -> list[KindGroup]:
         found, known = [], kinds()
         for kind, group in groupby(self.findings, lambda finding: finding.kind):
             causes = [
-                _cause(text, list(same))
+                _cause(text, list(same), self.figures)
                 for text, same in groupby(group, lambda finding: finding.cause)
             ]
             causes.sort(key=lambda cause: -cause.size)
+            causes = self.figures.ordered(causes, lambda cause: cause.targets[0].urls)
             size = sum(cause.size for cause in causes)
             found.append(KindGroup(known[kind], size, causes))
         return found
 
     def to_dict(self) -> dict[str, Any]:
-        counts = Counter(finding.kind for finding in self.findings)
+        counts, table = Counter(finding.kind for finding in self.findings), self.table()
         return {
             "site": self.site,
             "counts": {kind: counts[kind] for kind in kinds()},
-            "findings": [dict(zip(_COLUMNS, row, strict=True)) for row in self._rows()],
+            "findings": [dict(zip(table.columns, row, strict=True)) for row in table.rows],
         }
 
     def table(self) -> Table:
-        return Table(_COLUMNS, self._rows(), Table(_SUMMARY_COLUMNS, self._summary_rows()))
+        findings = self.figures.ordered(self.findings, _urls)
+        table = Table(_COLUMNS, self._rows(findings), Table(_SUMMARY_COLUMNS, self._summary_rows()))
+        return self.figures.added_to(table, map(_urls, findings))
 
     def report_data(self) -> dict[str, Any]:
         """Errors come first, so they are the last to be left out."""
@@ -122,9 +131,9 @@ class AuditReport(Tabular):
     def count_to_mend(self) -> int:
         return len({(finding.kind, finding.url) for finding in self.findings})
 
-    def _rows(self) -> Iterator[tuple[object, ...]]:
+    def _rows(self, findings: list[Finding]) -> Iterator[tuple[object, ...]]:
         known = kinds()
-        for finding in self.findings:
+        for finding in findings:
             kind = known[finding.kind]
             yield *finding, kind.severity.value, self.sections.get(finding.page, ""), kind.advice
 
@@ -152,7 +161,8 @@ class AuditReport(Tabular):
             is_brief = kind.severity is Severity.NOTICE
             listed = _NOTICES_LISTED if is_brief else _CAUSES_LISTED
             for cause in group.causes[:listed]:
-                yield from _cause_lines(cause, width, _NOTICES_LISTED if is_brief else _URLS_LISTED)
+                urls = _NOTICES_LISTED if is_brief else _URLS_LISTED
+                yield from _cause_lines(cause, width, urls, self.figures)
             yield from _more(len(group.causes) - listed, "  ", "group")
             yield Text()
         yield Text(self._total(groups) if groups else "No findings.")
@@ -164,7 +174,11 @@ class AuditReport(Tabular):
         return f"To mend: {to_mend}. --format csv lists the {findings}."
 
 
-def _cause_lines(cause: Cause, width: int, listed: int) -> Iterator[Text]:
+def _urls(finding: Finding) -> tuple[str, str]:
+    return finding.url, finding.page
+
+
+def _cause_lines(cause: Cause, width: int, listed: int, figures: Figures) -> Iterator[Text]:
     margin = "    " if cause.text else "  "
     if cause.text:
         yield line(
@@ -174,19 +188,20 @@ def _cause_lines(cause: Cause, width: int, listed: int) -> Iterator[Text]:
         sources = target.sources()
         reach = f"  on {len(sources):,} pages" * (len(sources) > 1)
         hint = ", so look in the template" * target.is_in_template
-        yield line((margin + target.url, ""), (reach + hint, "cyan"))
+        yield line((margin + target.url, ""), (reach + hint + figures.words(*target.urls), "cyan"))
         for link in sources[:_SOURCES_LISTED]:
             anchor = f"  “{shortened(link.anchor, 40)}”" if link.anchor else ""
             yield line((f"{margin}  on {link.source_url}{anchor}", "dim"))
     yield from _more(len(cause.targets) - listed, margin, "URL")
 
 
-def _cause(text: str, findings: list[Finding]) -> Cause:
+def _cause(text: str, findings: list[Finding], figures: Figures) -> Cause:
     targets = [
-        Target(url, [f for f in same if f.source_url])
+        Target(url, figures.ordered((f for f in same if f.source_url), lambda f: [f.page]))
         for url, same in groupby(findings, lambda f: f.url)
     ]
-    return Cause(text, len(findings), sorted(targets, key=lambda target: -len(target.links)))
+    targets.sort(key=lambda target: -len(target.links))
+    return Cause(text, len(findings), figures.ordered(targets, lambda target: target.urls))
 
 
 def _more(count: int, margin: str, noun: str) -> Iterator[Text]:

@@ -1,9 +1,12 @@
 """Show a snapshot to the audit's checks, and save what they find."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import date
+from functools import partial
 
 from sitemine.errors import DatabaseError, SitemineError
+from sitemine.features.audit.ages import read_ages
 from sitemine.features.audit.forms import AuditReport
 from sitemine.features.map.section_paths import PATH_STEP, section_paths
 from sitemine.importers.folder_files import NOT_AMONG_FILES
@@ -13,9 +16,9 @@ from sitemine.reasons import UNCHECKED, Reason
 from sitemine.registry.tabs import Heading, Tab
 from sitemine.snapshot.depths import forwards
 from sitemine.snapshot.opening import open_snapshot
+from sitemine.snapshot.reader import SnapshotReader
 from sitemine.snapshot.results import DefaultRun, SiteResults
 from sitemine.snapshot.saving import save_result
-from sitemine.store import Connection
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import links, markup, resources, snapshot
@@ -33,7 +36,7 @@ _PAGE_ENDINGS = ("/", ".html", ".htm")
 
 def audit(database: Database, crawl: Crawl, thresholds: Thresholds = USUAL) -> AuditReport:
     with open_snapshot(database, crawl) as stored:
-        reader = _SiteReader(stored.connection, crawl, stored.fetches)
+        reader = _SiteReader(stored)
         findings = run_checks(reader.site(thresholds))
         unchecked_resources = reader.count_unchecked_resources()
     known = kinds()
@@ -50,7 +53,9 @@ def audit(database: Database, crawl: Crawl, thresholds: Thresholds = USUAL) -> A
 class _SiteReader:
     """Translates between the store, which numbers URLs, and the checks, which name them."""
 
-    def __init__(self, connection: Connection, crawl: Crawl, fetches: Sequence[Fetch]) -> None:
+    def __init__(self, stored: SnapshotReader) -> None:
+        connection, crawl, fetches = stored.connection, stored.crawl, stored.fetches
+        self._stored = stored
         self._connection = connection
         self._crawl = crawl
         self._details = snapshot.details(connection, crawl.id)
@@ -91,6 +96,8 @@ class _SiteReader:
             element_names=self._element_names,
             declarations=self._declarations(),
             resources=self._resources,
+            day=date.fromisoformat(self._crawl.started_at[:10]),
+            ages=partial(read_ages, self._stored),
         )
 
     def count_unchecked(self) -> int:

@@ -9,6 +9,7 @@ from sitemine.cli.options import (
     FORMAT_HELP,
     Db,
     FailOn,
+    OrderBy,
     Output,
     Sites,
     TableFormat,
@@ -33,6 +34,7 @@ def changes(
         Option(metavar="SELECTOR", help="A part of pages that does not count. Repeatable."),
     ] = None,
     fail_on: FailOn = None,
+    order_by: OrderBy = None,
     format: Annotated[TableFormat | None, Option(help=FORMAT_HELP)] = None,
     output: Output = None,
 ) -> None:
@@ -53,7 +55,7 @@ def changes(
     kinds = read_kinds(fail_on, (*KINDS, *SIGNALS, "signals", "values"))
     kinds |= set(SIGNALS) if "signals" in kinds else set()
     with Database(db) as database, working("Comparing"):
-        result = compare_sites(database, site, since, ignore or ())
+        result = compare_sites(database, site, since, ignore or (), order_by)
     show(result, choose_format(TableFormat, format, output), output)
     say(verdict(result))
     exit_for(

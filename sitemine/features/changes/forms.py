@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rich.text import Text
@@ -15,6 +14,7 @@ from sitemine.output.lines import line, shortened
 from sitemine.output.packing import by_column
 from sitemine.output.terminal import counted
 from sitemine.snapshot.comparison.model import KINDS, SIGNALS, Change, Signal, Value
+from sitemine.snapshot.figures import NO_FIGURES, Figures
 
 _STYLES = {
     "added": "green",
@@ -40,6 +40,16 @@ class ChangeReport(Tabular):
     """What went wrong with a later crawl than this one."""
     login: str = ""
     """Such as "with a login", if the site has other snapshots."""
+    figures: Figures = NO_FIGURES
+
+    def ordered_by(self, figures: Figures) -> "ChangeReport":
+        return replace(
+            self,
+            changes=tuple(figures.ordered(self.changes, _urls)),
+            signals=tuple(figures.ordered(self.signals, lambda signal: [signal.url])),
+            values=tuple(figures.ordered(self.values, lambda value: [value.url])),
+            figures=figures,
+        )
 
     @property
     def verdict(self) -> str:
@@ -52,7 +62,10 @@ class ChangeReport(Tabular):
         return f"{found or 'No changes'} since {self.before}."
 
     def sections(self) -> list[tuple[str, list[Change]]]:
-        return [(name, list(group)) for name, group in groupby(self.changes, lambda c: c.section)]
+        by_name: dict[str, list[Change]] = {}
+        for change in self.changes:
+            by_name.setdefault(change.section, []).append(change)
+        return list(by_name.items())
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -64,14 +77,17 @@ class ChangeReport(Tabular):
             ],
             "values": [value._asdict() for value in self.values],
             "trouble": self.trouble,
-            **_by_kind(list(self.changes)),
+            **_by_kind(list(self.changes), self.figures),
             "diffs": {change.url: change.diff for change in self.changes if change.diff},
-            "sections": [{"title": name, **_by_kind(group)} for name, group in self.sections()],
+            "sections": [
+                {"title": name, **_by_kind(group, self.figures)} for name, group in self.sections()
+            ],
         }
 
     def table(self) -> Table:
         signals = [Change(signal.field, signal.url, "", signal.in_words) for signal in self.signals]
-        return Table(Change._fields, [*signals, *self.changes])
+        rows = self.figures.ordered([*signals, *self.changes], _urls)
+        return self.figures.added_to(Table(Change._fields, rows), map(_urls, rows))
 
     def report_data(self) -> dict[str, Any]:
         source, room = "“sitemine changes --format csv”", _DIFF_CHARACTERS_IN_A_REPORT
@@ -95,7 +111,11 @@ class ChangeReport(Tabular):
         if self.signals:
             yield line(("Signals, which may cost a page its traffic", "bold"))
         for signal in self.signals:
-            yield line((f"  {signal.field:10}", "red"), (signal.url, ""))
+            yield line(
+                (f"  {signal.field:10}", "red"),
+                (signal.url, ""),
+                (self.figures.words(signal.url), "cyan"),
+            )
             yield line((f"    {shortened(signal.in_words, 3 * width)}", "dim"))
         if self.values:
             yield line(("Values", "bold"))
@@ -111,6 +131,7 @@ class ChangeReport(Tabular):
                     (f"  {change.kind:8}", _STYLES[change.kind]),
                     (f"{change.title}  ", ""),
                     (origin + change.url, "dim"),
+                    (self.figures.words(*_urls(change)), "cyan"),
                 )
                 changed = list(marked_lines(change.diff, 3 * width))
                 yield from (Text("    ") + row for row in changed[:_DIFF_LINES_SHOWN])
@@ -131,9 +152,13 @@ def verdict(result: ChangeReport | BySite[ChangeReport]) -> str:
     return text
 
 
-def _by_kind(changes: list[Change]) -> dict[str, list[Any]]:
+def _urls(change: Change) -> tuple[str, str | None]:
+    return change.url, change.moved_from
+
+
+def _by_kind(changes: list[Change], figures: Figures) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {kind: [] for kind in KINDS}
-    for change in sorted(changes, key=lambda change: change.url):
+    for change in figures.ordered(sorted(changes, key=lambda change: change.url), _urls):
         moved = {"from": change.moved_from, "to": change.url}
         found[change.kind].append(moved if change.moved_from else change.url)
     return found

@@ -10,6 +10,7 @@ from sitemine.snapshot.choice import earlier_snapshot
 from sitemine.snapshot.comparison.compare import compare
 from sitemine.snapshot.comparison.model import Change
 from sitemine.snapshot.each_site import choose_sites
+from sitemine.snapshot.figures import load_figures
 from sitemine.snapshot.history import later_trouble
 from sitemine.store import crawls
 from sitemine.store.crawls import Crawl
@@ -17,7 +18,11 @@ from sitemine.store.database import Database
 
 
 def compare_sites(
-    database: Database, site: str | None, since: int | None, ignore: Sequence[str] = ()
+    database: Database,
+    site: str | None,
+    since: int | None,
+    ignore: Sequence[str] = (),
+    order_by: str | None = None,
 ) -> ChangeReport | BySite[ChangeReport]:
     """`ignore` has selectors of the parts of pages that do not count."""
     chosen, ignored = choose_sites(database, site), []
@@ -27,7 +32,12 @@ def compare_sites(
         ignored = [as_xpath("--ignore", selector.strip()) for selector in ignore]
     if chosen.is_all and since is not None:
         raise UsageError("--since names a snapshot of one site. Leave it out, or use --site URL.")
-    return chosen.run(lambda crawl: find_changes(database, crawl, since, ignored))
+
+    def of_site(crawl: Crawl) -> ChangeReport:
+        figures = load_figures(database, crawl.site, order_by)
+        return find_changes(database, crawl, since, ignored).ordered_by(figures)
+
+    return chosen.run(of_site)
 
 
 def find_changes(

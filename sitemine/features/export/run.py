@@ -16,8 +16,10 @@ from sitemine.output.terminal import counted, say
 from sitemine.page.document import Document
 from sitemine.page.html.parse import parse_document
 from sitemine.page.limits import AS_STORED
+from sitemine.page.markdown.page import page_markdown
 from sitemine.snapshot.choice import ALL, choose_crawls, earlier_snapshot
 from sitemine.snapshot.opening import open_snapshot
+from sitemine.snapshot.page_names import find_page
 from sitemine.snapshot.reader import SnapshotReader
 from sitemine.snapshot.roles import read_roles
 from sitemine.store import Connection, crawls
@@ -146,6 +148,15 @@ def _pages(
                 extracted={name: values.get(name, []) for name in fields},
                 parse=partial(_parse, connection, fetch, content, split.main),
             )
+
+
+def markdown_of(database: Database, crawl: Crawl, address: str) -> tuple[str, str]:
+    """The URL and the main text of the page that a whole address, or its end, names."""
+    with open_snapshot(database, crawl) as reader:
+        url = find_page(reader.aliases, address)
+        [(fetch, content, split)] = reader.contents([f for f in reader.originals if f.url == url])
+        parsed = _parse(reader.connection, fetch, content, split.main)
+    return url, page_markdown(*parsed, under_title=False)
 
 
 def _declared_copies(reader: SnapshotReader) -> set[Fetch]:

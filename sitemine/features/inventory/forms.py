@@ -24,7 +24,7 @@ class Inventory(Tabular):
     rows: Sequence[Mapping[str, Any]]
 
     def to_dict(self) -> dict[str, Any]:
-        names = (*_COLUMNS, *_LAST_COLUMNS, "entities", "extracted")
+        names = (*_COLUMNS, *_LAST_COLUMNS, "entities", "extracted", "attached")
         pages = [{name: row[name] for name in names} for row in self.rows]
         return {"site": self.site, "pages": pages}
 
@@ -33,15 +33,17 @@ class Inventory(Tabular):
         fields = sorted({name for row in self.rows for name in row["extracted"]})
         added = [f"extracted_{name}" if name in _COLUMNS else name for name in fields]
         last = [name for name in _LAST_COLUMNS if name not in fields]
+        attached = list(dict.fromkeys(name for row in self.rows for name in row["attached"]))
         cells = (
             [
                 *(", ".join(row[name]) if name == "findings" else row[name] for name in _COLUMNS),
                 *("\n".join(row["extracted"].get(name, ())) for name in fields),
                 *map(row.get, last),
+                *map(row["attached"].get, attached),
             ]
             for row in self.rows
         )
-        return Table([*_COLUMNS, *added, *last], cells)
+        return Table([*_COLUMNS, *added, *last, *attached], cells)
 
     def lines(self, width: int) -> Iterator[Text]:
         host = origin(self.site)

@@ -9,8 +9,10 @@ from sitemine.features.inventory.forms import Inventory
 from sitemine.features.map.section_paths import PATH_STEP, section_paths
 from sitemine.items import Note
 from sitemine.listed import listed
+from sitemine.snapshot.figures import whole_if_possible
 from sitemine.snapshot.results import SiteResults
 from sitemine.store import crawls
+from sitemine.store.attached import load_cells
 from sitemine.store.pages import inventory
 from sitemine.store.pages.entities import load_entities, offer_of
 from sitemine_analysis.addresses import natural_key
@@ -50,6 +52,10 @@ def take_inventory(results: SiteResults, filters: Filters) -> Inventory:
         rows = inventory.facts(connection, crawl)
         extracted = inventory.extracted(connection, crawl.id)
         entities = load_entities(connection, crawl.id)
+        attached: defaultdict[str, dict[str, float | str]] = defaultdict(dict)
+        for cell in load_cells(connection, crawl.site):
+            value = cell.value if cell.number is None else whole_if_possible(cell.number)
+            attached[cell.url][f"{cell.name}.{cell.field}"] = value
     copies = Counter(row["duplicate_of"] for row in rows)
     wanted = _sections_named(filters.section, set(paths.values()))
     kept = []
@@ -65,6 +71,7 @@ def take_inventory(results: SiteResults, filters: Filters) -> Inventory:
                 "duplicates": copies[url],
                 "findings": list(findings[url]),
                 "extracted": extracted.get(url, {}),
+                "attached": attached.get(url, {}),
                 "entities": entities.get(url, []),
                 **offer_of(entities.get(url, [])),
             }

@@ -199,7 +199,9 @@ def usual_options(database: Database, crawl: Crawl) -> MapOptions:
         kept = load_files(connection, crawl.site)
     # The user may have edited a file since. For one that has gone, the kept copy serves.
     files = {
-        kind: _read_file(kind, Path(file.path)) if Path(file.path).is_file() else file
+        kind: file
+        if database.is_sealed or not Path(file.path).is_file()
+        else _read_file(kind, Path(file.path))
         for kind, file in kept.items()
     }
     profile = files.get("profile")

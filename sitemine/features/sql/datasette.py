@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitemine.errors import SitemineError, UsageError
-from sitemine.features.sql.run import _fill
+from sitemine.features.sql.run import fill
 from sitemine.output.terminal import say
 from sitemine.snapshot.choice import warn_if_partial
 from sitemine.store import public, schema
@@ -36,7 +36,7 @@ def serve(database: Database, port: int) -> None:
         ) from None
     with listener:
         warn_if_partial(database)
-        _fill(database)
+        fill(database)
         settings = {
             "sql_time_limit_ms": 20_000,
             "truncate_cells_html": 300,

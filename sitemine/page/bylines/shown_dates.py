@@ -105,6 +105,9 @@ def _written(around: Surroundings, indexes: Iterable[int], lang: str | None) -> 
             before, start = text[start : found.start], found.end
             if not found.iso or _is_other_date(around, index, before, words):
                 continue
+            # "Register by 2 May" is a deadline, and names no author.
+            if any(not before[by.end() :].strip() for by in words.by.finditer(before)):
+                continue
             label = before or (blocks[index - 1].text if index else "")
             is_sure = _says_published(label, words)
             is_cued = words.published.search(before) or words.by.search(text)

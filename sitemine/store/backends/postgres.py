@@ -7,14 +7,26 @@ import psycopg
 from sqlalchemy import URL, Connection, create_engine, event, func, select
 from sqlalchemy.pool import StaticPool
 
-from sitemine.errors import ConnectionLostError, DatabaseError
-from sitemine.store.backends.protocol import LOST, Access, Parameters, query_failed, query_writes
+from sitemine.errors import ConnectionLostError, DatabaseError, UsageError
+from sitemine.store.backends.protocol import (
+    LOST,
+    Access,
+    Bounds,
+    Parameters,
+    query_failed,
+    query_too_slow,
+    query_writes,
+)
 
 _SECONDS_TO_CONNECT = 10
 # A machine that vanishes must not keep its locks, and so the other workers, for hours.
 _SESSION = """
 SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
 SET synchronous_commit = off; SET jit = off
+"""
+_MAY_READ_FILES = """
+SELECT 1 FROM pg_roles WHERE pg_has_role(session_user, oid, 'member')
+AND (rolsuper OR rolname IN ('pg_read_server_files', 'pg_execute_server_program'))
 """
 
 
@@ -93,7 +105,7 @@ class PostgresServer:
         """Writers here always wait."""
 
     def select(
-        self, query: str, parameters: Parameters = ()
+        self, query: str, parameters: Parameters = (), bounds: Bounds | None = None
     ) -> tuple[list[str], list[tuple[Any, ...]]]:
         with self.engine.connect() as connection:
             driver = connection.connection.driver_connection
@@ -101,6 +113,8 @@ class PostgresServer:
             try:
                 with driver.transaction(force_rollback=True):
                     driver.execute("SET TRANSACTION READ ONLY")
+                    if bounds:
+                        return _bounded(driver, query, parameters, bounds)
                     # Prepared, it is one statement, and so cannot end the transaction and go on.
                     cursor = driver.execute(query.encode(), parameters or None, prepare=True)
                     columns = [column.name for column in cursor.description or ()]
@@ -116,6 +130,23 @@ class PostgresServer:
 
     def shrink(self) -> None:
         """The server's own vacuuming reuses the space."""
+
+
+def _bounded(
+    driver: psycopg.Connection[Any], query: str, parameters: Parameters, bounds: Bounds
+) -> tuple[list[str], list[tuple[Any, ...]]]:
+    if driver.execute(_MAY_READ_FILES).fetchone():
+        raise UsageError(
+            "This role could read the server's files with SQL. Connect as one that is no superuser."
+        )
+    driver.execute(f"SET LOCAL statement_timeout = {round(1000 * bounds.seconds)}")
+    try:
+        # The server keeps the rows that are not fetched, and a cursor is one statement.
+        with driver.cursor("bounded") as cursor:
+            rows = cursor.execute(query.encode(), parameters or None).fetchmany(bounds.rows)
+            return [column.name for column in cursor.description or ()], rows
+    except psycopg.errors.QueryCanceled:
+        raise query_too_slow(bounds) from None
 
 
 def _ends_connection(error: BaseException) -> bool:

@@ -22,6 +22,13 @@ class Access(NamedTuple):
     """True if it changes nothing of another host, and adds no URL."""
 
 
+class Bounds(NamedTuple):
+    """On a query that someone other than the database's owner wrote."""
+
+    rows: int
+    seconds: float
+
+
 class Backend(Protocol):
     name: str
     """For messages, so without a password."""
@@ -53,7 +60,7 @@ class Backend(Protocol):
     def wait_for_writers(self) -> None: ...
 
     def select(
-        self, query: str, parameters: Parameters = ()
+        self, query: str, parameters: Parameters = (), bounds: Bounds | None = None
     ) -> tuple[list[str], list[tuple[Any, ...]]]: ...
 
     def shrink(self) -> None: ...
@@ -61,6 +68,10 @@ class Backend(Protocol):
 
 def query_writes() -> UsageError:
     return UsageError("Only a query that reads is allowed, such as SELECT.")
+
+
+def query_too_slow(bounds: Bounds) -> UsageError:
+    return UsageError(f"The query took over {bounds.seconds:g} seconds. Narrow it with WHERE.")
 
 
 def query_failed(cause: str) -> UsageError:

@@ -1,5 +1,6 @@
 """What is particular to a database in a SQLite file."""
 
+import math
 import os
 import sqlite3
 import time
@@ -15,13 +16,21 @@ from sqlalchemy.pool import StaticPool
 
 from sitemine.disk import create_like, is_on_network
 from sitemine.errors import DatabaseError
-from sitemine.store.backends.protocol import Access, Parameters, query_failed, query_writes
+from sitemine.store.backends.protocol import (
+    Access,
+    Bounds,
+    Parameters,
+    query_failed,
+    query_too_slow,
+    query_writes,
+)
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _LOCK_WAIT_SECONDS = 10
 _LONG_WAIT_SECONDS = 1800
+_LONGEST_BOUNDED_VALUE = 5_000_000
 _SHARE_WORTH_FREEING = 0.01
 # The first with UPDATE … FROM.
 _OLDEST_VERSION = (3, 33)
@@ -148,27 +157,37 @@ class SqliteFile:
         self._patience = _LONG_WAIT_SECONDS
 
     def select(
-        self, query: str, parameters: Parameters = ()
+        self, query: str, parameters: Parameters = (), bounds: Bounds | None = None
     ) -> tuple[list[str], list[tuple[Any, ...]]]:
+        # ATTACH and VACUUM INTO could still write other files.
+        denied = {sqlite3.SQLITE_ATTACH, *([sqlite3.SQLITE_PRAGMA] if bounds else [])}
+        deadline = time.monotonic() + (bounds.seconds if bounds else math.inf)
         with closing(self._connect(read_only=True)) as connection:
-            # ATTACH and VACUUM INTO could still write other files.
+            connection.execute("PRAGMA query_only = ON")
             connection.set_authorizer(
-                lambda action, *_: (
-                    sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
+                lambda action, first, *_: (
+                    # The full-text index asks for this one.
+                    sqlite3.SQLITE_DENY
+                    if action in denied and first != "data_version"
+                    else sqlite3.SQLITE_OK
                 )
             )
-            connection.execute("PRAGMA query_only = ON")
-            # Gives Python the chance to notice Ctrl-C.
-            connection.set_progress_handler(lambda: 0, 100_000)
+            if bounds:
+                connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_BOUNDED_VALUE)
+            # It also gives Python the chance to notice Ctrl-C.
+            connection.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
             try:
                 cursor = connection.execute(query, parameters)
-                return [column[0] for column in cursor.description or ()], cursor.fetchall()
+                rows = cursor.fetchmany(bounds.rows) if bounds else cursor.fetchall()
+                return [column[0] for column in cursor.description or ()], rows
             except (
                 sqlite3.OperationalError,
                 sqlite3.ProgrammingError,
                 sqlite3.DataError,
                 ValueError,
             ) as error:
+                if bounds and time.monotonic() > deadline:
+                    raise query_too_slow(bounds) from None
                 raise _query_error(error) from None
             except sqlite3.DatabaseError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_AUTH:

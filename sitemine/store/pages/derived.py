@@ -55,7 +55,7 @@ def load_dates(connection: Connection, crawl_id: int) -> Sequence[Any]:
     ).all()
 
 
-def load_column(connection: Connection, crawl_id: int, column: str) -> dict[int, str]:
+def load_column(connection: Connection, crawl_id: int, column: str) -> dict[int, Any]:
     query = select(fetches.c.url_id, fetches.c[column]).where(fetches.c.crawl_id == crawl_id)
     return dict(connection.execute(query.where(fetches.c[column].is_not(None))).all())
 

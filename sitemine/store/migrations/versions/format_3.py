@@ -1,7 +1,7 @@
 """Format 3 adds extents, templates, pins, facts of markup, entities, languages and dates.
 
-It also keeps the vectors of texts, shared phrases, how a map placed each section, and the history
-of pages, changes and statistics.
+It also keeps the vectors of texts, shared phrases, how a map placed each section, the history of
+pages, changes and statistics, attached tables and advice.
 """
 
 import json
@@ -66,15 +66,6 @@ WHERE c.is_current""",
   data {bytes} NOT NULL,
   FOREIGN KEY (document_id) REFERENCES documents (id) ON DELETE CASCADE)""",
     "CREATE INDEX vectors_by_document ON vectors (document_id)",
-    """CREATE TABLE saved_shared_phrases (
-  analysis_id {id} NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
-  position INTEGER NOT NULL,
-  kind TEXT, name TEXT, url TEXT, phrase TEXT, page_count INTEGER,
-  PRIMARY KEY (analysis_id, position)){compact}""",
-    """CREATE VIEW shared_phrases AS
-SELECT c.site, r.kind, r.name, r.url, r.phrase, r.page_count, r.position
-FROM analyses a JOIN saved_shared_phrases r ON r.analysis_id = a.id
-LEFT JOIN crawls c ON c.id = a.crawl_id WHERE c.is_current OR c.id IS NULL""",
     "ALTER TABLE saved_similar_pages ADD COLUMN meaning FLOAT",
     """CREATE TABLE changes (
   site TEXT NOT NULL,
@@ -139,7 +130,31 @@ WHERE c.state = 'finished' AND NOT EXISTS
   url_id {id} NOT NULL REFERENCES urls (id),
   flags {bytes} NOT NULL,
   PRIMARY KEY (crawl_id, url_id)){compact}""",
+    """CREATE TABLE attached (
+  site TEXT NOT NULL,
+  url TEXT NOT NULL,
+  name TEXT NOT NULL,
+  field TEXT NOT NULL,
+  value TEXT NOT NULL,
+  number FLOAT,
+  position INTEGER NOT NULL)""",
+    "CREATE INDEX ix_attached_site ON attached (site, name, position)",
+    "CREATE INDEX attached_by_url ON attached {by_hash} (url)",
 ]
+_NEW_RESULTS = {
+    "shared_phrases": "kind TEXT, name TEXT, url TEXT, phrase TEXT, page_count INTEGER",
+    "competing_pages": "number INTEGER, subject TEXT, keep TEXT, url TEXT, title TEXT, "
+    "similarity FLOAT, figure FLOAT, inlinks INTEGER, depth INTEGER",
+    "suggested_links": "source TEXT, target TEXT, anchor TEXT, passage TEXT, score FLOAT, "
+    "target_title TEXT, target_inlinks INTEGER",
+    "gap_pages": "against TEXT, number INTEGER, label TEXT, keywords TEXT, covered INTEGER, "
+    "side TEXT, url TEXT, title TEXT",
+}
+_RESULT_TABLE = """CREATE TABLE saved_{view} (
+  analysis_id {id} NOT NULL REFERENCES analyses (id) ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  {columns},
+  PRIMARY KEY (analysis_id, position)){compact}"""
 # A later crawl that has not been analysed leaves the last results in view.
 _RESULTS = """
 SELECT c.site, {columns}, c.id AS snapshot
@@ -192,13 +207,19 @@ def upgrade() -> None:
 
 
 def apply(connection: Connection) -> None:
+    dialect = _DIALECTS[connection.dialect.name]
     for statement in _STATEMENTS:
-        connection.exec_driver_sql(statement.format_map(_DIALECTS[connection.dialect.name]))
+        connection.exec_driver_sql(statement.format_map(dialect))
     pages = format_2.PAGES.replace("\nFROM crawls c", ", f.modified_at, f.language\nFROM crawls c")
     format_2.replace_view(connection, "pages", pages)
     every = pages.replace("\nFROM crawls c", ", c.id AS snapshot\nFROM crawls c")
     connection.exec_driver_sql(f"CREATE VIEW snapshot_pages AS{every.rpartition('WHERE')[0]}")
     _widen_results(connection)
+    for view, columns in _NEW_RESULTS.items():
+        connection.exec_driver_sql(_RESULT_TABLE.format(view=view, columns=columns, **dialect))
+        own = "".join(f"r.{column.split()[0]}, " for column in columns.split(", "))
+        query = _RESULTS.format(columns=f"{own}r.position", view=view)
+        connection.exec_driver_sql(f"CREATE VIEW {view} AS{query}")
     connection.execute(_MARK_PRIVATE)
     _keep_files(connection)
     indexability.apply(connection)

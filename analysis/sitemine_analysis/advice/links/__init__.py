@@ -1,0 +1,1 @@
+"""Find words in a page's prose that should link to another page."""

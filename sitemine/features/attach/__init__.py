@@ -1,0 +1,1 @@
+"""Join the user's own table to a site by URL."""

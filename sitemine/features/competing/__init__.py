@@ -1,0 +1,1 @@
+"""Different pages that answer the same need."""

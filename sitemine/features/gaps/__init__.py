@@ -1,0 +1,1 @@
+"""What another site covers, and ours does not."""

@@ -1,0 +1,1 @@
+"""Links to add between a site's pages."""
