@@ -9,6 +9,7 @@ the gaps between halves from which nothing was taken.
 
 import argparse
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from random import Random
 from statistics import mean
 
@@ -19,7 +20,7 @@ from training import topic_mixes
 from training.encoded import CachedMeaning
 from training.topic_mixes import Labelled
 
-POOLS = {
+POOLS: dict[str, Callable[[], Labelled]] = {
     "newsmeta": lambda: topic_mixes.shared_corpus("newsmeta"),
     "django": lambda: topic_mixes.site_sections("django", 2),
     "postgresql": lambda: topic_mixes.site_sections("postgresql", 2),

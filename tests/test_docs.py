@@ -3,22 +3,19 @@
 import re
 
 import pytest
-import typer
 
+from docs import generate
 from sitemine import settings
-from sitemine.cli import app
 from sitemine.reasons import Reason
 from tests.support.workspace import ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}
-COMMANDS = typer.main.get_command(app).commands
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_option_is_in_the_reference(name):
-    assert re.search(rf"\| `{name}\b", PAGES["reference.md"])
-    options = {flag for option in COMMANDS[name].params for flag in option.opts if flag[:2] == "--"}
-    assert options <= set(re.findall(r"--[\w-]+", PAGES["reference.md"]))
+def test_the_reference_is_what_the_code_gives():
+    stale = [path.name for path, text in generate.pages().items() if PAGES[path.name] != text]
+    assert not stale, "Run: python docs/generate.py"
+    assert set(generate.SHARED) <= set(re.findall(r"--[\w-]+", PAGES["reference.md"]))
 
 
 def test_the_reference_has_exactly_our_settings():

@@ -1,66 +1,114 @@
-"""Fit the trimmer, ranker and namer of top-k lists, and write topk/models.json.
+"""Fit the title classifier, trimmer, ranker and namer of top-k lists, and write them in topk/.
 
-With `--cross-validate` it writes nothing, and scores each labelled page and query through models
-that were fitted without its site.
+With `--cross-validate` it also scores each labelled page and query through models that were fitted
+without its site. Each model learns from earlier ones that have not seen the page, as it will meet
+them.
 """
 
 import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
 from sitemine.page.lists.source import ListSource
+from sitemine_analysis.meaning import Meaning
 from sitemine_analysis.topk.extract import cut_to, extract_list
-from sitemine_analysis.topk.models import MODELS_FILE, Linear, Models
+from sitemine_analysis.topk.models import MODELS_FILE, TITLES_FILE, Blend, Models
 from sitemine_analysis.topk.query import parse_query
-from training.lists import choices
+from training.boosting import fit_classifier
+from training.encoded import CachedMeaning
+from training.lists import choices, title_classifier
 from training.lists.choices import Choice
-from training.lists.examples import Example, WordCounts
-from training.lists.labelled import Case, cases, is_right
+from training.lists.examples import NOTHING, Example, WordCounts
+from training.lists.labelled import FOLDS, Case, cases, is_right
 
-FOLDS = 5
-_INNER_FOLDS = 4
+_T = TypeVar("_T")
+_TRIMMER = {"num_leaves": 12, "min_data_in_leaf": 60, "lambda_l2": 3, "feature_fraction": 0.3}
+_RANKER = {"num_leaves": 10, "min_data_in_leaf": 30, "lambda_l2": 10, "feature_fraction": 0.25}
 
 
-def read_examples(labelled: Iterable[Case]) -> list[Example]:
-    examples = [Example(case) for case in labelled if "tables" not in case.source]
-    counts = WordCounts.of(examples)
+def fit(labelled: Sequence[Case], meaning: Meaning) -> list[Models]:
+    """The models without each fold, and last those that have seen all."""
+    titles = list(title_classifier.written_titles())
+    titles += (title for case in labelled for title in title_classifier.titles_of(case))
+    parts = range(FOLDS + 1)
+    classifiers = [title_classifier.fit(t for t in titles if t.fold != part) for part in parts]
+    title_classifier.report(titles, classifiers)
+    examples = [Example(c, classifiers[c.fold(FOLDS)]) for c in labelled if c.has_list_label]
+    counts, folds = WordCounts.of(examples), [example.case.fold(FOLDS) for example in examples]
     for example in examples:
         example.read(counts.odds(without=example.case.site))
-    return examples
 
+    def without(part: int, values: Sequence[Iterable[_T]]) -> list[_T]:
+        return [
+            value for own, fold in zip(values, folds, strict=True) if fold != part for value in own
+        ]
 
-def fit(examples: Sequence[Example]) -> Models:
-    """The ranker learns from trimmers that have not seen the page, as it will meet them."""
-    trimming = [(e.case.fold(_INNER_FOLDS), _rows_apart(e)) for e in examples]
-
-    def trimmer(without: int | None) -> Linear:
-        rows = [row for fold, own in trimming if fold != without for row in own]
-        return choices.fit(rows, penalty=10)
-
-    trimmers = [trimmer(fold) for fold in range(_INNER_FOLDS)]
-    ranking = [c for e in examples for c in e.ranking(trimmers[e.case.fold(_INNER_FOLDS)])]
-    return Models(
-        words=WordCounts.of(examples).odds(),
-        trimmer=trimmer(None),
-        ranker=choices.fit(ranking, penalty=4),
-        namer=choices.fit([c for e in examples for c in e.naming()], penalty=2),
-    )
-
-
-def _rows_apart(example: Example) -> list[Choice]:
+    trimming = [list(example.trimming()) for example in examples]
+    with ProcessPoolExecutor(2) as pool:
+        trimmers = list(pool.map(_trimmer, (without(part, trimming) for part in parts)))
+        ranking = [list(e.ranking(trimmers[e.case.fold(FOLDS)])) for e in examples]
+        rankers = list(pool.map(_ranker, (without(part, ranking) for part in parts)))
+    naming = [list(example.naming()) for example in examples]
+    models = [
+        Models(
+            titles=classifiers[part],
+            words=WordCounts.of(without(part, [[example] for example in examples])).odds(),
+            trimmer=trimmers[part],
+            ranker=rankers[part],
+            namer=choices.fit(without(part, naming), penalty=2),
+            ranker_by_meaning=NOTHING,
+            namer_by_meaning=NOTHING,
+        )
+        for part in parts
+    ]
+    seen = [example.by_meaning(models[example.case.fold(FOLDS)], meaning) for example in examples]
+    ranking, naming = ([pair[at] for pair in seen] for at in range(2))
     return [
-        Choice(rows[at : at + 1], are_items[at : at + 1], weights[at])
-        for rows, are_items, weights in example.trimming()
-        for at in range(len(rows))
+        own._replace(
+            ranker_by_meaning=choices.fit(without(part, ranking), penalty=20, offset=True),
+            namer_by_meaning=choices.fit(without(part, naming), penalty=20, offset=True),
+        )
+        for part, own in enumerate(models)
     ]
 
 
-def names_found(case: Case, models: Models | None) -> list[str]:
+def _trimmer(examples: Sequence[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> Blend:
+    rows, is_item, weights = map(np.concatenate, zip(*examples, strict=True))
+    columns = {str(at): column for at, column in enumerate(rows.T)}
+    alone = [Choice(rows[at : at + 1], is_item[at : at + 1], own) for at, own in enumerate(weights)]
+    return Blend(
+        fit_classifier(columns, is_item, weights, 200, **_TRIMMER), choices.fit(alone, penalty=10)
+    )
+
+
+def _ranker(rivals: Sequence[Choice]) -> Blend:
+    return Blend(
+        choices.fit_trees(rivals, 300, extra_trees=True, **_RANKER), choices.fit(rivals, penalty=4)
+    )
+
+
+def write(models: Models) -> None:
+    titles, words, trimmer, ranker = models[:4]
+    lines = [
+        [line.weights.round(4).tolist(), round(line.bias, 4)]
+        for line in (trimmer.line, ranker.line, *models[4:])
+    ]
+    saved = {TITLES_FILE: titles, MODELS_FILE: [words, [trimmer.trees, ranker.trees], lines]}
+    for file, content in saved.items():
+        text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+        file.write_text(f"{text}\n", "utf-8")
+
+
+def names_found(case: Case, models: Models, meaning: Meaning | None) -> list[str]:
     query = parse_query(case.query) if case.query else None
-    found = extract_list(ListSource(case.html, case.url), query=query, models=models)
+    found = extract_list(
+        ListSource(case.html, case.url), query=query, meaning=meaning, models=models
+    )
     found = cut_to(found, query.k) if found and query else found
     return [item.name for item in found.items] if found else []
 
@@ -69,7 +117,7 @@ def report(results: Iterable[tuple[Case, list[str]]]) -> None:
     rows = defaultdict(list)
     for case, names in results:
         wanted = case.names[: parse_query(case.query).k] if case.query else case.names
-        rows[case.source.removeprefix("more/")].append((is_right(names, wanted), names, wanted))
+        rows[case.source.rpartition("/")[2]].append((is_right(names, wanted), names, wanted))
     for source, found in rows.items():
         right, given, asked = np.array([list(map(bool, row)) for row in found]).T
         print(
@@ -81,31 +129,15 @@ def report(results: Iterable[tuple[Case, list[str]]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cross-validate", action="store_true")
-    given, labelled = parser.parse_args(), list(cases())
-    examples = read_examples(labelled)
-    if not given.cross_validate:
-        words, *parts = fit(examples)
-        saved = {
-            name: [part.weights.round(4).tolist(), round(part.bias, 4)]
-            for name, part in zip(Models._fields[1:], parts, strict=True)
-        }
-        MODELS_FILE.write_text(json.dumps({"words": words, **saved}, separators=(",", ":")) + "\n")
-        return
-    models = [fit([e for e in examples if e.case.fold(FOLDS) != fold]) for fold in range(FOLDS)]
-    listed = [e for e in examples if e.case.source.endswith("topk") and e.case.names]
-    held = np.mean([len(e.items) == len(e.case.names) for e in listed])
-    cut = np.mean(
-        [
-            any(
-                c.right.any()
-                for c in e.ranking(models[e.case.fold(FOLDS)].trimmer)
-                if c.weight == 1
-            )
-            for e in listed
-        ]
-    )
-    print(f"A family holds the list on {held:.3f} of pages, and a cut is the list on {cut:.3f}.")
-    report((case, names_found(case, models[case.fold(FOLDS)])) for case in labelled)
+    given, labelled, meaning = parser.parse_args(), list(cases()), CachedMeaning()
+    models = fit(labelled, meaning)
+    write(models[-1])
+    for name, used in (
+        ("With the model", meaning),
+        ("By words alone", None),
+    ) * given.cross_validate:
+        print(name)
+        report((case, names_found(case, models[case.fold(FOLDS)], used)) for case in labelled)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ _Snapshot = Annotated[
 
 def with_snapshot(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
-    def callback(snapshot: int | None, **values: Any) -> None:
+    def callback(snapshot: int | None = None, **values: Any) -> None:
         with reading_snapshot(snapshot):
             command(**values)
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from sitemine.meaning.encoder import encode
-from sitemine.meaning.files import DEFAULT_MODEL, chosen_model, folder_of, weights_in
+from sitemine.meaning.files import weights_in
+from sitemine.meaning.unstored import UnstoredMeaning
 from sitemine.snapshot.saving import try_saving
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
@@ -22,28 +23,16 @@ _TEXTS_AT_ONCE = 64
 """A killed command loses no more than these."""
 
 
-class StoredMeaning:
-    """The `Meaning` of pages in these snapshots. The model is fetched when a page needs it."""
+class StoredMeaning(UnstoredMeaning):
+    """The `Meaning` of pages in these snapshots."""
 
     def __init__(self, database: Database, crawls: Sequence[Crawl]) -> None:
+        super().__init__()
         self._database, self._crawls = database, crawls
-        self._model = chosen_model() or ""
-        self.used: str | None = None
-        """The model's name, once it has given a vector."""
 
-    def reads(self, language: str) -> bool:
-        """The default model knows only English. A user who names another knows what it reads."""
-        knows = self._model != DEFAULT_MODEL or language.partition("-")[0].lower() == "en"
-        return bool(self._model and knows and folder_of(self._model))
-
-    def encode(self, texts: Sequence[str], urls: Sequence[str] = ()) -> np.ndarray:
-        self.used = self._model
-        found = self._kept(texts, urls) if urls else encode(self._model, texts)
-        rows = found.astype(np.float32)
-        rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9)
-        return rows
-
-    def _kept(self, texts: Sequence[str], urls: Sequence[str]) -> np.ndarray:
+    def _vectors(self, texts: Sequence[str], urls: Sequence[str]) -> np.ndarray:
+        if not urls:
+            return super()._vectors(texts, urls)
         hashes = [blake2b(text.encode(), digest_size=16, key=self._key).digest() for text in texts]
         owners = dict(zip(hashes, map(self._documents.__getitem__, urls), strict=True))
         with self._database.read() as connection:

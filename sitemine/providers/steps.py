@@ -37,6 +37,7 @@ class Source:
     html: str
     title: str
     text: str
+    template: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, parsed: ParsedResponse) -> Self:
@@ -110,6 +111,7 @@ async def try_results(
 ) -> Answer:
     """Stop at the first page that answers, or `combine` the lists of all that do."""
     # Scrapy imports every spider for each crawl, and only a search needs these.
+    from sitemine.meaning.unstored import UnstoredMeaning
     from sitemine_analysis.topk import consensus
     from sitemine_analysis.topk.extract import cut_to, extract_list
 
@@ -122,7 +124,10 @@ async def try_results(
             if isinstance(source, str):
                 verdict = f"not read: {source}"
             elif found := extract_list(
-                ListSource(source.html, source.url), query=query, taxonomy=taxonomy
+                ListSource(source.html, source.url, source.template),
+                query=query,
+                taxonomy=taxonomy,
+                meaning=UnstoredMeaning(),
             ):
                 found = await _whole(found, query.k, read)
                 found = found if combine else cut_to(found, query.k)
@@ -171,5 +176,5 @@ async def _whole(found: TopList, k: int, read: Read) -> TopList:
         source = await read(found.next_url)
         if isinstance(source, str):
             break
-        found = continue_list(found, ListSource(source.html, source.url))
+        found = continue_list(found, ListSource(source.html, source.url, source.template))
     return found

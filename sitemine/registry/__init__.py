@@ -29,7 +29,7 @@ FEATURES = (
     Feature("features.mcp", ("mcp",)),
     Feature("features.export", ("export",)),
     Feature("features.topics", ("clusters",), result="clusters"),
-    Feature("features.similar", ("similar",)),
+    Feature("features.similar", ("similar",), result="nearest"),
     Feature("features.overlap", ("overlap",), result="overlap"),
     Feature("features.competing", ("competing",), result="competing"),
     Feature("features.link_suggestions", ("suggest-links",), result="suggest-links"),

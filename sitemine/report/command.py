@@ -70,7 +70,7 @@ def run(
     location = str(settings["SITEMINE_DB"])
     if site == ALL and outcome.finished:
         # Among many sites, some are always down. The others still get their reports.
-        report(location, ALL, out, scheduler)
+        report(db=location, site=ALL, out=out, scheduler=scheduler)
         _prune(location, outcome.finished, keep)
     outcome.raise_problems()
     if site == ALL:

@@ -1,17 +1,19 @@
 """The report's pages, and the sections that they lie in."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sitemine.items import Note
 from sitemine.output.lines import shortened
 from sitemine.output.packing import MOST_ROWS, by_column, left_out
+from sitemine.urls.identity import path_of
 from sitemine_analysis.sitemap.model import Section
 
 Row = Mapping[str, Any]
 _FACTS = """url status redirect_to content_type role title h1 description author published_at
 word_count depth unindexable_because canonical inlinks outlinks duplicate_of findings in_sitemap
-link_score response_ms size extracted""".split()
+link_score response_ms size extracted attached modified_at""".split()
 _LONGEST_SUMMARY = 200
 
 
@@ -22,6 +24,8 @@ class _InMap(NamedTuple):
     name: str = ""
     """The title without the site's name."""
     summary: str = ""
+    placed_by: str = ""
+    confidence: float | None = None
 
 
 def kind_of(row: Row) -> str:
@@ -43,16 +47,23 @@ def rows_that_fit(rows: Sequence[Row]) -> Sequence[Row]:
     return sorted(rows, key=lambda row: (row["depth"] is None, row["depth"]))[:MOST_ROWS]
 
 
-def page_data(rows: Sequence[Row], kept: Sequence[Row], root: Section) -> dict[str, Any]:
+def page_data(
+    rows: Sequence[Row], kept: Sequence[Row], root: Section, findings: Counter[str]
+) -> dict[str, Any]:
     sections, in_map = _flattened(root)
     cells = (
-        (*(row[name] for name in _FACTS), kind_of(row), *in_map.get(row["url"], _InMap()))
+        (
+            *(row[name] for name in _FACTS),
+            kind_of(row),
+            findings[row["url"]],
+            *in_map.get(row["url"], _InMap()),
+        )
         for row in kept
     )
     source = "“sitemine inventory”"
     missing = left_out(len(rows) - len(kept), "URLs, those farthest from the seed", source)
     return {
-        "pages": by_column([*_FACTS, "kind", *_InMap._fields], cells, source)
+        "pages": by_column([*_FACTS, "kind", "finding_count", *_InMap._fields], cells, source)
         | {"leftOut": missing},
         "sections": sections,
     }
@@ -64,14 +75,16 @@ def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _InMap]]:
     in_map: dict[str, _InMap] = {}
 
     def visit(part: Section, parent: int | None) -> None:
-        own = {}
+        own, placed = {}, (part.placed_by.value, part.confidence)
         if parent is None or part.page_count > 1:
-            sections.append(dict(_described(part), parent=parent, position=len(in_map)))
+            sections.append(
+                dict(_described(part), key=section_key(part), parent=parent, position=len(in_map))
+            )
             parent = len(sections) - 1
         else:
             own = {part.url: shortened(part.summary, _LONGEST_SUMMARY)}
         for url, title in part.pages:
-            in_map[url] = _InMap(parent, len(in_map), title, own.get(url, ""))
+            in_map[url] = _InMap(parent, len(in_map), title, own.get(url, ""), *placed)
         for child in part.children:
             visit(child, parent)
 
@@ -84,8 +97,12 @@ def _described(section: Section) -> Iterator[tuple[str, object]]:
         yield name, getattr(section, name)
 
 
-def largest_sections(root: Section, most: int) -> list[tuple[int, Section]]:
-    """The largest top sections, each with the number that the report knows it by."""
-    sections = [pair for pair in root.walk() if not pair[0] or pair[1].page_count > 1]
-    tops = [(number, section) for number, (depth, section) in enumerate(sections) if depth == 1]
-    return sorted(tops, key=lambda pair: -pair[1].page_count)[:most]
+def section_key(section: Section) -> str:
+    """What names it in an address after the next crawl too: its page's path, or else its title."""
+    return path_of(section.url) if section.url else section.title
+
+
+def largest_sections(root: Section, most: int) -> list[tuple[str, Section]]:
+    """The largest top sections, each with its key."""
+    tops = sorted((top for top in root.children if top.page_count > 1), key=lambda s: -s.page_count)
+    return [(section_key(section), section) for section in tops[:most]]

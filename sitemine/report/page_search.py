@@ -1,6 +1,6 @@
 """What the report's search needs: the pages' text, and the rules for reading words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,9 +13,14 @@ from sitemine_analysis.text.words import BREAK, SEARCH_WORD
 _CHARACTERS_TO_SEARCH = 10_000_000
 
 
-def characters_per_page(pages: int) -> int:
-    """How much of each page's text the report keeps, so that the file stays small."""
-    return _CHARACTERS_TO_SEARCH // max(1, min(pages, MOST_ROWS))
+def room_for_each(lengths: Sequence[int]) -> int:
+    """The length at which to cut texts so that all fit. Long ones get what short ones leave."""
+    left = _CHARACTERS_TO_SEARCH
+    for done, length in enumerate(sorted(lengths)):
+        if length > (share := left // min(MOST_ROWS, len(lengths) - done)):
+            return share
+        left -= length
+    return max(lengths, default=0)
 
 
 def search_data(urls: list[str], texts: Mapping[str, str]) -> dict[str, Any]:

@@ -11,10 +11,13 @@ from sitemine.features.changes.run import find_changes
 from sitemine.features.inventory.run import Filters, take_inventory
 from sitemine.features.lists.forms import PageList
 from sitemine.features.map.run import MapOptions, map_corpus, use_files
+from sitemine.features.status.run import read_status
 from sitemine.output.files import check_report_folder, write_file
 from sitemine.reasons import Reason
-from sitemine.report.page_data import kind_of, rows_that_fit
-from sitemine.report.page_search import characters_per_page
+from sitemine.report.advice import MOST_PAGES_UNASKED, ON_REQUEST, advice_data
+from sitemine.report.page_data import rows_that_fit
+from sitemine.report.page_search import room_for_each
+from sitemine.report.past import read_past
 from sitemine.report.references import References
 from sitemine.report.site_report import SiteFigures, SiteReport, index_of
 from sitemine.snapshot.results import SiteResults, default_runs
@@ -23,6 +26,7 @@ from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine.store.pages import links, resources, stored_pages
 from sitemine.store.results import lists
+from sitemine_analysis.addresses import index_folder
 
 _MOST_ANSWERS = 20
 _LONGEST_NAME = 100
@@ -53,7 +57,7 @@ def write_reports(
     for name, (html, of_site) in zip(names, by_site(_html_of, jobs), strict=True):
         figures[name] = of_site
         write_file(folder / name / "index.html", html)
-    write_file(folder / "index.html", index_of(figures))
+    write_file(folder / "index.html", index_of(read_status(database), figures))
     return [folder / name / "index.html" for name in ("", *names)]
 
 
@@ -81,8 +85,12 @@ def _folder_names(sites: Sequence[str]) -> list[str]:
 def _gather(
     database: Database, crawl: Crawl, options: MapOptions | None, begin: Callable[[str], None]
 ) -> SiteReport:
-    site = SiteResults(database, crawl)
-    runs = {name: run for name, run in default_runs().items() if run.tabs}
+    site, runs = SiteResults(database, crawl), default_runs()
+    with database.read(crawl) as connection:
+        lengths = stored_pages.text_lengths(connection, crawl.id)
+    for name in ON_REQUEST if len(lengths) > MOST_PAGES_UNASKED else ():
+        if not site.is_saved(name):
+            del runs[name]
     if options:
         use_files(database, crawl, options)
         begin(runs["map"].activity)
@@ -96,10 +104,17 @@ def _gather(
     inventory = take_inventory(site, Filters()).rows
     kept = rows_that_fit(inventory)
     urls = [row["url"] for row in kept]
-    letters = characters_per_page(sum(kind_of(row) == "page" for row in inventory))
+    letters, results = room_for_each(lengths), {name: site.get(name) for name in runs}
+    advice = advice_data(site, results)
+    # In an import, a link to a folder leads to its index page.
+    indexes = {index_folder(url) or url: url for url in urls} | {url: url for url in urls}
     with database.read(crawl) as connection:
+        shown = links.shown_links(connection, crawl.id)
         return SiteReport(
-            results={name: site.get(name) for name in runs},
+            results=results,
+            advice=advice,
+            past=read_past(connection, crawl),
+            cut_at=letters if letters < max(lengths, default=0) else None,
             tabs=[(tab, site.get(name)) for name, run in runs.items() for tab in run.tabs],
             is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
             answers=list(
@@ -108,7 +123,14 @@ def _gather(
             changes=changes,
             inventory=inventory,
             kept=kept,
-            links=References(urls, links.shown_links(connection, crawl.id)),
+            links=References(
+                urls,
+                (
+                    (url, to, *rest)
+                    for url, target, *rest in shown
+                    if (to := indexes.get(target, target)) != url
+                ),
+            ),
             resources=References(urls, resources.with_answers(connection, crawl.id)),
             unfetched=sorted(links.unfetched(connection, crawl.id, list(Reason)).values()),
             texts=stored_pages.openings(connection, crawl.id, letters),

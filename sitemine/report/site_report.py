@@ -10,12 +10,17 @@ from sitemine.features.audit.forms import KindGroup
 from sitemine.features.changes.forms import ChangeReport
 from sitemine.features.lists.forms import ListsReport, PageList
 from sitemine.features.map.forms import SiteMap
+from sitemine.features.status.forms import Row as StatusRow
+from sitemine.features.status.forms import Status
 from sitemine.output.html import render
 from sitemine.output.packing import by_column, packed
 from sitemine.registry.tabs import Heading, Tab
+from sitemine.report.advice import count_advice
 from sitemine.report.page_data import Row, kind_of, largest_sections, page_data
-from sitemine.report.page_search import characters_per_page, search_data
+from sitemine.report.page_search import search_data
+from sitemine.report.past import Past
 from sitemine.report.references import References
+from sitemine.report.wording import REASONS, with_plain_times
 from sitemine.store.pages.links import Unfetched
 from sitemine.urls.identity import origin
 from sitemine_analysis.audit.model import Severity
@@ -29,11 +34,9 @@ class SiteFigures(NamedTuple):
 
     site: str
     title: str
-    crawled_at: str
     pages: int
-    to_mend: dict[Severity, int]
+    findings: dict[Severity, int]
     changes: int | None
-    trouble: str | None
     """None after a first crawl."""
 
 
@@ -55,6 +58,10 @@ class SiteReport:
     unfetched: Sequence[Unfetched]
     texts: Mapping[str, str]
     """The start of each page's text, by URL."""
+    cut_at: int | None
+    """None if every text is whole."""
+    advice: dict[str, Any]
+    past: Past
 
     @property
     def site_map(self) -> SiteMap:
@@ -78,21 +85,14 @@ class SiteReport:
 
     @cached_property
     def figures(self) -> SiteFigures:
-        to_mend = dict.fromkeys(Severity, 0)
+        counts = dict.fromkeys(Severity, 0)
         for group in self.findings:
-            to_mend[group.kind.severity] += group.to_mend
+            counts[group.kind.severity] += group.size
         found = self.changes
-        changes = len(found.changes) + len(found.signals) if found.before else None
-        site_map, pages = self.site_map, self.kinds["page"]
-        return SiteFigures(
-            site_map.site,
-            self.root.title,
-            site_map.crawled_at,
-            pages,
-            to_mend,
-            changes,
-            found.trouble,
+        changes = (
+            sum(map(len, (found.changes, found.signals, found.values))) if found.before else None
         )
+        return SiteFigures(self.site_map.site, self.root.title, self.kinds["page"], counts, changes)
 
     def to_html(self) -> str:
         tabs = [*self.tabs, *((tab, self) for tab in _OWN_TABS)]
@@ -111,22 +111,37 @@ class SiteReport:
             sections=largest_sections(self.root, 10),
             roles=Counter(row["role"] for row in self.inventory if row["role"]).most_common(),
             reasons=Counter(url.reason for url in self.unfetched).most_common(),
-            characters=characters_per_page(self.kinds["page"]),
+            reason_words=REASONS,
+            plain_times=with_plain_times,
+            changed=Counter(change.kind for change in self.changes.changes).most_common(),
             parts=parts | {name: packed(data(self)) for name, data in _SHARED_PARTS.items()},
         )
 
 
-def index_of(reports: Mapping[str, SiteFigures]) -> str:
-    """A page that compares the sites. `reports` has each one's figures by its folder's name."""
-    worst_first = sorted(
-        reports.items(),
-        key=lambda pair: [not pair[1].trouble, *(-count for count in pair[1].to_mend.values())],
+def index_of(status: Status, reports: Mapping[str, SiteFigures]) -> str:
+    """`sitemine status` as a page. `reports` has each site's figures by its folder's name."""
+    by_site = {figures.site: (folder, figures) for folder, figures in reports.items()}
+
+    def rank(row: StatusRow) -> tuple[object, ...]:
+        counts = by_site[row.name][1].findings.values() if row.name in by_site else ()
+        return row.rank[:-1], [-count for count in counts], row.name
+
+    return render(
+        "reports.html",
+        styles=["tables.css"],
+        scripts=[],
+        sites=[
+            (row, *by_site.get(row.name, (None, None))) for row in sorted(status.sites, key=rank)
+        ],
+        jobs=status.jobs,
+        plain_times=with_plain_times,
     )
-    return render("reports.html", styles=["tables.css"], scripts=[], reports=worst_first)
 
 
 def _site_data(report: SiteReport) -> dict[str, Any]:
-    return page_data(report.inventory, report.kept, report.root) | {
+    findings = Counter(url for f in report.results["audit"].findings for url in {f.url, f.page})
+    return page_data(report.inventory, report.kept, report.root, findings) | {
+        "reasons": REASONS,
         "origin": origin(report.site_map.site),
         "crawledAt": report.site_map.crawled_at,
         "kinds": [
@@ -151,6 +166,13 @@ _OWN_TABS = (
         data=lambda report: report.changes.report_data(),
         count=lambda report: report.figures.changes or 0,
     ),
+    Tab(
+        "advice",
+        "Advice",
+        Heading.TO_MEND,
+        data=lambda report: report.advice,
+        count=lambda report: count_advice(report.advice),
+    ),
     Tab("pages", "Pages", Heading.ADDRESSES, data=_site_data, count=lambda r: len(r.inventory)),
     Tab("redirects", "Redirects", Heading.ADDRESSES, count=lambda r: r.kinds["redirect"]),
     Tab(
@@ -172,5 +194,9 @@ _OWN_TABS = (
 )
 _SHARED_PARTS: dict[str, Callable[[SiteReport], object]] = {
     "links": lambda report: report.links.data(("url", "anchor", "zone"), "links", "links"),
+    "history": lambda report: report.past.history,
+    "nearest": lambda report: by_column(
+        ("url", "other_url", "cosine"), report.results["nearest"], "The SQL view “nearest_pages”"
+    ),
     "answers": lambda report: ListsReport(lists=tuple(report.answers)).report_data(),
 }

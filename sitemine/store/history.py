@@ -93,6 +93,15 @@ def changes_of_page(connection: Connection, site: str, url: str) -> list[tuple[i
     return [(snapshot, ChangeRow(*row)) for snapshot, *row in rows]
 
 
+def latest_changes(connection: Connection, crawl: Crawl, most: int) -> list[tuple[int, ChangeRow]]:
+    """The site's, up to this snapshot, each with its snapshot and the latest first."""
+    columns = changes.c
+    query = select(columns.snapshot, *columns[ChangeRow._fields]).limit(most)
+    query = query.where(columns.site == crawl.site, columns.snapshot <= crawl.id)
+    query = query.order_by(columns.snapshot.desc(), *columns["url", "kind", "field"])
+    return [(snapshot, ChangeRow(*row)) for snapshot, *row in connection.execute(query)]
+
+
 def last_edits(connection: Connection, crawl: Crawl) -> dict[str, int]:
     """The snapshot that last saw each page appear or change, up to this one."""
     columns = changes.c

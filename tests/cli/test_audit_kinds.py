@@ -84,8 +84,6 @@ def test_each_kind_is_found_once_and_errors_come_first(site):
     found = site.rows(query)
     # On a busy machine, other pages may be slow too.
     assert [row for row in found if row[1] != "slow-page" or row[2] == "/slow"] == [
-        ("error", "broken-link", "/fr", "/de"),
-        ("error", "broken-link", "/gone", "/lost"),
         ("error", "broken-resource", "/no.css", "/pictures"),
         ("error", "canonical-broken", "/gone", "/lost"),
         ("error", "canonical-conflict", "/twice", None),

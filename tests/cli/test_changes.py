@@ -125,13 +125,13 @@ def test_a_known_page_is_rechecked_when_no_link_is_left(work, serve):
 def test_pruning_keeps_what_the_kept_snapshots_need(work):
     for word in ("kettle", "saucer", "spoon"):
         work.store({"/": page("Home", "/a"), "/a": page("A", body=f"<p>A {word}.</p>")})
-    assert "-A kettle." in work.sitemine("changes", "--since", 1).stdout
+    assert "A [-kettle-]{+spoon+}." in work.sitemine("changes", "--since", 1).stdout
     before = work.snapshot()
     assert "Deleted 1 snapshot." in work.sitemine("prune", "--keep", 2).stderr
     assert work.snapshot() == before
     assert work.column("SELECT count(*) FROM bodies") == [3]
     assert [row["title"] for row in work.json("search", "spoons")["results"]] == ["A"]
-    assert "-A saucer." in work.sitemine("changes").stdout
+    assert "A [-saucer-]{+spoon+}." in work.sitemine("changes").stdout
     assert "Those are: 2" in work.sitemine("changes", "--since", 1, status=2).stderr
 
 

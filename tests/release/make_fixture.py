@@ -11,6 +11,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from sitemine.snapshot.choice import choose_crawl
+from sitemine.snapshot.saving import save_result
+from sitemine.store.database import Database
 from sitemine.store.migrate import FORMAT
 from tests.support.lists import TREE_PAGE
 from tests.support.server import Server, page, redirect
@@ -59,6 +62,19 @@ def fill(work):
     del server.routes["/bikes/4"]
     work.sitemine("run", server.url, "--extract", "heading=h1")
     server.stop()
+    work.sitemine("attach", work.write("a.csv", "Page,Clicks\n/tea/1,12").name, "--name", "search")
+    # The site is too small to earn advice, and has no rival.
+    one, other = f"{server.url}/tea/1", f"{server.url}/tea/4"
+    advice = {
+        "competing": {
+            "competing_pages": [(1, "Tea", one, url, "Tea", 1, 12, 1, 2) for url in (one, other)]
+        },
+        "suggest-links": {"suggested_links": [(one, other, "leaf", "The leaf.", 0.9, "Tea", 1)]},
+        "gaps": {"gap_pages": [("https://other.test/", 1, "cups", "cup", 0, "ours", one, "Tea")]},
+    }
+    with Database(work.db) as database:
+        for kind, rows in advice.items():
+            save_result(database, [choose_crawl(database, None)], kind, {"figure": None}, rows)
     work.sitemine("similar", "/tea/1")
     work.sitemine("schedule", work.write("jobs.toml", JOBS).name, "--once")
 

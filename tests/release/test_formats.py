@@ -50,7 +50,7 @@ def public_columns(path):
 
 
 def rows_of(work, columns):
-    queries = {name: f"SELECT {', '.join(own)} FROM {name}" for name, own in columns.items()}
+    queries = {name: f"SELECT {', '.join(own)} FROM {name}" for name, own in columns.items() if own}
     return {name: sorted(work.rows(query), key=repr) for name, query in queries.items()}
 
 
@@ -59,7 +59,7 @@ def test_every_public_row_is_still_there(restore, number):
     work = restore(number)
     columns = public_columns(work.db)
     before = rows_of(work, columns)
-    assert all(before.values())
+    assert [name for name, rows in before.items() if not rows] == []
     Database(work.db).close()
     assert rows_of(work, columns) == before
 

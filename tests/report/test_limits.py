@@ -3,7 +3,7 @@
 from sitemine.features.changes import forms
 from sitemine.features.changes.forms import ChangeReport
 from sitemine.output.packing import by_column
-from sitemine.report import page_data, references
+from sitemine.report import page_data, page_search, references
 from sitemine.report.references import References
 from sitemine.snapshot.comparison.model import Change
 
@@ -37,3 +37,9 @@ def test_a_difference_is_whole_or_named_as_missing(monkeypatch):
     data = ChangeReport(site="s", before="1", after="2", changes=edits).report_data()["columns"]
     assert data["diff"] == ["+one", ""]
     assert ["no room" in note for note in data["note"]] == [False, True]
+
+
+def test_long_pages_get_the_room_that_short_ones_leave(monkeypatch):
+    monkeypatch.setattr(page_search, "_CHARACTERS_TO_SEARCH", 100)
+    assert page_search.room_for_each([5, 80, 5]) == 80
+    assert page_search.room_for_each([10, 500, 10, 90]) == 40

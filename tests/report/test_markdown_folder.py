@@ -1,4 +1,5 @@
 from pathlib import PurePosixPath
+from unittest.mock import ANY
 
 import pytest
 import yaml
@@ -77,6 +78,7 @@ def test_front_matter_holds_any_title(work):
     assert "Wrote 1 page" in work.sitemine("export", "-o", "out").stderr
     _, front, body = (work.folder / "out/index.md").read_text().split("---\n")
     assert yaml.safe_load(front) == {
+        "checksum": ANY,
         "url": f"{SITE}/",
         "title": title,
         "role": "content",

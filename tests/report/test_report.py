@@ -9,12 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.lists import TREE_PAGE
-from tests.support.server import page
+from tests.support.server import Reply, page, redirect
 from tests.support.workspace import Workspace
 
 HOSTILE = "</script><img src=x onerror=alert(1)> <!-- &amp;"
 FORMULA = '=HYPERLINK("https://other.test/", "緑茶")'
 NOTES = 60
+HIDDEN_COLUMNS = "[...document.querySelectorAll('td')].filter(c => c.offsetLeft > 340).length"
 STEPS = [f"Step {n} of the checklist tightens bolt {n}." for n in range(70)]
 
 # A view is drawn a moment after it is asked for, and a busy machine takes longer.
@@ -49,6 +50,9 @@ def report(tmp_path_factory, sample_site):
         "/steps.html": page("Checklist", body=steps.replace("tightens", "loosens")),
     }
     work.store(first | added | notes | edited)
+    work.sitemine(
+        "attach", work.write("a.csv", "Page,Clicks\n/steps.html,1200"), "--name", "search"
+    )
     work.sitemine("report")
     return work.folder / "sitemine-report" / "index.html"
 
@@ -62,7 +66,10 @@ def tab(visit, report):
 
 
 def go(tab, name):
-    tab.get_by_role("navigation", name="Views").get_by_role("link", name=name).press("Enter")
+    menu = tab.get_by_role("navigation", name="Views")
+    if menu.get_by_role("button").is_visible():
+        menu.get_by_role("button").click()
+    menu.get_by_role("link", name=name).press("Enter")
     return shown(tab, name)
 
 
@@ -78,13 +85,12 @@ def under(view, heading):
 
 def test_each_view_fits_a_dark_phone_and_shows_markup_as_text(visit, report):
     tab = visit(report, viewport={"width": 340, "height": 640}, color_scheme="dark")
-    for link in tab.get_by_role("navigation", name="Views").get_by_role("link").all():
-        expect(link).to_be_in_viewport(ratio=1)
+    assert tab.get_by_role("navigation", name="Views").bounding_box()["height"] < 64
     views = {
         "Overview": "Mend these first",
         "Search": "sitemine search",
         "Findings": "Broken links",
-        "Overlap": HOSTILE,
+        "Advice": HOSTILE,
         "Changes": "since",
         "Site map": HOSTILE,
         "Treemap": "Notes",
@@ -100,7 +106,8 @@ def test_each_view_fits_a_dark_phone_and_shows_markup_as_text(visit, report):
         expect(go(tab, name)).to_contain_text(words)
         assert tab.get_by_role("region").count() == 1
         assert tab.evaluate("document.documentElement.scrollWidth") <= 340, name
-    go(tab, "Overlap").get_by_role("link", name=HOSTILE).last.click()
+        assert tab.evaluate(HIDDEN_COLUMNS) == 0, name
+    go(tab, "Advice").get_by_role("link", name=HOSTILE).last.click()
     expect(under(shown(tab, HOSTILE), "Links out")).to_contain_text(HOSTILE)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 340
     assert tab.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(22, 25, 26)"
@@ -167,7 +174,9 @@ def test_from_a_search_to_a_page_its_neighbours_and_its_section(tab):
     live = view.get_by_role("link", name="Open the live page")
     expect(live).to_have_attribute("href", re.compile("^https://site.test/"))
     expect(under(view, "Links in")).to_contain_text("Caring for the chain")
-    expect(under(view, "The most similar pages").get_by_role("row").nth(1)).to_contain_text("chain")
+    expect(
+        under(view, "The nearest pages by their words").get_by_role("row").nth(1)
+    ).to_contain_text("chain")
     view.get_by_role("navigation").get_by_role("link", name="Chain and gears").click()
     pages = under(shown(tab, "Chain and gears"), "Pages")
     expect(pages.get_by_role("status")).to_have_text("5 URLs")
@@ -176,12 +185,12 @@ def test_from_a_search_to_a_page_its_neighbours_and_its_section(tab):
     expect(shown(tab, "Search").get_by_role("searchbox")).to_have_value("RULER twelve")
 
 
-def test_a_long_difference_is_whole(tab):
+def test_a_long_difference_is_whole_and_marks_its_words(tab):
     view = go(tab, "Changes")
     view.get_by_label("Kind").select_option("edited")
     view.get_by_role("link", name="Checklist").first.click()
     changes = under(shown(tab, "Checklist"), "Changes")
-    expect(changes.locator("del")).to_have_text(STEPS)
+    expect(changes.locator("del")).to_have_text(["tightens"] * len(STEPS))
 
 
 def test_a_topic_has_all_its_pages_and_a_dot_for_each(tab):
@@ -262,6 +271,113 @@ def test_the_index_of_several_sites_leads_to_each_even_if_it_is_one_blank_page(w
     expect(tab.get_by_role("rowheader")).to_contain_text(["b.test", "a.test"])
     tab.get_by_role("rowheader").get_by_role("link").last.click()
     tab.wait_for_url("**/a.test/index.html")
-    for view in ("Treemap", "Topics", "Search", "Site map", "Changes", "Lists", "Overlap"):
+    for view in ("Treemap", "Topics", "Search", "Site map", "Changes", "Lists", "Advice"):
         go(tab, view)
     assert tab.problems == [(work.folder / "sitemine-report/a.test/index.html").as_uri()]
+
+
+def saved_rows(tab, view):
+    with tab.expect_download() as saved:
+        view.get_by_role("button", name="Save as CSV").first.click()
+    with saved.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_each_views_figures_are_those_of_sql(tab, report):
+    work = Workspace(report.parents[1])
+    latest = "snapshot = (SELECT max(id) FROM crawls)"
+    for name, source in {
+        "Findings": "findings",
+        "Changes": f"changes WHERE kind <> 'error' AND {latest}",
+        "Pages": "pages",
+        "Lists": "lists",
+        "Not fetched": "skipped",
+        "Topics": "clusters WHERE parent IS NULL",
+    }.items():
+        [count] = work.column(f"SELECT count(*) FROM {source}")
+        expect(go(tab, name).get_by_role("status").first).to_have_text(re.compile(f"^{count} "))
+    views = ("competing_pages", "suggested_links", "overlap_pages")
+    count = sum(work.column(f"SELECT count(*) FROM {view}")[0] for view in views)
+    expect(tab.get_by_role("link", name=f"Advice {count}")).to_be_visible()
+
+    for row in saved_rows(tab, go(tab, "Pages"))[:6]:
+        tab.evaluate("hash => location.hash = hash", f"page?item={quote(row['Page'])}")
+        view = tab.locator("#view-item")
+        expect(view.locator(".actions").first).to_contain_text(row["Page"])
+        for title in (title for title in ("Links in", "Findings") if row[title] != "0"):
+            expect(under(view, title).get_by_role("status")).to_have_text(
+                re.compile(f"^{row[title]} ")
+            )
+    tab.evaluate("location.hash = 'page?item=/odd.html'")
+    nearest = saved_rows(tab, under(shown(tab, HOSTILE), "The nearest pages by their words"))
+    similar = sorted(work.json("similar", "/odd.html")["pages"], key=lambda page: -page["cosine"])
+    wanted = [(page["url"], round(page["cosine"], 3)) for page in similar[:3]]
+    assert [(row["Page"], float(row["Cosine"])) for row in nearest[:3]] == wanted
+
+
+def test_findings_of_one_section_are_its_own_and_a_template_fault_is_one_row(tab):
+    view = go(tab, "Findings")
+    view.get_by_label("Kind").select_option("missing-description")
+    expect(view.locator("tbody tr")).to_have_count(1)
+    view.get_by_label("Kind").select_option("broken-link")
+    view.get_by_label("Section").select_option(label="Notes")
+    rows = saved_rows(tab, view)
+    assert len(rows) == NOTES
+    assert {(row["Section"], row["Link text"]) for row in rows} == {("Notes", "/missing.html")}
+    view.get_by_role("searchbox").fill("notes/59")
+    expect(view.get_by_role("status")).to_have_text(re.compile("^1 of "))
+
+
+def test_back_and_reload_keep_the_folds_the_scroll_and_the_keyboards_place(tab):
+    tab.keyboard.press("Tab")
+    expect(tab.get_by_role("link", name="Skip to the content")).to_be_focused()
+    view = go(tab, "Site map")
+    view.locator("summary").filter(has_text=f"{NOTES + 1} pages").press("Enter")
+    (last := view.get_by_role("link", name="Note 59")).press("Enter")
+    shown(tab, "Note 59")
+    for step in (tab.go_back, tab.reload):
+        step()
+        expect(last).to_be_focused()
+        expect(last).to_be_in_viewport()
+    tab.problems.clear()
+
+
+def test_the_past_and_attached_figures_are_shown(tab):
+    expect(tab.get_by_role("list", name="Trends").locator("polyline")).to_have_count(3)
+    tab.get_by_role("link", name=re.compile(r"^\d+ edited")).click()
+    shown(tab, "Changes").get_by_role("link", name="Checklist").first.click()
+    view = shown(tab, "Checklist")
+    expect(under(view, "History")).to_contain_text("edited")
+    expect(view.locator(".facts")).to_contain_text("search.Clicks1200")
+    go(tab, "Treemap").get_by_label("Colour by").select_option("search.Clicks")
+    expect(tab.get_by_role("link", name=re.compile("Checklist.*1,200"))).to_be_visible()
+    go(tab, "Phrases").locator("svg a").first.click()
+    expect(shown(tab, "Search").get_by_role("status")).to_contain_text("page")
+
+
+def test_what_left_the_map_keeps_its_section_and_filters_read_what_is_on_screen(work, serve, visit):
+    pages = {f"/sport/{n}": page(f"Match {n}", body=f"<p>It ended {n} all.</p>") for n in range(7)}
+    pages |= {"/r%C3%A9sultats": page("Today’s scores", "/old"), "/old": redirect("/sport/gone")}
+    server = serve(
+        pages
+        | {
+            "/": page("Home", "/sport/", "/r%C3%A9sultats"),
+            "/sport/": page("Sport", *list(pages)[:7]),
+        }
+    )
+    work.sitemine("run", server.url)
+    server.routes |= {"/sport/1": Reply(status=404), "/sport/2": Reply(status=500)}
+    work.sitemine("run", server.url, "-s", "RETRY_TIMES=0")
+    tab = visit(work.folder / "sitemine-report" / "index.html")
+    rows = saved_rows(tab, go(tab, "Changes"))
+    assert {row["Section"] for row in rows} == {"Sport"}
+    assert {row["Page"][-1] for row in rows} == {"1", "2"}
+    view = go(tab, "Pages")
+    view.get_by_role("searchbox").fill("résultats today's")
+    expect(view.locator("tbody tr")).to_have_count(1)
+    view.get_by_role("searchbox").fill("")
+    view.get_by_label("Section").select_option(label="Outside the map")
+    view.get_by_role("link", name="/sport/gone").click()
+    expect(under(tab.locator("#view-item"), "Links through a redirect")).to_contain_text("scores")
+    tab.evaluate("location.hash = 'section?item=/sport/'")
+    shown(tab, "Sport")

@@ -39,6 +39,10 @@ def test_words_are_found_by_their_beginnings_and_never_by_their_middles(tab):
     assert found(tab, 'kiln "stonew"') == []
 
 
+def test_a_question_needs_only_its_telling_words(tab):
+    assert found(tab, "how do I fire stoneware")[0] == "odd"
+
+
 def test_the_passage_is_where_the_words_are(tab):
     assert found(tab, "turned") == ["long"]
     expect(tab.locator(".results .note")).to_have_text(re.compile("^… .{5,20} lastly turning$"))

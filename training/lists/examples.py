@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import log
 from random import Random
 from typing import NamedTuple
@@ -11,12 +12,14 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from sitemine.page.lists.source import ListSource
+from sitemine_analysis.meaning import Meaning
 from sitemine_analysis.topk.candidates import families
 from sitemine_analysis.topk.content import ranks_of
 from sitemine_analysis.topk.lines import NO_HEADING, Line
-from sitemine_analysis.topk.models import Linear, Models
+from sitemine_analysis.topk.models import Blend, Linear, Models
 from sitemine_analysis.topk.names import WAYS, Naming, Way
-from sitemine_analysis.topk.promised import ListPage, families_for, promises
+from sitemine_analysis.topk.promised import ListPage, families_for, promises, with_meaning
+from sitemine_analysis.topk.query import parse_query
 from sitemine_analysis.topk.ranker import Wanted, list_features
 from sitemine_analysis.topk.traits import Traits, tokens_of, words_of
 from sitemine_analysis.topk.trimmer import Members
@@ -26,8 +29,9 @@ from training.lists.variations import VARIATIONS
 
 _FEWEST_SITES = 4
 _ASKED = 5
+_SURE = 0.95
 _VARIED_WEIGHT = 0.35
-_NOTHING = Linear(np.empty(0), 0)
+NOTHING = Linear(np.empty(0), 0)
 
 
 class Reading(NamedTuple):
@@ -39,13 +43,19 @@ class Reading(NamedTuple):
 
 
 class Example:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, titles: Mapping[str, float]) -> None:
+        """`titles` are the weights of a title classifier that has not seen the page."""
         source = ListSource(case.html, case.url)
-        parses = [parse for _, parse in promises(source.titles)]
-        page = ListPage(source, Models({}, *[_NOTHING] * 3))
+        parses = [parse for _, parse in promises(source.titles, source.lang, titles)]
+        page = ListPage(
+            source, Models({}, {}, Blend((), NOTHING), Blend((), NOTHING), *[NOTHING] * 3)
+        )
         self.case, self.lines, self.context = case, page.lines, page.context
-        self.wanted = [Wanted(p.title.k, p.certain, page.goes_on) for p in parses]
-        self.wanted = [Wanted(None, False)] if case.query else self.wanted
+        self.wanted = [Wanted(p.title.k, p.chance, page.goes_on) for p in parses]
+        self.wanted = [Wanted(None, 0)] if case.query else self.wanted
+        self._concepts = (
+            [parse_query(case.query).concept] if case.query else [p.title.concept for p in parses]
+        )
         self.main = page.main if page.lines else np.empty(0)
         self._labels_at = [_labels_in(line, case.names) for line in self.lines]
         self.items = self._find_items()
@@ -91,23 +101,29 @@ class Example:
         count = len(self.items)
         if self.wanted and count == len(self.case.names) > 2:
             own = next((w for w in self.wanted if w.k == count), self.wanted[0])
-            sized = own if own.k else Wanted(count, True)
-            unsized = Wanted(None, False)
+            sized = own if own.k else Wanted(count, _SURE)
+            unsized = Wanted(None, 0)
             for vary in VARIATIONS:
                 lines = vary(self.lines, self.items, chance)
                 tasks.append((lines, unsized if chance.random() < 0.25 else sized, _VARIED_WEIGHT))
             miscounted = Wanted(
-                count + chance.choice((-3, -2, -1, 1)) if count > 6 else count, True
+                count + chance.choice((-3, -2, -1, 1, 1)) if count > 6 else count, _SURE
             )
             others = (
-                Wanted(count * chance.randint(2, 5), True, True),
-                Wanted(count, False),
+                Wanted(count * chance.randint(2, 5), _SURE, True),
+                Wanted(count, chance.uniform(0.05, 0.5)),
                 unsized,
             )
-            tasks.append((self.lines, miscounted, _VARIED_WEIGHT / 2))
+            tasks.append((self.lines, miscounted, _VARIED_WEIGHT / 1.5))
             tasks.append((self.lines, chance.choice(others), _VARIED_WEIGHT))
         elif not self.case.names and self.lines and not self.case.query:
-            tasks += [(self.lines, Wanted(chance.randint(3, 12), False), _VARIED_WEIGHT)]
+            tasks += [
+                (
+                    self.lines,
+                    Wanted(chance.randint(3, 12), chance.uniform(0.02, 0.7) ** 2),
+                    _VARIED_WEIGHT,
+                )
+            ]
         for lines, wanted, weight in tasks:
             if found := families_for(lines, wanted):
                 members = Members(Traits(lines, self.main, self.context), found)
@@ -125,7 +141,7 @@ class Example:
                 shares *= weight / shares.sum() * min(1, 15 / len(self.items))
                 yield members.features()[rows], is_item[rows], shares[groups.of_row][rows]
 
-    def ranking(self, trimmer: Linear) -> Iterator[Choice]:
+    def ranking(self, trimmer: Blend) -> Iterator[Choice]:
         for members, wanted, weight in self.readings:
             odds = trimmer(members.features())
             if not (cuts := members.cuts(odds, wanted.k, wanted.sizes)):
@@ -150,6 +166,28 @@ class Example:
                     (3 if self.case.query else 1) * (1 if places is starts[0] else 0.3),
                 )
 
+    def by_meaning(self, models: Models, meaning: Meaning) -> tuple[list[Choice], list[Choice]]:
+        """For the ranker and the namer that follow `models`, which have not seen the page."""
+        page, ranking, naming = (
+            ListPage(ListSource(self.case.html, self.case.url), models, meaning),
+            [],
+            [],
+        )
+        for wanted, concept in zip(self.wanted, self._concepts, strict=True):
+            if (is_a := page.is_a(concept)) and (rivals := page.rivals(wanted)):
+                named = [page.names(cut) for cut in rivals.cuts]
+                right = np.array(list(map(self._is_list, rivals.cuts)))
+                ranking.append(Choice(with_meaning(rivals.scores, named, is_a, wanted), right))
+                for cut in list(compress(rivals.cuts, right))[:1]:
+                    named, scores = page.ways_to_name(cut)
+                    order = np.argsort(ranks_of([self.lines[at] for at in cut]))
+                    fits = np.array(
+                        [self._fit([names[at].text for at in order]) for names in named]
+                    )
+                    rows = with_meaning(scores, named, is_a)
+                    naming += [Choice(rows, fits >= fits.max() - 0.02)] * (len(named) > 1)
+        return ranking, naming
+
     def _are_labels(self, places: list[int]) -> bool:
         """True of lines that might be taken for the items, such as "Best overall"."""
         lines = [self.lines[at] for at in places]
@@ -158,7 +196,7 @@ class Example:
 
     def _fit(self, names: Sequence[str]) -> float:
         """A thing's whole line is its label, but not its name, so any part of that may be right."""
-        pairs = list(zip(map(squeezed, names), self.case.names, strict=True))
+        pairs = list(zip(map(squeezed, names), self.case.names, strict=False))
         closeness = np.mean([fuzz.ratio(*pair) for pair in pairs]) / 100
         is_exact = bool(self.case.query) or not self.context.names_things
         return float(np.mean([same_name(*pair) for pair in pairs]) + 0.5 * closeness * is_exact)

@@ -20,6 +20,8 @@ from sitemine_analysis.topk.lines import clean
 from training.real_sites import SHARED
 
 DATA = SHARED / "data"
+FOLDS = 5
+BATCHES = ("", "more/", "more2/")
 OWN_LABELS = Path(__file__).with_name("labels.jsonl")
 
 
@@ -32,6 +34,15 @@ class Case:
     query: str | None
     names: list[str]
     """As `squeezed` gives them, best first. None are wanted of a page with no list."""
+    k: int | None = None
+    """The size of the whole list, of which the page may have a part."""
+    has_title_label: bool = False
+    is_of_picks: bool = False
+    """A query of a page such as "The best tents"."""
+
+    @property
+    def has_list_label(self) -> bool:
+        return "tables" not in self.source or self.is_of_picks
 
     @property
     def html(self) -> str:
@@ -46,13 +57,20 @@ class Case:
         return crc32((self.page.name if "wikipedia" in self.site else self.site).encode()) % folds
 
 
-def cases() -> Iterator[Case]:
-    for source in ("topk", "more/topk", "topk-tables", "more/topk-tables"):
+def cases(batches: Sequence[str] = BATCHES) -> Iterator[Case]:
+    for source in (batch + kind for batch in batches for kind in ("topk", "topk-tables")):
         for row in map(json.loads, (DATA / source / "labels.jsonl").read_bytes().splitlines()):
             page = DATA / source / "pages" / f"{row.get('page', row['id'])}.html.gz"
             names = list(map(squeezed, row["items"]))
             yield Case(
-                source=source, page=page, url=row["url"], query=row.get("query"), names=names
+                source=source,
+                page=page,
+                url=row["url"],
+                query=row.get("query"),
+                names=names,
+                k=row.get("k"),
+                is_of_picks=row.get("needs") == "no-k",
+                has_title_label="query" not in row and "no-items" not in row["layout"],
             )
     for row in map(json.loads, OWN_LABELS.read_bytes().splitlines()):
         page, url, query = DATA / row["page"], row["url"], row["query"]

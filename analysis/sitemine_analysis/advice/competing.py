@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitemine_analysis.advice.neighbours import near_pairs
 from sitemine_analysis.advice.relations import (
     Folders,
     are_copies_or_variants,
@@ -16,6 +15,7 @@ from sitemine_analysis.advice.relations import (
 )
 from sitemine_analysis.meaning import Meaning, encode_pages
 from sitemine_analysis.pages import Kind, Page, Role
+from sitemine_analysis.text.neighbours import near_pairs
 from sitemine_analysis.text.vectors import PageVectors
 from sitemine_analysis.text.words import count_words, split_words
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from sitemine_analysis.audit.model import Finding, Kind
-from sitemine_analysis.audit.site import Site
+from sitemine_analysis.audit.site import Link, Site
 
 
 def link_findings(
@@ -17,8 +17,15 @@ def link_findings(
     reached = set(site.redirects.values())
     for link in site.links_to(causes):
         reached.add(link.target)
-        yield Finding(kind.name, link.target, causes[link.target], link.source, link.anchor)
+        if link.is_shown or not _is_declared(site, link):
+            yield Finding(kind.name, link.target, causes[link.target], link.source, link.anchor)
     for url, cause in causes.items():
         response = site.responses.get(url)
         if response and url not in reached and (unlinked or response.is_seed):
             yield Finding(kind.name, url, cause)
+
+
+def _is_declared(site: Site, link: Link) -> bool:
+    """No visitor follows a canonical or an hreflang link, and each has a check of its own."""
+    own = site.declarations.get(link.source)
+    return bool(own and link.target in (*own.canonicals, *(url for _, url in own.languages)))

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from sitemine_analysis.trees import Tree
+if TYPE_CHECKING:
+    from sitemine_analysis.trees import Tree
 
 FORMAT = 2
 _DEEPEST_TREE = 30
@@ -26,7 +27,7 @@ class Profile:
     """The log odds that two linked pages are parts of one compound document."""
     calibration: Weights
     """The log odds that a chosen parent is right."""
-    trees: Sequence[Tree]
+    trees: "Sequence[Tree]"
     """Boosted trees that score a candidate parent, in view of the first guess."""
 
     def to_json(self) -> str:

@@ -24,6 +24,8 @@ def families(lines: Sequence[Line], fewest: int) -> list[Family]:
     last_heading = [0] * (NO_HEADING + 1)
     for at, line in enumerate(lines):
         last_heading[line.level] = at
+        if line.is_title:
+            continue
         for look in _looks(line, max(last_heading[: line.level])) if is_named(line) else ():
             by_look[look].append(at)
     alike = dict.fromkeys(map(tuple, by_look.values()))
@@ -43,7 +45,7 @@ def counting_runs(lines: Sequence[Line], among: Sequence[int]) -> list[Family]:
     """Lines whose numbers go up or down, passing over strays."""
     by_look: defaultdict[Hashable, list[int]] = defaultdict(list)
     for at in among:
-        if (line := lines[at]).number is not None and is_named(line):
+        if (line := lines[at]).number is not None and is_named(line) and not line.is_title:
             for look in (None, line.level < NO_HEADING, (line.path, line.style, bool(line.bold))):
                 by_look[look].append(at)
     found: list[Family] = []

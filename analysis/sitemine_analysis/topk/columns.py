@@ -22,7 +22,7 @@ _ROWS_COMPARED = 40
 
 class Columns:
     def __init__(self, grid: Grid, written: Language) -> None:
-        self.grid, self.headers = grid, list(map(meanings, grid.columns))
+        self.grid, self.headers = grid, list(map(meanings, grid.spelled))
         self._texts = [[row[at].text for row in grid.rows] for at in range(len(grid.columns))]
         read = [read_column(texts, written) for texts in self._texts]
         self.values, self.doubts = [n.values for n in read], [n.doubt for n in read]
@@ -59,7 +59,11 @@ class Columns:
             is_text = at not in (*self.numeric, self.rank) and len(texts) > 0.7 * len(
                 self.grid.rows
             )
-            if is_text and sum(map(len, texts)) < _LONGEST_NAME * len(texts):
+            if (
+                is_text
+                and not are_measures(texts)
+                and sum(map(len, texts)) < _LONGEST_NAME * len(texts)
+            ):
                 distinct = len(set(texts)) / len(texts)
                 fits = 2 * bool(head & header) + 1.5 * bool(_NAME_HEADERS & header)
                 scores[at] = fits * (distinct > 0.5) + 2 * distinct - 0.3 * len(scores)
@@ -98,6 +102,14 @@ class Columns:
         values = [v for at in rows[:_ROWS_COMPARED] if (v := self.values[column][at]) is not None]
         steps = [(b > a) == low_first for a, b in pairwise(values) if b != a]
         return sum(steps) / len(steps) if steps else 0.0
+
+
+def are_measures(names: Sequence[str]) -> bool:
+    """True of "Price" and "Overall score", which name the rows of a table that compares things."""
+    short = [
+        words[-1] for words in (name.lower().split() for name in names[:5]) if 0 < len(words) < 3
+    ]
+    return sum(word in lexicon.MEASURE_NAMES for word in short) > 1
 
 
 def _is_total(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sitemine_analysis.meaning import Meaning
 from sitemine_analysis.topk.model import TopList
 from sitemine_analysis.topk.models import Models, default_models
 from sitemine_analysis.topk.promised import ListPage, Promise, Taxonomy, count_note, promises
@@ -19,23 +20,30 @@ def extract_list(
     *,
     query: Query | None = None,
     taxonomy: Taxonomy | None = None,
+    meaning: Meaning | None = None,
     models: Models | None = None,
 ) -> TopList | None:
     """The list that the page's title promises, or the one that answers the query, uncut."""
     titles, models = source.titles, models or default_models()
-    wanted = promises(titles)
+    wanted = promises(titles, source.lang, models.titles)
     if query is None:
-        return ListPage(source, models).promised(wanted, taxonomy) if wanted else None
+        return ListPage(source, models, meaning).promised(wanted, taxonomy) if wanted else None
 
     instances = taxonomy(query.head) if taxonomy and query.head else ()
-    table = answer_from_tables(source, query, instances)
+    table = answer_from_tables(source, query, instances, meaning)
     about, is_certain = " | ".join(titles), any(promise.parse.certain for promise in wanted)
     # "The best tents" are the author's picks, and "the lightest tents" are a matter of figures.
     is_measured = bool(query.measure) or not (is_certain or is_matter_of_taste(query))
+    # So is a table that the page itself has ranked.
+    is_measured |= not is_certain and bool(table and table.is_ranked)
     if (table and is_measured) or not title_answers(query, about, vouched=bool(instances)):
         return table
-    listed = ListPage(source, models)
-    found = listed.promised(wanted, taxonomy) if is_certain else listed.picks(query.k, instances)
+    listed = ListPage(source, models, meaning)
+    found = (
+        listed.promised(wanted, taxonomy)
+        if is_certain
+        else listed.picks(query.k, instances, query.concept)
+    )
     names = [item.name for item in found.items] if found else []
     vouched = instance_share(names, instances) >= _VOUCHING_SHARE
     if not found or not title_answers(query, about, vouched=vouched):
@@ -48,7 +56,7 @@ def extract_list(
 def continue_list(start: TopList, source: Source) -> TopList:
     """Add the items of the list's next page. If it has no new ones, the list ends where it was."""
     assert start.promise
-    promise = Promise(start.title, TitleParse(start.promise, True))
+    promise = Promise(start.title, TitleParse(start.promise, 1))
     more = ListPage(source, default_models(), is_part=True).promised([promise], None)
     names = {item.name for item in start.items}
     new = [item for item in more.items if item.name not in names] if more else []

@@ -9,6 +9,8 @@ from sitemine_analysis.topk.source import Cell
 class Grid:
     columns: list[str]
     rows: list[list[Cell]]
+    spelled: list[str]
+    """The columns, with their abbreviations written out where the page does so."""
 
 
 def read_grid(rows: list[list[Cell]]) -> Grid | None:
@@ -25,7 +27,15 @@ def read_grid(rows: list[list[Cell]]) -> Grid | None:
         names.append(f"{name} ({column + 1})" if name in names else name)
     body = [row for row in rows[header_rows:] if not _is_header(row)]
     blank = Cell("")
-    return Grid(columns=names, rows=[[*row, *[blank] * (width - len(row))] for row in body])
+    hints = (
+        row[at].hint if at < len(row) else ""
+        for row in [rows[header_rows - 1]]
+        for at in range(width)
+    )
+    spelled = [f"{name} {hint}".strip() for name, hint in zip(names, hints, strict=True)]
+    return Grid(
+        columns=names, spelled=spelled, rows=[[*row, *[blank] * (width - len(row))] for row in body]
+    )
 
 
 def _is_header(row: list[Cell]) -> bool:

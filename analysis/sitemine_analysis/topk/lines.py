@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sitemine_analysis.pages import Kind, Outline, Zone
+from sitemine_analysis.pages import Block, Kind, Outline, Zone
 from sitemine_analysis.topk.marks import read_mark
 from sitemine_analysis.topk.source import Layout, Span
 
@@ -14,12 +14,16 @@ NO_HEADING = 7
 
 _MENUS = {Zone.NAV, Zone.FOOTER, Zone.BREADCRUMB}
 _ASIDES = frozenset({"aside", "figcaption"})
+_BESIDE = re.compile(r"(?i)[\w-]*(?:comment(?!ary)|related|credit|caption|recirc|share|newsletter)")
 _ITEMS = frozenset({"li", "dt", "summary"})
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _LINE_END = re.compile("[\n\t]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
 _QUOTES = "“\"'‘"
 _NEAR_BADGE = 4
+_LONGEST_TITLE = 150
+_SHORT_LABEL = 8
+"""A site's lists may all have "Pros", or a badge."""
 
 
 class Holder(NamedTuple):
@@ -51,6 +55,8 @@ class Line:
     style: str
     """The first classes of its element and of that one's parent. For a cell, also its column."""
     is_aside: bool
+    is_title: bool
+    """Whether it says the page's title again, with its count."""
     holder: Holder | None
     """The list, if the line opens an item of one."""
     bold: str
@@ -71,21 +77,24 @@ def clean(text: str) -> str:
 
 
 def is_named(line: Line) -> bool:
-    return any(map(str.isalpha, line.label)) or len(line.label or line.text) > 2
+    return any(map(str.isalpha, line.label)) or sum(map(str.isdecimal, line.label or line.text)) > 2
 
 
-def read_lines(layout: Layout) -> list[Line]:
-    """Without those of menus."""
+def read_lines(layout: Layout, titles: Sequence[str]) -> list[Line]:
+    """Without those of menus and of the site's template."""
     blocks, outline = layout.page.blocks, layout.page.outline
-    boxes, lines, named_items = _boxes(outline), list[Line](), {0}
+    boxes, lines, named_items = _boxes(outline, blocks), list[Line](), {0}
     # A menu that was left unclosed has swallowed the page.
     menus = _MENUS - {b.zone for b in blocks if b.kind == "h1" and not b.link_chars}
     spans: defaultdict[int, list[Span]] = defaultdict(list)
     for span in layout.spans:
         spans[span.block].append(span)
     going_on: list[Span] = []
+    said = [set(title.lower().split()) for title in titles]
     for at, (block, container) in enumerate(zip(blocks, outline.holders, strict=True)):
-        if block.zone in menus:
+        if block.zone in menus or (
+            block.text in layout.template and len(block.text) > _SHORT_LABEL
+        ):
             continue
         box, outer = boxes[container], boxes[max(0, outline.parents[container])]
         parts = [block.text] if block.kind == Kind.CODE else _LINE_END.split(block.text)
@@ -108,6 +117,7 @@ def read_lines(layout: Layout) -> list[Line]:
                 path=box.path,
                 style=f"{style} {position}" if box.tag == "tr" else style,
                 is_aside=box.is_aside or block.zone in (Zone.ASIDE, Zone.HIDDEN),
+                is_title=len(text) < _LONGEST_TITLE and any(_repeats(text, own) for own in said),
                 holder=holder,
                 bold=_opening(_bold_run(own), text, label),
                 link=_opening(next((s.text for s in own if s.tag == "a"), ""), text, label),
@@ -123,11 +133,26 @@ def read_lines(layout: Layout) -> list[Line]:
     return lines
 
 
-def _boxes(outline: Outline) -> list[_Box]:
-    boxes = [_Box("html", "", "", False, 0)]
+def _repeats(text: str, title: set[str]) -> bool:
+    words = set(text.lower().split())
+    shared = words & title
+    is_counted = any(word.isdecimal() and len(word) < 4 for word in shared) and len(shared) >= max(
+        3, 0.4 * len(words)
+    )
+    return is_counted or (len(words) > 2 and words == title)
+
+
+def _boxes(outline: Outline, blocks: Sequence[Block]) -> list[_Box]:
+    boxes, around_headline = [_Box("html", "", "", False, 0)], set()
+    # A page's own wrappers have classes such as "comments-open".
+    at = next((outline.holders[n] for n, block in enumerate(blocks) if block.kind == "h1"), 0)
+    while at > 0:
+        around_headline.add(at)
+        at = outline.parents[at]
     for at in range(1, len(outline.labels)):
         outer, (tag, first, *_) = boxes[outline.parents[at]], f"{outline.labels[at]} ".split(" ", 2)
         is_aside, item = outer.is_aside or tag in _ASIDES, at if tag in _ITEMS else outer.item
+        is_aside |= bool(around_headline and _BESIDE.match(first)) and at not in around_headline
         tag = outer.tag if outer.tag in Kind.HEADINGS else tag
         path = f"{outer.path[:400]}/{tag}{'/td' * (tag == 'tr')}"
         boxes.append(_Box(tag, path, first.translate(_NO_DIGITS), is_aside, item))

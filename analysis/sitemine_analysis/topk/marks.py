@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
-from sitemine_analysis.topk.lexicon import NUMBER_WORDS, ORDINALS
+from sitemine_analysis.topk.lexicon import ORDINALS
+from sitemine_analysis.topk.numerals import spelled_numbers
 
-_SPELLED = {"one": 1, **NUMBER_WORDS, **ORDINALS}
+_SPELLED = {word: n for word, n in spelled_numbers("en").items() if n <= 20} | ORDINALS | {"one": 1}
+_IN_CHINESE = re.compile(
+    r"第?([一二三四五六七八九十]{1,3})(?:[、，：:.．]|[名位招步点条][、，：:\s])"
+)
 _AFTER = r"[\s.:)\]|>»、．：）】/–—-]"
 _BARE = re.compile(
     r"(?:[^\w\"“‘'$£€]|[Nn]o\.?\s?(?=\d)|[Nn]r\.\s?|第){0,5}(\d{1,4})(?:st|nd|rd|th|位|º|°|\ufe0f?\u20e3)?"
@@ -34,6 +38,8 @@ def read_mark(text: str) -> tuple[int | None, str]:
         and (value := unicodedata.numeric(first, 0)) >= 1
     ):
         return int(value), _trimmed(text[1:])
+    if match := _IN_CHINESE.match(text):
+        return spelled_numbers("zh").get(match[1], 1), _trimmed(text[match.end() :])
     if _HAS_DIGIT.search(text, 0, _LONGEST_MARK):
         if match := _BARE.match(text):
             rest = re.sub(r"^(?:st|nd|rd|th|位|º|°)(?![a-z])", "", text[match.end(1) :])

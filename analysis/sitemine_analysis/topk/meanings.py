@@ -9,6 +9,7 @@ from sitemine_analysis.topk.regions import MARK, with_regions_marked
 from sitemine_analysis.topk.taxonomy import concept_key
 
 _DECADE = re.compile(r"\b(?:19|20)?(\d0)'?s\b")
+_INITIALS = re.compile("[b-df-hj-np-tv-xz]{2,}s")
 _SIGNS = {"%": "percent", "±": "±"}
 _SAME = {
     concept_key(word): concept_key(group.split()[0])
@@ -33,5 +34,7 @@ def regions_in(words: frozenset[str]) -> frozenset[str]:
 def _meaning(word: str) -> str | None:
     if word.isdecimal() or word.startswith(MARK) or word in ("per", "name", "new"):
         return word
+    # The stemmer leaves the plural of "VPN" alone.
+    word = word.removesuffix("s") if _INITIALS.fullmatch(word) else word
     stem = language_of("en", []).term(word) and concept_key(word)
     return stem and _SAME.get(stem, stem)

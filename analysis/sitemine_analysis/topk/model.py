@@ -37,6 +37,8 @@ class TopList:
     """Says so if the page has more or fewer items than were promised or asked for."""
     next_url: str | None = None
     """Where an incomplete list seems to go on."""
+    is_ranked: bool = field(default=False, compare=False, repr=False)
+    """Whether it is a table with a column of ranks."""
     steps: tuple[str, str] | None = field(default=None, compare=False, repr=False)
     """What the candidate picker and the ranker found, in words."""
 

@@ -12,11 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sitemine_analysis.text.sentences import split_sentences
-from sitemine_analysis.topk.lines import NO_HEADING, Line
+from sitemine_analysis.topk.lines import NO_HEADING, Line, is_named
 from sitemine_analysis.topk.traits import SEPARATOR, Context, text_after, words_of
 
 _BULLET = re.compile(r"^[^\w\"“‘'$£€(\[¿¡#@«「.]+")
 _LONGEST_NAME = 120
+_LONGEST_LABEL = 70
+"""Of a line above the name, such as "Best for small rooms"."""
 _ITEMS_READ = 6
 _LINES_READ = 3
 
@@ -105,7 +107,11 @@ class Naming:
     def _name(self, at: int, way: Way) -> Name | None:
         line, label = self._lines[at], self._label(self._lines[at])
         if way.offset:
-            is_within = at + way.offset < self._limits[at]
+            if len(label) > _LONGEST_LABEL:
+                return None
+            is_within = at + way.offset < self._limits[at] and is_named(
+                self._lines[at + way.offset]
+            )
             return Name(self._whole(at + way.offset).text, label) if is_within else None
         if way.part == "whole":
             return self._whole(at)

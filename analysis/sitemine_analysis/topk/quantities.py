@@ -15,9 +15,11 @@ from sitemine_analysis.topk import lexicon
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _DOTTED_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})")
 _NUMBER = re.compile(
-    r"(?:[^\w\s−-]|[A-Z]{1,3}(?=[$£€\s])|c(?:a|irca)?\.?|\s){0,6}([−-]?)[$£€]?"
+    r"(?:[^\w\s−–-]|[A-Z]{1,3}(?=[$£€\s])|c(?:a|irca)?\.?|\s){0,6}([−–-]?)[$£€]?"
     r"(\d(?:[.,]?\d|[ '’]\d{3}\b)*)(?:\s?[×x]\s?10\^(-?\d\d?))?\s*([^\W\d]*)"
 )
+# Accounts write a loss so. A bare year in brackets is none.
+_IN_BRACKETS = re.compile(r"[$£€]?\s?\((?!(?:1[5-9]|20)\d\d\))[^()]+\)[\s%\w]{0,8}")
 _ONE_GROUP = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _FEET_AND_INCHES = re.compile(r"(\d+)\s*(?:ft|['′])\s*(\d+(?:\.\d+)?)\s*(?:in\b|[\"″])")
 _DURATION = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)(?!\d)")
@@ -107,8 +109,9 @@ def _number(text: str, written: Language, mark: str) -> Quantity | None:
         return None
     sign, digits, power, word = match.groups()
     parts = digits.partition(_own_mark(digits) or mark)[::2]
-    value = float(sign.replace("−", "-") + ".".join(re.sub(r"\D", "", part) for part in parts))
-    if word in _CURRENCY_SCALES and re.search("[$£€]", match[0]):
+    is_loss = bool(sign or _IN_BRACKETS.fullmatch(text))
+    value = float("-" * is_loss + ".".join(re.sub(r"\D", "", part) for part in parts))
+    if word == "k" or (word in _CURRENCY_SCALES and re.search("[$£€]", match[0])):
         return Quantity(value * _CURRENCY_SCALES[word])
     scale = -1 if word.startswith("BC") else written.scales.get(word, 10.0 ** int(power or 0))
     return Quantity(value * scale, lexicon.UNIT_SIZES.get(word))

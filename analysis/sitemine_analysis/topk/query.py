@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
+from sitemine_analysis.text.languages import language_of
 from sitemine_analysis.topk import lexicon
 from sitemine_analysis.topk.meanings import meanings, regions_in
-from sitemine_analysis.topk.titles import (
+from sitemine_analysis.topk.numerals import languages_of, numbers, tokens, units
+from sitemine_analysis.topk.phrases import (
     find_location,
     find_time,
     is_plural,
     is_superlative,
-    numbers,
     split_criterion,
-    tokens,
 )
 
 DEFAULT_K = 10
@@ -45,13 +46,28 @@ class Query:
     measure: str | None
     """What it ranks by: "revenue" in "companies by revenue"."""
     low_first: bool
+    language: str
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Its telling words, less its size."""
         unsaid = meanings(" ".join(lexicon.FILLER | lexicon.EVERYWHERE)) - meanings("best time")
-        sized = {str(self.k), *meanings(" ".join(lexicon.NUMBER_WORDS))}
-        return meanings(self.subject.replace("all time", "")) - unsaid - sized
+        return meanings(self.subject.replace("all time", "")) - unsaid - {str(self.k)}
+
+    @cached_property
+    def kind(self) -> frozenset[str]:
+        """Which of the things: "law" in "law schools"."""
+        return meanings(" ".join((self.concept or "").split()[-2:-1]))
+
+    @cached_property
+    def ranking_words(self) -> list[str]:
+        """Those that may name a column."""
+        said = (self.measure or self.subject).lower().split()
+        return [
+            word
+            for word in said
+            if word not in {*lexicon.FILLER, *(self.concept or "").lower().split()[-1:]}
+        ]
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -65,6 +81,7 @@ class Query:
 def parse_query(text: str) -> Query:
     """Unlike a title, a query is taken to ask for a list. With no number, it asks for ten."""
     words = tokens(text)
+    language, words = _in_english(words)
     start, end, k = next(_sizes(words), (0, 0, DEFAULT_K))
     sentence = " ".join([*words[:start], *words[end:]])
     time = find_time(sentence)
@@ -75,8 +92,8 @@ def parse_query(text: str) -> Query:
 
     skipped = (
         lexicon.FILLER - {"most", "least", "fewest"}
-        | lexicon.BEFORE_A_COUNT - lexicon.SUPERLATIVES
-        | {"of", "which", "what", "who", "me", "is"}
+        | lexicon.DETERMINERS
+        | {"of", "are", "which", "what", "who", "me", "is"}
     )
     rest = sentence.split()
     while rest and (
@@ -106,7 +123,58 @@ def parse_query(text: str) -> Query:
         subject=" ".join(subject) or text,
         measure=by[2] if by else None,
         low_first=_is_low_first(subject),
+        language=language,
     )
+
+
+def _in_english(words: list[str]) -> tuple[str, list[str]]:
+    """Its language, and its frame in English, as in "top 5 largest Städte by Fläche"."""
+    said = {word.lower() for word in words}
+    is_foreign = said & lexicon.FOREIGN or not "".join(said).isascii()
+    if not is_foreign or said & {"by", "the", "of", "with", "most", "best"}:
+        return "en", words
+    languages = [
+        code
+        for code in languages_of([word for word in words if word.lower() != "top"], prior=0)
+        if code != "en"
+    ]
+    if not languages:
+        return "en", words
+    start, end, k = next(numbers(words, languages), (0, 0, DEFAULT_K))
+    rest, own = [*words[:start], *words[end:]], [language_of(code, []) for code in languages]
+    lower = [word.lower() for word in rest]
+    by = next((at for at, word in enumerate(lower) if word in lexicon.BY), len(rest))
+    is_low, is_high = (
+        not found.isdisjoint(lower) for found in (lexicon.LOW_FIRST, lexicon.HIGH_FIRST)
+    )
+    skipped = {"top", "топ", *lexicon.BY, *lexicon.HIGH_FIRST, *lexicon.LOW_FIRST}
+    things, measure = (
+        [w for w in part if w.lower() not in skipped] for part in (rest[:by], rest[by:])
+    )
+    things = [w for w in things if w.isdecimal() or all(one.term(w.lower()) for one in own)]
+    # The first word names the things, and the others say which.
+    which = ["for", *things[1:]] * bool(things[1:])
+    ranking = ["smallest"] if is_low else ["largest"] * is_high
+    return languages[0], [
+        "top",
+        str(k),
+        *ranking,
+        *things[:1],
+        *which,
+        *["by"] * bool(measure),
+        *measure,
+    ]
+
+
+def is_other_kind(title: str, query: Query) -> bool:
+    """True of "business schools" for "law schools"."""
+    words, head = tokens(title), meanings(query.head or "")
+    kinds = (before for before, word in pairwise(words) if meanings(word) == head)
+    other = any(
+        meanings(kind) - query.words and kind.isalpha() and not is_superlative(kind)
+        for kind in kinds
+    )
+    return other and not query.kind <= meanings(title)
 
 
 def title_answers(query: Query, title: str, *, vouched: bool = False) -> bool:
@@ -117,6 +185,8 @@ def title_answers(query: Query, title: str, *, vouched: bool = False) -> bool:
         vouched = vouched or rest <= has
     regions = meanings(query.location or "") & query.names | regions_in(query.words)
     if not (head <= has or vouched) or not regions <= has or is_narrower(title, query):
+        return False
+    if is_other_kind(title, query) and not vouched:
         return False
     # A list of the best is no list of the oldest.
     if is_superlative(query.criterion or "") and meanings(query.criterion or "") - has - meanings(
@@ -167,12 +237,12 @@ def _sizes(words: list[str]) -> Iterator[tuple[int, int, int]]:
         before = words[start - 1].lower() if start else "the"
         after, following = (*(word.lower() for word in words[end : end + 2]), "", "")[:2]
         introduced = (
-            before in lexicon.BEFORE_A_COUNT | lexicon.FILLER | {"which", "what", "me"}
+            before in lexicon.DETERMINERS | lexicon.FILLER | {"are", "which", "what", "me"}
             or before.endswith("'s")
             or is_superlative(before)
         )
         # "5 minute meals" gives no size, and "5 years with the most rain" does.
-        is_counted = after not in lexicon.UNITS or (
+        is_counted = after not in lexicon.UNITS | units("en") or (
             is_plural(after) and following in ("with", "when")
         )
         if before == "top" or (introduced and is_counted):

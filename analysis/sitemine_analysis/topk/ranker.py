@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitemine_analysis.topk.lines import Line
 from sitemine_analysis.topk.traits import Traits, Wording
 from sitemine_analysis.topk.trimmer import Groups, Members
 
-_RIVALS = 8
 _LONGEST_LIST = 1000
 _SAME_OPENING = 12
 
@@ -19,19 +19,23 @@ _SAME_OPENING = 12
 class Wanted(NamedTuple):
     k: int | None
     """None if the title gives no number."""
-    is_certain: bool
-    """Whether the title surely promises a list."""
+    chance: float
+    """That the title promises a list, by its words alone."""
     goes_on: bool = False
     """Whether this may be one of several pages of the list."""
     first: int | None = None
     """How many items are asked for, if not all."""
 
     @property
+    def is_certain(self) -> bool:
+        return self.chance >= 0.5
+
+    @property
     def sizes(self) -> range:
         """How long the list may be. A title that may mean something else must be kept exactly."""
         if not self.k:
             return range(3, _LONGEST_LIST)
-        if not self.is_certain:
+        if not (self.is_certain or (self.goes_on and self.chance > 0.1)):
             return range(self.k, self.k + 1)
         return range(2 if self.goes_on else max(2, min(10, round(0.7 * self.k))), 2 * self.k + 4)
 
@@ -139,10 +143,13 @@ def _counting(numbers: np.ndarray, groups: Groups, wanted: Wanted) -> list[np.nd
     counted *= counts / (counts - 1)
     ends = numbers[groups.starts], numbers[groups.lasts]
     excess = np.log(counts / k).clip(-1.5, 1.5) if k else counts * 0.0
+    belief = np.log((wanted.chance + 0.01) / (1.05 - wanted.chance)) * bool(k)
     is_k, ones = counts == k, np.ones(len(counts))
     return [
         ones * (not k),
         ones * wanted.is_certain,
+        ones * belief,
+        is_k * belief,
         np.log(counts),
         np.log(counts) * (not k),
         is_k,
@@ -167,7 +174,7 @@ def _counting(numbers: np.ndarray, groups: Groups, wanted: Wanted) -> list[np.nd
 
 
 def best_supported(
-    members: Members, cuts: Sequence[np.ndarray], scores: np.ndarray, first: int | None
+    lines: Sequence[Line], cuts: Sequence[list[int]], scores: np.ndarray, first: int | None
 ) -> tuple[int, float]:
     """The best cut, and the chance that it or another with the same names is the list.
 
@@ -175,12 +182,8 @@ def best_supported(
     items are wanted, the rest need not agree.
     """
     odds = np.exp(np.append(scores, 0) - scores.max(initial=0))
-    chances, likely = odds / odds.sum(), np.argsort(-scores, kind="stable")[:_RIVALS].tolist()
-    lines = members.traits.lines
-    named = {
-        cut: [(at, lines[at].label.lower()) for at in members.positions[cuts[cut][:first]].tolist()]
-        for cut in likely
-    }
+    chances, likely = odds / odds.sum(), range(len(cuts))
+    named = [[(at, lines[at].label.lower()) for at in cut[:first]] for cut in cuts]
 
     def agree(one: int, other: int) -> bool:
         if len(named[one]) != len(named[other]):

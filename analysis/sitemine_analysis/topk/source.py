@@ -27,12 +27,16 @@ class Layout(NamedTuple):
     json_ld: list[Any]
     reversed_lists: Container[int]
     """Their containers in the outline."""
+    template: Container[str] = ()
+    """The texts that its site repeats, where the site is known."""
 
 
 class Cell(NamedTuple):
     text: str
     is_header: bool = False
     href: str = ""
+    hint: str = ""
+    """What a header spells out when it is pointed at."""
 
 
 class Table(NamedTuple):

@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 from sitemine_analysis.topk import lexicon
 from sitemine_analysis.topk.columns import DATE_WORDS, YEAR, Columns
+from sitemine_analysis.topk.likeness import Likeness, abbreviated
 from sitemine_analysis.topk.meanings import meanings, regions_in
-from sitemine_analysis.topk.query import Query
+from sitemine_analysis.topk.query import Query, is_other_kind
 
 _MEASURES = [
     (meanings(asked), [meanings(name) for name in names.split()])
     for asked, names in lexicon.MEASURES.items()
 ]
 _MEASURING = frozenset().union(*(asked for asked, _ in _MEASURES))
-_VAGUE = meanings("best largest smallest tallest lowest big large fastest slowest")
+_VAGUE = meanings("best worst bottom largest smallest tallest lowest big large fastest slowest")
+_WORST = meanings("worst bottom")
 _DERIVED = meanings(" ".join(lexicon.DERIVED))
 # "Films in 2019" came out that year. "Towers in 2019" stood by then.
 _WORKS = meanings("films books songs albums games")
@@ -25,6 +27,7 @@ _OF_THAT_TIME = re.compile(r"(?i)\b(?:of|from|\w+ed in|built in) (?:the )?\d")
 _INVERSE = {"time": {"fastest", "slowest"}, "age": {"oldest", "youngest", "newest"}}
 _NONE = frozenset[str]()
 _SAME_ROOT = 5
+_SAME_KIND, _SAME_MEASURE = 0.5, 0.42
 _STALE_YEARS = 9
 _SORTED = 0.85
 _LONGEST_FILTER = 40
@@ -33,6 +36,7 @@ _LONGEST_FILTER = 40
 class Setting(NamedTuple):
     """Where a table stands."""
 
+    title: str
     subject: frozenset[str]
     """What the page is about."""
     headings: Sequence[str]
@@ -54,6 +58,7 @@ class Fit(NamedTuple):
     year_gap: float
     in_order: float
     in_headings: float
+    like_heading: float
     other_in_heading: float
     has_enough: float
     rows: float
@@ -72,6 +77,7 @@ _WEIGHTS = Fit(
     year_gap=-1,
     in_order=1.2,
     in_headings=1.5,
+    like_heading=2,
     other_in_heading=-0.25,
     has_enough=2,
     rows=0.3,
@@ -95,11 +101,19 @@ class Ranking(NamedTuple):
 class TableReading:
     """One table, read against a query."""
 
-    def __init__(self, columns: Columns, setting: Setting, query: Query) -> None:
+    def __init__(
+        self, columns: Columns, setting: Setting, query: Query, likeness: Likeness
+    ) -> None:
+        self._likeness = likeness
         self._columns, self._setting, self._query = columns, setting, query
         self._head = meanings(query.head or "")
         self._local = meanings(" | ".join(setting.headings))
         self._context = setting.subject | self._local | regions_in(_NONE.union(*columns.headers))
+        beyond = (
+            word for word in query.subject.split() if meanings(word) - setting.subject - _MEASURING
+        )
+        self._beyond_title = " ".join(beyond)
+        """The words that may choose among the page's tables."""
         self._words = query.words - meanings(query.time or "") - self._head
 
     def rankings(self) -> Iterator[Ranking]:
@@ -120,7 +134,12 @@ class TableReading:
         named = columns.headers[name_column] | (
             DATE_WORDS if name_column in columns.dates else _NONE
         )
-        is_about_head = self._head <= self._context | named
+        names = (columns.grid.spelled[name_column], self._setting.title, *self._setting.headings)
+        is_about_head = self._head <= self._context | named or any(
+            _has_root(name, query.head or "")
+            or self._likeness(query.concept or "", name) >= _SAME_KIND
+            for name in names
+        )
         for column in (None, *columns.numeric):
             ordered = [] if column == name_column else self._ordered(column, rows)
             if ordered and (fit := self._fit(name_column, column, ordered, found)):
@@ -160,8 +179,16 @@ class TableReading:
     def _ordered(self, column: int | None, rows: list[int]) -> list[int]:
         columns = self._columns
         if column is None:
-            is_sorted = any(columns.sortedness(at, rows) > 0.9 for at in columns.numeric)
+            is_sorted = any(
+                columns.sortedness(at, rows) > 0.9
+                for at in columns.numeric
+                if at not in columns.dates
+            )
             is_stated = not self._query.low_first or self._words & _MEASURING <= self._context
+            ranks = [] if columns.rank is None else columns.values[columns.rank]
+            # A table that goes on from another has no top of its own.
+            is_stated &= min(filter(None, ranks), default=1) <= 1
+            rows = rows[::-1] if self._words & _WORST - self._context else rows
             return rows if is_stated and (is_sorted or columns.rank is not None) else []
         if self._query.time and self._year_gap(column) > _STALE_YEARS:
             return []
@@ -190,6 +217,19 @@ class TableReading:
             place = next((at for at, name in enumerate(names) if name & header), None)
             for word in asked & self._words if place is not None else ():
                 found[word] = 1 - 0.03 * (place or 0)
+        known = self._words - self._context - _VAGUE
+        unsaid = [w for w in self._query.subject.lower().split() if meanings(w) & known]
+        name = self._columns.grid.spelled[column]
+        is_said = any(own & known for own in self._columns.headers) or not any(
+            map(str.isalpha, name)
+        )
+        short = abbreviated(self._columns.grid.columns[column], self._query.ranking_words)
+        found |= dict.fromkeys(meanings(" ".join(short)) & self._words, 0.7 if name[1:] else 0.5)
+        if (
+            not (found or is_said)
+            and (cosine := self._likeness(" ".join(unsaid), name)) >= _SAME_MEASURE
+        ):
+            found = dict.fromkeys(known - self._query.names, cosine)
         return found
 
     def _fit(
@@ -212,7 +252,7 @@ class TableReading:
         # What the page says that it ranks by holds only for the order that it gives.
         context = self._context if in_order or is_measured else self._context - _MEASURING
         lacking = words - context - stated - implied.keys() - columns.headers[name_column] - found
-        lacking -= _VAGUE if is_measured else meanings("best") if in_order else _NONE
+        lacking -= _VAGUE if is_measured else meanings("best") | _WORST if in_order else _NONE
         asked = words.union(
             *(name for said, names in _MEASURES if said & (words - _VAGUE) for name in names)
         )
@@ -220,6 +260,8 @@ class TableReading:
             # The density "of population", or its growth.
             lacking -= _MEASURING | {"per"}
         doubt = len(lacking) + len(lacking & (query.names | meanings(query.measure or ""))) / 2
+        if lacking & query.kind and is_other_kind(setting.title, query):
+            return None
         needed = _MEASURING | _DERIVED | meanings((column is None and query.criterion) or "")
         if lacking & needed or doubt > 1 + is_measured:
             return None
@@ -237,12 +279,18 @@ class TableReading:
             in_order=in_order * (1 + (columns.rank is not None) / 3),
             in_headings=len(query.words & self._local - setting.subject)
             + 2 * len(query.words & heading) / (len(heading) + 1),
+            like_heading=max(0, self._likeness(self._beyond_title, "".join(setting.headings[-1:]))),
             other_in_heading=min(4, len(heading - query.words - setting.subject)),
             has_enough=len(rows) >= query.k,
             rows=log(min(len(rows), 100)),
             order=log(1 + setting.order),
             is_joined=setting.is_joined,
         )
+
+
+def _has_root(text: str, word: str) -> bool:
+    """As a compound or an inflection may."""
+    return len(word) >= _SAME_ROOT and word.lower()[:_SAME_ROOT] in text.lower()
 
 
 def _period(time: str) -> range | None:

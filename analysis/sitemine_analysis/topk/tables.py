@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import groupby
 from urllib.parse import unquote
 
+from sitemine_analysis.meaning import Meaning
 from sitemine_analysis.pages import Kind
 from sitemine_analysis.topk.columns import RANK_HEADER, Columns
 from sitemine_analysis.topk.grid import Grid, read_grid
+from sitemine_analysis.topk.likeness import Likeness
 from sitemine_analysis.topk.markup import absolute
 from sitemine_analysis.topk.meanings import meanings
 from sitemine_analysis.topk.model import Item, Title, TopList
@@ -23,23 +25,29 @@ _VOUCHING_SHARE = 0.3
 _OTHER_NAMES = re.compile(r"\s/\s?|/\s|/(?=[A-Z][a-z]{2})|\n\(")
 
 
-def _rankings(source: Source, query: Query) -> list[Ranking]:
+def _rankings(source: Source, query: Query, meaning: Meaning | None) -> list[Ranking]:
     """A table can be sorted either way, but it cannot be widened to another place or year."""
     if (titles := source.titles) and is_narrower(titles[0], query):
         return []
     subject = meanings(" | ".join(titles) or f"{unquote(source.url or '')} {_intro(source)}")
     found: list[Ranking] = []
-    order = 0
+    order, likeness = 0, Likeness(meaning, query.language)
     for grid, headings, is_joined in _grids(source):
-        setting = Setting(subject, headings, 0 if is_joined else order, is_joined)
-        own = list(TableReading(Columns(grid, language(source.lang)), setting, query).rankings())
+        setting = Setting(
+            "".join(titles[:1]), subject, headings, 0 if is_joined else order, is_joined
+        )
+        own = list(
+            TableReading(Columns(grid, language(source.lang)), setting, query, likeness).rankings()
+        )
         found, order = found + own, order + bool(own)
     return found
 
 
-def answer_from_tables(source: Source, query: Query, instances: Collection[str]) -> TopList | None:
+def answer_from_tables(
+    source: Source, query: Query, instances: Collection[str], meaning: Meaning | None
+) -> TopList | None:
     """A taxonomy may vouch that the rows are the things asked for."""
-    for ranking in sorted(_rankings(source, query), key=lambda way: -way.score):
+    for ranking in sorted(_rankings(source, query, meaning), key=lambda way: -way.score):
         rows = ranking.columns.grid.rows
         names = [rows[at][ranking.name_column].text for at in ranking.rows[:30]]
         if ranking.is_about_head or instance_share(names, instances) > _VOUCHING_SHARE:
@@ -58,7 +66,9 @@ def _as_answer(ranking: Ranking, query: Query, title: str, url: str | None) -> T
         "each table, by each of its columns",
         f"a table of {len(columns.grid.rows)} rows, {order}",
     )
-    return replace(found, note=" ".join(notes) or None, steps=steps)
+    return replace(
+        found, note=" ".join(notes) or None, steps=steps, is_ranked=columns.rank is not None
+    )
 
 
 def table_of_size(source: Source, title: Title, text: str) -> TopList | None:
@@ -84,7 +94,7 @@ def _grids(source: Source) -> Iterator[tuple[Grid, list[str], bool]]:
         key = 1 if any(map(RANK_HEADER.match, columns[:2])) else 2
         is_one = len({tuple(cell.text for cell in row[:key]) for row in rows}) >= 0.9 * len(rows)
         if len(parts) > 1 and is_one:
-            yield Grid(columns=columns, rows=rows), parts[0][1][:-1], True
+            yield replace(parts[0][0], rows=rows), parts[0][1][:-1], True
 
 
 def _intro(source: Source) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sitemine_analysis.text.languages import language_of
 from sitemine_analysis.topk import lexicon
-from sitemine_analysis.topk.titles import is_plural
+from sitemine_analysis.topk.phrases import is_plural
 
 _IRREGULAR = {
     "people": "person",
@@ -29,7 +29,7 @@ _QUALIFIER = re.compile(r"\s*(?:[(:,|]|\s[-–—]\s).*")
 _ENDS_A_NAME = (
     (lexicon.PREPOSITIONS - {"of"})
     | (lexicon.CLAUSE_OPENERS - {"the", "a", "an"})
-    | lexicon.FINITE_VERBS
+    | lexicon.AUXILIARIES
 )
 _LONGEST_NAME = 4
 

@@ -126,10 +126,12 @@ class AuditReport(Tabular):
     def report_data(self) -> dict[str, Any]:
         """Errors come first, so they are the last to be left out."""
         source = "“sitemine audit --format csv”"
-        return by_column(Finding._fields, self.findings, source, _MOST_IN_A_REPORT)
-
-    def count_to_mend(self) -> int:
-        return len({(finding.kind, finding.url) for finding in self.findings})
+        alike = Counter((f.kind, f.cause) for f in self.findings if not f.source_url)
+        rows = (
+            (*f, not f.source_url and alike[f.kind, f.cause] >= _PAGES_OF_A_TEMPLATE)
+            for f in self.findings
+        )
+        return by_column((*Finding._fields, "is_widespread"), rows, source, _MOST_IN_A_REPORT)
 
     def _rows(self, findings: list[Finding]) -> Iterator[tuple[object, ...]]:
         known = kinds()

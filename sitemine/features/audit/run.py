@@ -198,7 +198,7 @@ DEFAULT_RUN = DefaultRun(
             "Findings",
             Heading.TO_MEND,
             data=AuditReport.report_data,
-            count=AuditReport.count_to_mend,
+            count=lambda result: len(result.findings),
         ),
     ),
     order=60,

@@ -1,13 +1,13 @@
 """The differences between two snapshots, in each of their formats."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rich.text import Text
 
-from sitemine.features.changes.word_diff import marked_lines
+from sitemine.features.changes.word_diff import marked, marked_lines
 from sitemine.output.by_site import BySite, Gist
 from sitemine.output.formats.table import Table, Tabular
 from sitemine.output.lines import line, shortened
@@ -40,6 +40,8 @@ class ChangeReport(Tabular):
     """What went wrong with a later crawl than this one."""
     login: str = ""
     """Such as "with a login", if the site has other snapshots."""
+    other_sections: Mapping[str, str] = field(default_factory=dict)
+    """The top section of each page that has a signal or a value."""
     figures: Figures = NO_FIGURES
 
     def ordered_by(self, figures: Figures) -> "ChangeReport":
@@ -85,21 +87,38 @@ class ChangeReport(Tabular):
         }
 
     def table(self) -> Table:
-        signals = [Change(signal.field, signal.url, "", signal.in_words) for signal in self.signals]
+        signals = [
+            Change(s.field, s.url, "", s.in_words, None, self.other_sections.get(s.url, ""))
+            for s in self.signals
+        ]
         rows = self.figures.ordered([*signals, *self.changes], _urls)
         return self.figures.added_to(Table(Change._fields, rows), map(_urls, rows))
 
     def report_data(self) -> dict[str, Any]:
         source, room = "“sitemine changes --format csv”", _DIFF_CHARACTERS_IN_A_REPORT
+        said = [(signal.field, signal.url, signal.in_words) for signal in self.signals]
+        said += [("value", value.url, value.in_words) for value in self.values]
         rows: list[tuple[object, ...]] = [
-            (signal.field, signal.url, "", "", None, signal.in_words) for signal in self.signals
+            (kind, url, "", "", [], None, words, self.other_sections.get(url))
+            for kind, url, words in said
         ]
-        for kind, url, title, diff, moved_from, _ in self.changes:
+        for kind, url, title, diff, moved_from, section in self.changes:
             room -= len(diff)
             fits = room >= 0 or not diff
             note = "" if fits else f"The report has no room for this difference. {source} has it."
-            rows.append((kind, url, title, diff if fits else "", moved_from, note))
-        names = ("kind", "url", "title", "diff", "moved_from", "note")
+            rows.append(
+                (
+                    kind,
+                    url,
+                    title,
+                    diff * fits,
+                    list(marked(diff * fits)),
+                    moved_from,
+                    note,
+                    section,
+                )
+            )
+        names = ("kind", "url", "title", "diff", "marked", "moved_from", "note", "section")
         return by_column(names, rows, source) | {"signals": SIGNALS}
 
     def gist(self) -> Gist:

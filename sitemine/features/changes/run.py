@@ -52,7 +52,12 @@ def find_changes(
             before = [c for c in crawls.finished_before(connection, crawl) if c.id <= first.id]
         found, signals, values = compare(connection, crawl, before, ignored)
         trouble = later_trouble(connection, crawl)
+    # A page that now fails, or is noindex, has left the map.
+    signalled, others = {signal.url for signal in signals}, {value.url for value in values}
+    sections = top_sections_of(database, before[0], signalled) if before else {}
+    sections |= top_sections_of(database, crawl, others - signalled)
     return ChangeReport(
+        other_sections={url: top.section for url, top in sections.items()},
         site=crawl.site,
         login=login if has_others else "",
         before=before[0].started_at if before else None,

@@ -15,37 +15,52 @@ _LEAST_LIKENESS = 0.5
 # The comparison takes quadratic time.
 _MOST_PIECES, _MOST_LINES = 3000, 20
 _STYLES = {"+": "green", "-": "red"}
+_MARKS = {"": "{}", "-": "[-{}-]", "+": "{{+{}+}}"}
+
+Piece = tuple[str, str]
+"""A sign, which is "-", "+" or "" for what stays; and its text."""
+
+
+def marked(diff: str) -> Iterator[list[Piece]]:
+    """An edited line is given once, with the words that changed. Any other is one piece."""
+    for is_changed, rows in groupby(diff.split("\n"), lambda row: row[:1] in _STYLES):
+        run = list(rows) if is_changed else []
+        added = [row[1:] for row in run if row[0] == "+"]
+        for old in (row[1:] for row in run if row[0] == "-"):
+            pairs = ((new, _edited(old, new)) for new in added[:_MOST_LINES])
+            new, pieces = next((pair for pair in pairs if pair[1]), ("", []))
+            yield pieces or [("-", old)]
+            if pieces:
+                added.remove(new)
+        yield from ([("+", row)] for row in added)
 
 
 def marked_lines(diff: str, longest: int) -> Iterator[Text]:
-    """An edited line is shown once, as `~ It is [-now-]{+not+} open`. Any other is shown whole."""
-    for is_changed, rows in groupby(diff.split("\n"), lambda row: row[:1] in _STYLES):
-        run = list(rows) if is_changed else []
-        added = [row for row in run if row[0] == "+"]
-        for old in (row for row in run if row[0] == "-"):
-            pairs = ((new, _edited(old[1:], new[1:])) for new in added[:_MOST_LINES])
-            new, marked = next((pair for pair in pairs if pair[1]), ("", None))
-            yield marked or line((shortened(old, longest), "red"))
-            if marked:
-                added.remove(new)
-        yield from (line((shortened(row, longest), "green")) for row in added)
+    """As `~ It is [-now-]{+not+} open`."""
+    for (sign, text), *others in marked(diff):
+        if sign and not others:
+            yield line((shortened(sign + text, longest), _STYLES[sign]))
+        else:
+            pieces = ((sign, text), *others)
+            yield line(
+                ("~ ", "yellow"), *((_MARKS[s].format(t), _STYLES.get(s, "")) for s, t in pieces)
+            )
 
 
-def _edited(before: str, after: str) -> Text | None:
+def _edited(before: str, after: str) -> list[Piece]:
     old, new = _PIECE.findall(before), _PIECE.findall(after)
     words = SequenceMatcher(None, before.split() or old, after.split() or new)
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     is_alike = (words if " " in before else matcher).quick_ratio() >= _LEAST_LIKENESS
     if not is_alike or len(old) + len(new) > _MOST_PIECES:
-        return None
-    parts = [("~ ", "yellow")]
+        return []
+    parts = []
     for kind, start, end, new_start, new_end in matcher.get_opcodes():
         if kind == "equal":
-            parts.append((_context(old[start:end], opens=not start, closes=end == len(old)), ""))
-            continue
-        gone, come = "".join(old[start:end]), "".join(new[new_start:new_end])
-        parts += [(f"[-{gone}-]", "red")] * bool(gone) + [(f"{{+{come}+}}", "green")] * bool(come)
-    return line(*parts)
+            parts.append(("", _context(old[start:end], opens=not start, closes=end == len(old))))
+        else:
+            parts += [("-", "".join(old[start:end])), ("+", "".join(new[new_start:new_end]))]
+    return [part for part in parts if part[1]]
 
 
 def _context(pieces: list[str], *, opens: bool, closes: bool) -> str:

@@ -46,7 +46,7 @@ def gaps(
     found = figures.ordered(found, lambda gap: [entry.url for entry in gap.theirs])
     report = GapReport(site=ours.site, against=theirs.site, gaps=tuple(found))
     rows = {"gap_pages": ((theirs.site, *row) for row in report.table().rows)}
-    parameters = {"against": theirs.id, "model": meaning.used}
+    parameters = {"against": theirs.id, "is_private": theirs.is_private, "model": meaning.used}
     save_result(database, [ours], f"gaps against {theirs.site}", parameters, rows)
     return report
 

@@ -36,7 +36,7 @@ class History(Tabular):
         return {"url": self.url, "versions": list(map(as_dict, self.versions))}
 
     def table(self) -> Table:
-        rows = ((*own[:-1], "; ".join(map(_in_words, own.changes))) for own in self.versions)
+        rows = ((*own[:-1], "; ".join(map(in_words, own.changes))) for own in self.versions)
         return Table(Version._fields, rows)
 
     def lines(self, width: int) -> Iterator[Text]:
@@ -46,10 +46,10 @@ class History(Tabular):
                 (f"{fetched_at}  snapshot {snapshot}", "cyan"),
                 (f"  {status or ''}  {title or ''}", ""),
             )
-            yield from (line((f"  {shortened(_in_words(row), 3 * width)}", "")) for row in changes)
+            yield from (line((f"  {shortened(in_words(row), 3 * width)}", "")) for row in changes)
 
 
-def _in_words(row: ChangeRow) -> str:
+def in_words(row: ChangeRow) -> str:
     if row.kind in ("added", "removed") or row.before is row.after is None:
         return row.kind
     sides = (" ".join((side or "nothing").split()) for side in (row.before, row.after))

@@ -44,12 +44,17 @@ def _meant(crawl: Crawl, typed: str) -> Iterator[str]:
             yield from (url, url.removesuffix("/") if url.endswith("/") else f"{url}/")
 
 
-def _versions(connection: Connection, crawl: Crawl, url: str) -> Iterator[Version]:
-    """Up to this snapshot. A private snapshot and a public one are never each other's past."""
+def past_of(connection: Connection, crawl: Crawl) -> dict[int, str]:
+    """When each snapshot up to this one began. A private and a public one share no past."""
     stored = crawls.of_site(connection, crawl.site)
     others = {other.id for other in stored if other.is_private != crawl.is_private}
-    times = start_times(connection, crawl.site)
-    snapshots = [number for number in times if number <= crawl.id and number not in others]
+    times = start_times(connection, crawl.site).items()
+    return {number: time for number, time in times if number <= crawl.id and number not in others}
+
+
+def _versions(connection: Connection, crawl: Crawl, url: str) -> Iterator[Version]:
+    times = past_of(connection, crawl)
+    snapshots = list(times)
     address_in = _addresses(url, moves_of_site(connection, crawl.site))
     urls = set(map(address_in, snapshots))
     rows = {(row.snapshot, row.url): row for row in page_rows(connection, crawl.site, urls)}

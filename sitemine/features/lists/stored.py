@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from sitemine.features.lists.forms import PageList
+from sitemine.meaning.unstored import UnstoredMeaning
 from sitemine.output.terminal import say
 from sitemine.page.lists.source import ListSource
 from sitemine.providers.steps import MOST_FURTHER_PAGES
@@ -88,7 +89,10 @@ def _read_list(
     connection: Connection, crawl_id: int, url: str, taxonomy: Taxonomy, continuations: set[str]
 ) -> TopList | None:
     page = stored_pages.page_at(connection, [crawl_id], url)
-    found = extract_list(ListSource(page.html, url), taxonomy=taxonomy) if page else None
+    if page is None:
+        return None
+    source = ListSource(page.html, url, page.template)
+    found = extract_list(source, taxonomy=taxonomy, meaning=UnstoredMeaning())
     for _ in range(MOST_FURTHER_PAGES):
         page = (
             stored_pages.page_at(connection, [crawl_id], found.next_url)
@@ -98,5 +102,5 @@ def _read_list(
         if not (found and page) or page.url == url:
             break
         continuations.add(page.url)
-        found = continue_list(found, ListSource(page.html, page.url))
+        found = continue_list(found, ListSource(page.html, page.url, page.template))
     return found

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from sitemine.arguments import checked_arguments
 from sitemine.registry.commands import AllPages, Help
-from sitemine.registry.tabs import Heading, Tab
 from sitemine.snapshot.choice import choose_crawls
 from sitemine.snapshot.corpus import Corpus, load_corpora
 from sitemine.snapshot.results import DefaultRun
@@ -77,14 +76,5 @@ DEFAULT_RUN = DefaultRun(
     compute=lambda site: _find(site.database, [site.crawl], site.corpus.shown, _THRESHOLD),
     load=_load,
     activity="Looking for overlap",
-    tabs=(
-        Tab(
-            "overlap",
-            "Overlap",
-            Heading.TO_MEND,
-            data=lambda result: result.report_data(),
-            count=lambda result: sum(len(group.members) for group in result.groups),
-        ),
-    ),
     order=50,
 )

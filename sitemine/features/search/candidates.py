@@ -20,7 +20,7 @@ from sitemine_analysis.text.names import name_key
 from sitemine_analysis.text.passages import LONGEST, Passage, passages
 from sitemine_analysis.text.search_phrases import SearchPhrase
 
-_PASSAGE_WEIGHTS = np.array([2, 3, 1])
+_PASSAGE_WEIGHTS = np.array([3, 3, 1])
 """Of the page's title, the nearest heading and the text."""
 _MOST_PASSAGES = 3
 _NEARNESS = 6

@@ -7,6 +7,7 @@ from sitemine.errors import SitemineError, UsageError
 from sitemine.registry.commands import Fields, Help, Weights
 from sitemine.snapshot.choice import choose_crawls
 from sitemine.snapshot.corpus import load_corpora
+from sitemine.snapshot.results import DefaultRun, SiteResults
 from sitemine.snapshot.saving import save_result
 from sitemine.store.database import Database
 from sitemine.store.rows import as_json
@@ -14,6 +15,8 @@ from sitemine_analysis.text.fields import Weighting
 
 if TYPE_CHECKING:
     from sitemine.features.similar.forms import SimilarReport
+
+_NEAREST, _LEAST_COSINE = 5, 0.05
 
 
 def similar(
@@ -68,3 +71,26 @@ def similar(
     )
     save_result(database, chosen, "similar", parameters, {"similar_pages": rows})
     return SimilarReport(url=url, pages=found)
+
+
+def _nearest(site: SiteResults) -> list[tuple[object, ...]]:
+    """Matching phrases for every page would take too long, so these go by the cosine alone."""
+    from sitemine_analysis.text.neighbours import nearest
+
+    vectors = site.corpus.shown.vectors
+    pairs = nearest(vectors.matrix, _NEAREST, _LEAST_COSINE) if vectors.matrix.nnz else []
+    urls = [page.url for page in vectors.pages]
+    rows: list[tuple[object, ...]] = [
+        (urls[a], urls[b], round(cosine, 3)) for a, b, cosine in pairs
+    ]
+    save_result(site.database, [site.crawl], "nearest", {}, {"nearest_pages": rows})
+    return rows
+
+
+DEFAULT_RUN = DefaultRun(
+    views=("nearest_pages",),
+    compute=_nearest,
+    load=lambda saved, crawl: list(map(tuple, saved.rows("nearest_pages"))),
+    activity="Comparing the pages",
+    order=45,
+)

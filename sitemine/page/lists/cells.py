@@ -13,6 +13,7 @@ from sitemine_analysis.topk.source import Cell, Table
 _MOST_COLUMNS = 60
 _MOST_ROWS = 5000
 _DEEPEST = 30
+_ABBREVIATION = 5
 _BOX = re.compile("navbox|infobox|sidebar|toc")
 _UNSEEN = re.compile(
     r"display\s*:\s*none|\bsortkey|\breference\b|noprint|mw-editsection|geo-nondefault|sr-only"
@@ -56,7 +57,9 @@ def _cell(element: Node, *, in_head: bool) -> Cell:
         if ((own := link.text(deep=False).strip()) and own in text) or not element.text().strip()
     )
     href = next((attribute(link, "href") for link in links), "")
-    return Cell(text, in_head or element.tag == "th", href)
+    is_header = in_head or element.tag == "th"
+    titled = element.css_first("[title]") if is_header and len(text) <= _ABBREVIATION else None
+    return Cell(text, is_header, href, attribute(titled, "title") if titled else "")
 
 
 def _captions(table: Node) -> list[Node]:

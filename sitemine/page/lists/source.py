@@ -1,5 +1,6 @@
 """Read a page with the usual walk, and note also what opens each of its lines."""
 
+from collections.abc import Container
 from functools import cached_property
 
 from sitemine.page import meta
@@ -25,7 +26,8 @@ _LIMITS = PageLimits(nesting=10_000, links=0, elements=0)
 class ListSource:
     """A page that is past the limits of the parser reads as an empty one."""
 
-    def __init__(self, html: str, url: str | None) -> None:
+    def __init__(self, html: str, url: str | None, template: Container[str] = ()) -> None:
+        self._template = template
         self.url = url and (normalise(url) or url)
         try:
             tree = parse_tree(html.encode("utf-8", "replace"), _LIMITS)
@@ -51,6 +53,7 @@ class ListSource:
             walk.spans,
             meta.read_json_ld(walk.noted["script"]),
             {at for at, n in enumerate(walk.containers) if n.tag == "ol" and "reversed" in n.attrs},
+            self._template,
         )
 
     @cached_property

@@ -1,5 +1,6 @@
 """Stored pages with their text, or their HTML."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,8 +8,10 @@ from sqlalchemy import Connection, select, text
 
 from sitemine.items import NO_CONTENT
 from sitemine.page.decoding import decode_as
-from sitemine.store.pages.blobs import unpack
+from sitemine.store.pages.blobs import unpack, unpack_blocks
+from sitemine.store.pages.templates import load_splits
 from sitemine.store.schema import bodies, documents, fetches, urls
+from sitemine_analysis.pages import Zone
 
 ORIGINALS = f"""(
 SELECT f.crawl_id, f.document_id, u.url, d.title, d.description, d.headings, d.text, d.word_count,
@@ -25,12 +28,15 @@ class StoredPage(NamedTuple):
     text: str
     html: str
     """Empty for a PDF."""
+    template: frozenset[str]
+    """The texts of its blocks that are its site's, and none of its own."""
 
 
 def page_at(connection: Connection, crawl_ids: Sequence[int], url: str) -> StoredPage | None:
     """The latest copy of the page at this URL in these snapshots."""
     query = (
-        select(urls.c.url, *documents.c["title", "text"], *bodies.c["html", "encoding"])
+        select(urls.c.url, *documents.c["title", "text"], *bodies.c["html", "encoding", "blocks"])
+        .add_columns(*fetches.c["crawl_id", "url_id"])
         .join_from(urls, fetches, fetches.c.url_id == urls.c.id)
         .join(documents, documents.c.id == fetches.c.document_id)
         .join(bodies)
@@ -40,7 +46,13 @@ def page_at(connection: Connection, crawl_ids: Sequence[int], url: str) -> Store
     if row is None:
         return None
     html = decode_as(unpack(row.html), row.encoding) if row.encoding else ""
-    return StoredPage(row.url, row.title or "", row.text, html)
+    template = frozenset[str]()
+    for split in load_splits(connection, row.crawl_id, [row.url_id]).values():
+        blocks = unpack_blocks(row.blocks)
+        # What only its markup sets aside, such as a hidden slide, may be an item.
+        shown = (block.text for block in blocks if block.zone in (Zone.BODY, Zone.MAIN))
+        template = frozenset(shown).difference(blocks[at].text for at in split.left)
+    return StoredPage(row.url, row.title or "", row.text, html, template)
 
 
 def summaries(connection: Connection, crawl_id: int) -> Iterator[tuple[str, str, str, str]]:
@@ -52,15 +64,25 @@ def summaries(connection: Connection, crawl_id: int) -> Iterator[tuple[str, str,
     return (tuple(row) for row in connection.execute(query, {"crawl": crawl_id}))
 
 
+_SHOWN = f"""FROM {ORIGINALS} p WHERE p.crawl_id = :crawl
+AND coalesce(p.role, '') NOT IN ('archive', 'utility')"""
+
+
+def text_lengths(connection: Connection, crawl_id: int) -> list[int]:
+    return list(connection.scalars(text(f"SELECT length(p.text) {_SHOWN}"), {"crawl": crawl_id}))
+
+
 def openings(connection: Connection, crawl_id: int, letters: int) -> dict[str, str]:
-    """The start of the main text of each page that is shown."""
+    """The start of the main text of each page that is shown, and then its later headings."""
     query = text(
-        "SELECT p.url, substr(p.text, 1, :letters) "
-        f"FROM {ORIGINALS} p WHERE p.crawl_id = :crawl "
-        "AND coalesce(p.role, '') NOT IN ('archive', 'utility')"
+        "SELECT p.url, substr(p.text, 1, :letters), "
+        f"CASE WHEN length(p.text) > :letters THEN p.headings ELSE '[]' END {_SHOWN}"
     )
     rows = connection.execute(query, {"crawl": crawl_id, "letters": letters})
-    return dict(rows.all())
+    return {
+        url: "\n".join([start, *(own for _, own in json.loads(headings) if own not in start)])
+        for url, start, headings in rows
+    }
 
 
 def beginnings(

@@ -82,6 +82,13 @@ def latest(connection: Connection, crawl: Crawl, kind: str) -> SavedResult | Non
     return None if row is None else SavedResult(connection, row.id, json.loads(row.parameters))
 
 
+def latest_of_each(connection: Connection, crawl: Crawl, prefix: str) -> list[SavedResult]:
+    """Those whose kinds start so."""
+    query = select(analyses.c.kind).where(analyses.c.crawl_id == crawl.id).order_by(analyses.c.kind)
+    kinds = connection.scalars(query.where(analyses.c.kind.startswith(prefix))).all()
+    return [saved for kind in kinds if (saved := latest(connection, crawl, kind))]
+
+
 def table_names(connection: Connection) -> list[str]:
     return [name for name in inspect(connection).get_table_names() if name.startswith(_PREFIX)]
 

@@ -243,3 +243,13 @@ def test_a_list_of_the_best_is_no_list_of_the_oldest():
 def test_an_attribute_may_have_a_full_width_colon():
     found = extract_list(article(TITLE, each("<h2>{n}. {name}</h2>{about}<p>Soil：clay</p>")))
     assert found.items[0].attributes["Soil"] == "clay"
+
+
+def test_a_name_with_a_number_promises_nothing():
+    sections = "".join(f"<h2>{name}</h2>{about(name)}" for name in TREES[:3])
+    assert extract_list(article("PLAN 3 streetcar line work begins", sections)) is None
+
+
+def test_a_page_that_counts_on_past_its_title_gives_every_item():
+    found = extract_list(article("The 4 best trees for small gardens", headed(TREES)))
+    assert (names(found), found.note) == (TREES, "The title says 4, and the page has 6.")

@@ -182,3 +182,64 @@ def test_tables_side_by_side_are_told_apart_by_the_cells_above_them():
         f"<title>Lakes</title><table><tr><td>Summer<td>Winter<tr><td>{summer}<td>{winter}</table>"
     )
     assert names(extract_list(html, query="2 deepest winter lakes")) == ["Tarn", "Mere"]
+
+
+def ranked(query, title, *tables):
+    """Each table is a heading, and then rows whose cells are parted by bars."""
+    html = f"<title>{title}</title><h1>{title}</h1>"
+    for heading, header, *rows in tables:
+        html += f"<h2>{heading}</h2><table><tr><th>{header.replace('|', '<th>')}"
+        html += "".join(f"<tr><td>{row.replace('|', '<td>')}" for row in rows) + "</table>"
+    return names(extract_list(html, query=query))
+
+
+LEAGUE = ("", "Pos|Club|GD|PTS", "1|Arv|+4|30", "2|Bel|+9|28", "3|Cor|-13|11")
+
+
+@pytest.mark.parametrize(
+    ("query", "title", "table", "wanted"),
+    [
+        ("top 2 teams by points", "League", LEAGUE, "Arv Bel"),
+        ("top 2 teams by goal difference", "League", LEAGUE, "Bel Arv"),
+        ("2 worst teams", "League", LEAGUE, "Cor Bel"),
+        (
+            "2 cheapest plans",
+            "Plans",
+            ("", "Plan|Seats|Price", "Arv|1|$9", "Bel|2|$4", "Cor|3|$7"),
+            "Bel Cor",
+        ),
+        (
+            "top 2 firms by profit",
+            "Firms",
+            ("", "Firm|Profit", "Arv|$90", "Bel|($310)", "Cor|$45"),
+            "Arv Cor",
+        ),
+        (
+            "top 2 channels by fans",
+            "Channels",
+            ("", "Channel|Fans", "Arv|950", "Bel|310k", "Cor|2"),
+            "Bel Arv",
+        ),
+        (
+            "die 2 kleinsten Seen nach Fläche",
+            "Liste der Seen",
+            ("", "See|Fläche|Tiefe", "Arv|90|1", "Bel|20|9", "Cor|45|5"),
+            "Bel Cor",
+        ),
+        (
+            "top 2 law schools by salary",
+            "Business schools",
+            ("", "School|Salary", "Arv|9", "Bel|4"),
+            "",
+        ),
+    ],
+)
+def test_a_query_is_matched_to_what_the_columns_mean(query, title, table, wanted):
+    assert (ranked(query, title, table) or []) == wanted.split()
+
+
+def test_a_heading_chooses_among_tables():
+    tables = [
+        (side, "Player|Goals", f"{side[0]}arv|9", f"{side[0]}el|4") for side in ("Men", "Women")
+    ]
+    assert ranked("top 2 women players by goals", "Scorers", *tables) == ["Warv", "Wel"]

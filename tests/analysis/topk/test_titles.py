@@ -40,9 +40,16 @@ def test_the_five_fields(text, fields):
         ("10 советов для сада", 10),
         ("おすすめのお茶５選", 5),
         ("Топ-8 озёр", 8),
+        ("Sieben Berufe, die es bald nicht mehr gibt", 7),
+        ("Cinq astuces pour un balcon fleuri", 5),
+        ("世界十大名茶", 10),
+        ("十个泡茶的技巧", 10),
+        ("A Four-Step Process for Pricing", 4),
+        ("The mill stays open, and 4 more takeaways from the meeting", 5),
+        ("Tired of weeds? Here are six ways to stop them", 6),
     ],
 )
-def test_digits_work_in_any_language(text, k):
+def test_counts_are_read_in_any_language_and_place(text, k):
     assert parse_title(text).k == k
 
 

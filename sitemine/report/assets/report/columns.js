@@ -2,6 +2,7 @@
 import { pageLink, pathLink, site, titleOf } from "./site.js";
 
 const DEEPEST_OFFERED = 2;
+const OUTSIDE = "(outside)";
 
 export const plain = (title, name, more) => ({ title, value: (row) => row[name], ...more });
 export const numeric = (title, name, more) => plain(title, name, { isNumber: true, ...more });
@@ -44,6 +45,7 @@ export function facet(name, title, rows, valueOf = (row) => row[name], labelOf =
 // The section and the role. A row is kept if any of the pages that it concerns has them.
 export function pageFacets(rows, urlsOf) {
   const pagesOf = (row) => urlsOf(row).map((url) => site.byUrl.get(url)).filter(Boolean);
+  const isOutside = (row) => urlsOf(row).some((url) => !site.byUrl.get(url)?.section);
   const pages = [...new Set(rows.flatMap(pagesOf))];
   const used = new Set(
     [...new Set(pages.map((page) => page.section))].flatMap((section) => section?.path ?? []),
@@ -54,12 +56,27 @@ export function pageFacets(rows, urlsOf) {
   const section = {
     name: "section",
     title: "Section",
-    options: offered.map((
-      { number, path, title },
-    ) => [String(number), "\u2003".repeat(path.length - 1) + title]),
+    options: [
+      ...offered.map(({ key, path, title }) => [key, "\u2003".repeat(path.length - 1) + title]),
+      ...(rows.some(isOutside) ? [[OUTSIDE, "Outside the map"]] : []),
+    ],
     keeps: (row, value) =>
-      pagesOf(row).some((page) => page.section?.path.includes(site.sections[value])),
+      value === OUTSIDE
+        ? isOutside(row)
+        : pagesOf(row).some((page) => page.section?.path.includes(site.byKey.get(value))),
   };
   const hasRole = (row, value) => pagesOf(row).some((page) => page.role === value);
   return [section, { ...facet("role", "Role", pages), keeps: hasRole }];
 }
+
+// The reader's own figures, such as clicks.
+export const attachedColumns = (urlOf, names = site.attached) =>
+  names.map((name) => {
+    const isNumber = site.pages.some((page) => typeof page.attached[name] === "number");
+    return {
+      title: name,
+      value: (row) => site.byUrl.get(urlOf(row))?.attached[name],
+      isNumber,
+      look: "words",
+    };
+  });

@@ -31,7 +31,11 @@ export const tablePart = (name) =>
 // No mark lies among the common signs, and looking for one in any script is slow.
 const withoutMarks = (text) =>
   /[^\t\n -~\u2010-\u203a]/.test(text) ? text.normalize("NFD").replace(/\p{M}/gu, "") : text;
-export const simplified = (text) => withoutMarks(text).toLowerCase();
+
+export const unescaped = (text) =>
+  text.replace(/(?:%[89a-f][\da-f])+|%20/gi, (run) => new URLSearchParams(`=${run}`).get(""));
+export const simplified = (text) =>
+  withoutMarks(unescaped(text)).toLowerCase().replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"');
 
 export function matcher(query) {
   const words = simplified(query).split(/\s+/).filter(Boolean);

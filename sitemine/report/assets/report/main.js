@@ -1,13 +1,13 @@
 // Shows the view that the address names.
 import { warning } from "./dom.js";
-import { here } from "./place.js";
+import { address, here, keep, kept } from "./place.js";
 import { loadSite } from "./site.js";
 import { redirectsView, resourcesView, unfetchedView } from "./views/addresses.js";
+import { adviceView } from "./views/advice.js";
 import { changesView } from "./views/changes.js";
 import { findingsView, findingView } from "./views/findings.js";
 import { listsView, listView } from "./views/lists.js";
 import { mapView } from "./views/map.js";
-import { overlapView } from "./views/overlap.js";
 import { pageView } from "./views/page.js";
 import { pagesView } from "./views/pages.js";
 import { searchView } from "./views/search.js";
@@ -17,11 +17,11 @@ import { treemapView } from "./views/treemap.js";
 
 // Each gives the nodes that its template lacks.
 const VIEWS = new Map(Object.entries({
+  advice: adviceView,
   changes: changesView,
   findings: findingsView,
   lists: listsView,
   map: mapView,
-  overlap: overlapView,
   pages: pagesView,
   redirects: redirectsView,
   resources: resourcesView,
@@ -46,10 +46,15 @@ const MISSING = [
 const menu = [...document.querySelectorAll(".menu a")];
 const reportTitle = document.title;
 const loaded = loadSite();
-let turns = 0;
+const menuButton = document.querySelector(".menu button");
+const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
+const focusables =
+  () => [...document.querySelector(".view:not([hidden])").querySelectorAll(FOCUSABLE)];
+let [turns, isDrawing, pause] = [0, true];
 
 async function show(event) {
   const turn = ++turns;
+  isDrawing = true;
   const { view, values } = here();
   const [drawItem, parent] = ITEMS.get(view) ?? [];
   const entry = menu.find((link) => link.hash === `#${parent ?? view}`) ?? menu[0];
@@ -69,17 +74,50 @@ async function show(event) {
   section.querySelector(".drawn")?.append(...nodes.flat().filter(Boolean));
   if (drawItem) heading.textContent = title;
   document.title = `${heading.textContent} – ${reportTitle}`;
-  if (!event) return;
-  (section.querySelector("[data-focus]") ?? heading).focus({ preventScroll: true });
-  // On a phone, the menu stands above the view.
-  const top = heading.getBoundingClientRect().top + scrollY;
-  scrollTo(0, history.state?.scrolled ?? (top > innerHeight / 3 ? top - 12 : 0));
+  [menuButton.textContent, menuButton.ariaExpanded] = [
+    `Views: ${entry.firstChild.data.trim()}`,
+    "false",
+  ];
+  isDrawing = false;
+  const { scrolled, focused } = kept();
+  if (!event && scrolled === undefined) return;
+  (focusables()[focused] ?? section.querySelector("[data-focus]") ?? heading).focus({
+    preventScroll: true,
+  });
+  scrollTo(0, scrolled ?? 0);
+}
+
+function keepPlace() {
+  clearTimeout(pause);
+  if (!isDrawing) {
+    keep({ scrolled: scrollY, focused: focusables().indexOf(document.activeElement) });
+  }
+}
+
+// Browsers limit how often the history may be written.
+function keepPlaceSoon() {
+  clearTimeout(pause);
+  pause = setTimeout(keepPlace, 150);
+}
+
+menuButton.onclick = () => (menuButton.ariaExpanded = String(menuButton.ariaExpanded !== "true"));
+document.querySelector(".skip").onclick = (event) => {
+  event.preventDefault();
+  document.querySelector(".view:not([hidden]) h2").focus();
+};
+for (const word of document.querySelectorAll("#view-phrases .word")) {
+  const anchor = document.createElementNS(word.namespaceURI, "a");
+  anchor.setAttribute("href", address("search", { q: word.textContent }));
+  word.ownerSVGElement.setAttribute("role", "group");
+  word.replaceWith(anchor);
+  anchor.append(word);
 }
 
 history.scrollRestoration = "manual";
-addEventListener(
-  "click",
-  ({ target }) => target.closest("a") && history.replaceState({ scrolled: scrollY }, ""),
-);
+addEventListener("click", ({ target }) => target.closest("a") && keepPlace());
+addEventListener("beforeunload", keepPlace);
+addEventListener("scroll", keepPlaceSoon);
+addEventListener("focusin", keepPlaceSoon);
+addEventListener("popstate", () => clearTimeout(pause));
 addEventListener("hashchange", show);
 show();

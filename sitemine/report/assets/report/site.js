@@ -1,15 +1,19 @@
 // The pages and the sections, which every view draws from.
-import { part, rowsOf } from "./data.js";
+import { part, rowsOf, unescaped } from "./data.js";
 import { element, link } from "./dom.js";
 import { address } from "./place.js";
 
 export const site = {};
 
 export async function loadSite() {
-  const { pages, sections, kinds, origin, crawledAt } = await part("pages");
-  sections.forEach((section, number) => {
+  const { pages, sections, kinds, origin, crawledAt, reasons } = await part("pages");
+  const keys = new Set();
+  sections.forEach((section) => {
     const parent = sections[section.parent];
-    Object.assign(section, { number, parent, children: [], held: [], pages: [] });
+    // Groups in several sections may share a title.
+    while (keys.has(section.key)) section.key = `${parent.key} › ${section.key}`;
+    keys.add(section.key);
+    Object.assign(section, { parent, children: [], held: [], pages: [] });
     section.path = parent ? [...parent.path, section] : [];
     section.pathText = section.path.map(({ title }) => title).join(" › ");
     parent?.children.push(section);
@@ -23,6 +27,9 @@ export async function loadSite() {
   Object.assign(site, {
     origin,
     crawledAt,
+    reasons,
+    attached: [...new Set(rows.flatMap((page) => Object.keys(page.attached)))],
+    byKey: new Map(sections.map((section) => [section.key, section])),
     sections,
     root: sections[0],
     pages: rows,
@@ -43,15 +50,15 @@ export function titleOf(url) {
 }
 
 export const pageAddress = (url) => address("page", { item: shortUrl(url) });
-export const sectionAddress = (section) => address("section", { item: section.number });
-export const urlLink = (url) => link(pageAddress(url), shortUrl(url));
+export const sectionAddress = (section) => address("section", { item: section.key });
+export const urlLink = (url) => link(pageAddress(url), unescaped(shortUrl(url)));
 export const sectionLink = (section) => link(sectionAddress(section), section.title);
 export const pathLink = (section) => link(sectionAddress(section), section.pathText);
 
 // The title, and under it the address.
 export function pageLink(url, title = titleOf(url)) {
   return title
-    ? [link(pageAddress(url), title), element("small", {}, shortUrl(url))]
+    ? [link(pageAddress(url), title), element("small", {}, unescaped(shortUrl(url)))]
     : urlLink(url);
 }
 

@@ -22,32 +22,37 @@ function cell(column, row) {
   const value = column.value(row);
   const content = column.cell?.(row) ??
     (column.isNumber && typeof value === "number" ? number(value) : value);
-  return element(
-    "td",
-    { className: column.isNumber ? "number" : column.look ?? "", dir: "auto" },
-    content,
-  );
+  const className = column.isNumber ? "number" : column.look ?? "";
+  const made = element("td", { className, dir: "auto" }, content);
+  // On a phone, each cell has its column's title beside it.
+  made.dataset.title = column.title;
+  return made;
 }
 
 // A column has a `title` and a `value`, and may have a `cell`, an `order`, a `look`, `isNumber` and `isOnlySaved`.
 // A facet has a `name`, a `title`, `options`, and `keeps(row, value)`.
 // `key` sets apart the tables of one view in the address.
-export function table({ noun, rows, columns, facets = [], key = "", empty, leftOut, onShow }) {
+// With `group`, the rows that pass the filters are shown as the fewer that it makes of them. Then
+// `columns` are those of the groups, and `saved` those of the rows.
+export function table(
+  { noun, rows, columns, saved = columns, group, facets = [], key = "", empty, leftOut, onShow },
+) {
   if (!rows.length) {
     return element("div", {}, note(empty ?? `There are no ${noun}s.`), warning(leftOut));
   }
   const get = (name) => valueOf(key + name);
-  const hasValues = (column) => rows.some((row) => (column.value(row) ?? "") !== "");
+  const whole = group?.(rows) ?? rows;
+  const hasValues = (column) => whole.some((row) => (column.value(row) ?? "") !== "");
   const visible = columns.filter((column) => !column.isOnlySaved && hasValues(column));
   const atOnce = key ? ROWS_BESIDE_OTHER_TABLES : ROWS_AT_ONCE;
   const texts = new Map();
-  let [ordered, orderedBy, shown] = [rows, "", rows];
+  let [ordered, orderedBy, passed, shown] = [rows, "", rows, whole];
 
   function textOf(row) {
     if (!texts.has(row)) {
       texts.set(
         row,
-        simplified(columns.map(({ value }) => value(row) ?? "").join("\n")),
+        simplified(saved.map(({ value }) => value(row) ?? "").join("\n")),
       );
     }
     return texts.get(row);
@@ -63,21 +68,25 @@ export function table({ noun, rows, columns, facets = [], key = "", empty, leftO
   function choose() {
     const [sort, matches] = [get("sort"), matcher(get("q"))];
     const column = columns.find(({ title }) => title === sort.replace(/^-/, ""));
-    if (sort !== orderedBy) {
+    if (sort !== orderedBy && !group) {
       [ordered, orderedBy] = [column ? sorted(rows, column, sort[0] === "-") : rows, sort];
     }
     const chosen = facets.map((facet) => [facet, get(facet.name)]).filter(([, value]) => value);
-    shown = ordered.filter((row) =>
+    shown = passed = ordered.filter((row) =>
       chosen.every(([facet, value]) => facet.keeps(row, value)) &&
       (!matches || matches(textOf(row)))
     );
+    if (group) shown = passed.length === rows.length ? whole : group(passed);
+    if (group && column) shown = sorted(shown, column, sort[0] === "-");
     heads.forEach((head, at) => {
       head.ariaSort = visible[at] === column
         ? (sort[0] === "-" ? "descending" : "ascending")
         : null;
     });
     const all = counted(rows.length, noun);
-    status.textContent = shown.length === rows.length ? all : `${number(shown.length)} of ${all}`;
+    status.textContent =
+      (passed.length === rows.length ? all : `${number(passed.length)} of ${all}`) +
+      (shown.length < passed.length ? `, in ${counted(shown.length, "row")}` : "");
     onShow?.();
   }
 
@@ -137,8 +146,8 @@ export function table({ noun, rows, columns, facets = [], key = "", empty, leftO
 
   const save = () =>
     saveCsv(`${noun}s`, [
-      columns.map(({ title }) => title),
-      ...shown.map((row) => columns.map(({ value }) => value(row))),
+      saved.map(({ title }) => title),
+      ...passed.map((row) => saved.map(({ value }) => value(row))),
     ]);
   const [heads, body] = [visible.map(head), element("tbody", {})];
   const status = element("p", { role: "status" });

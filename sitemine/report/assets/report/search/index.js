@@ -8,7 +8,7 @@ const PAGES_AT_ONCE = 200;
 export const loadIndex = once(async () => {
   const { texts, rules } = await part("search");
   const reader = wordReader(rules);
-  const [numbers, spread, pages] = [new Map(), [], []];
+  const [numbers, pages] = [new Map(), []];
   const numberOf = (word) => numbers.get(word) ?? numbers.set(word, numbers.size).size - 1;
   for (const [at, text] of texts.entries()) {
     // The page stays usable meanwhile.
@@ -18,13 +18,7 @@ export const loadIndex = once(async () => {
     const fields = [title, description, text].map((field) =>
       new Uint32Array(reader.words(field ?? "").map(numberOf))
     );
-    const distinct = new Uint32Array(new Set([...fields[0], ...fields[2]]));
-    for (const number of distinct) spread[number] = (spread[number] ?? 0) + 1;
-    pages.push({ url, text, fields, distinct });
+    pages.push({ url, text, fields });
   }
-  const rarity = Float32Array.from(
-    numbers.values(),
-    (number) => Math.log((pages.length + 1) / (spread[number] ?? 1)),
-  );
-  return { reader, numbers, pages, rarity };
+  return { reader, numbers, pages };
 });

@@ -4,6 +4,8 @@ import { stem } from "./stem.js";
 // In other scripts, one more sign often makes another word.
 const CAN_BE_COMPLETED = /^[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\d]{2,}$/u;
 const COMPLETED = 0.3;
+const WORDS_OF_A_LONG_PAGE = 3000;
+const SHARE_OF_BEST = 0.6;
 const FIELD_WEIGHTS = [6, 2, 1];
 const [WORDS_SHOWN, WORDS_BEFORE] = [32, 8];
 
@@ -26,28 +28,38 @@ function strength(field, phrase) {
     for (let at = 0; weight && at < phrase.length; at++) weight *= phrase[at][field[start + at]];
     if (weight) [best, count] = [Math.max(best, weight), count + 1];
   }
-  return (best * count) / (count + 1);
+  return (best * count) / (count + 1 + field.length / WORDS_OF_A_LONG_PAGE);
 }
 
+// A page needs every quoted phrase, and enough of the other words. Rare words weigh most.
 export function search(index, query) {
-  const phrases = index.reader.phrases(query).map(({ words, isQuoted }) =>
-    words.map((forms) => weightsOf(index, forms, isQuoted))
-  );
-  let found = phrases.length
-    ? index.pages.map((page) => ({ page, score: 1 / (100 + page.fields[0].length) }))
-    : [];
-  for (const phrase of phrases) {
-    const scores = found.map(({ page }) =>
-      page.fields.reduce((sum, field, at) => sum + FIELD_WEIGHTS[at] * strength(field, phrase), 0)
+  const phrases = index.reader.phrases(query).map(({ words, isQuoted }) => {
+    const weights = words.map((forms) => weightsOf(index, forms, isQuoted));
+    const scores = index.pages.map(({ fields }) =>
+      fields.reduce((sum, field, at) => sum + FIELD_WEIGHTS[at] * strength(field, weights), 0)
     );
-    found = found.map(({ page, score }, at) => ({ page, score: score + scores[at] })).filter((
-      _,
-      at,
-    ) => scores[at]);
-  }
+    const spread = scores.filter(Boolean).length;
+    return {
+      weights,
+      scores,
+      isQuoted,
+      rarity: Math.log(1 + index.pages.length / Math.max(1, spread)) ** 2,
+    };
+  });
+  const sum = (value) =>
+    phrases.reduce((total, phrase) => total + phrase.rarity * value(phrase), 0);
+  const found = index.pages.map((page, at) => ({
+    page,
+    share: phrases.some(({ isQuoted, scores }) => isQuoted && !scores[at])
+      ? 0
+      : sum(({ scores }) => scores[at] > 0),
+    score: sum(({ scores }) => scores[at]) + 1 / (100 + page.fields[0].length),
+  }));
+  const least = SHARE_OF_BEST * found.reduce((most, { share }) => Math.max(most, share), 0);
+  const kept = found.filter(({ share }) => share && share >= least);
   return {
-    pages: found.sort((a, b) => b.score - a.score).map(({ page }) => page),
-    wanted: phrases.flat(),
+    pages: kept.sort((a, b) => b.score * b.share - a.score * a.share).map(({ page }) => page),
+    wanted: phrases.flatMap(({ weights }) => weights),
   };
 }
 

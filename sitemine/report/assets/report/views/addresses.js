@@ -88,9 +88,9 @@ export async function unfetchedView() {
     empty: "The crawl fetched every address that it saw.",
     columns: [
       urlColumn("URL", "url"),
-      plain("Reason", "reason"),
+      { title: "Reason", value: (row) => site.reasons[row.reason], look: "words" },
       plain("Detail", "detail", { look: "words" }),
     ],
-    facets: [facet("reason", "Reason", rows)],
+    facets: [facet("reason", "Reason", rows, (row) => row.reason, (code) => site.reasons[code])],
   })];
 }

@@ -1,60 +1,83 @@
-import { facet, pageColumns, pageFacets, plain, sectionColumn } from "../columns.js";
-import { once, tablePart } from "../data.js";
-import { badge, element, link, note, number } from "../dom.js";
+import {
+  attachedColumns,
+  facet,
+  pageColumns,
+  pageFacets,
+  plain,
+  sectionColumn,
+} from "../columns.js";
+import { tablePart } from "../data.js";
+import { badge, counted, element, link, note, number } from "../dom.js";
 import { address, valueOf } from "../place.js";
 import { pageLink, shortUrl, site, wholeUrl } from "../site.js";
 import { table } from "../table.js";
 
 const loadFindings = tablePart("findings");
-const pageOf = (finding) => finding.source_url ?? finding.url;
+export const pageOf = (finding) => finding.source_url ?? finding.url;
+const kindOf = (row) => site.kinds.get(row.kind);
 
-// One thing to mend for each kind and URL, however many pages show it.
+// One thing to mend: a URL that many pages hold, or a fault that many pages share.
 function grouped(findings) {
-  return [...Map.groupBy(findings, ({ kind, url }) => `${kind} ${url}`).values()].map((same) => ({
-    kind: site.kinds.get(same[0].kind),
-    url: same[0].url,
-    cause: [...new Set(same.map(({ cause }) => cause))].join("; "),
-    pages: [...new Set(same.map(pageOf))],
-  })).sort((a, b) => a.kind.rank - b.kind.rank || b.pages.length - a.pages.length);
+  const keyOf = (row) => `${row.kind} ${row.is_widespread ? row.cause : row.url}`;
+  return [...Map.groupBy(findings, keyOf).values()].map((same) => {
+    const pages = new Set(same.map(pageOf)).size;
+    const cause = [...new Set(same.map(({ cause }) => cause))].join("; ");
+    return { ...same[0], cause, pages, is_widespread: same[0].is_widespread && pages > 1 };
+  }).sort((a, b) => kindOf(a).rank - kindOf(b).rank || b.pages - a.pages);
 }
 
-const loadGroups = once(async () => grouped((await loadFindings()).rows));
-const findingAddress = ({ kind, url }) =>
-  address("finding", { item: shortUrl(url), of: kind.name });
+const findingAddress = ({ kind, url, cause, is_widespread: isWidespread }) =>
+  address("finding", isWidespread ? { of: kind, cause } : { item: shortUrl(url), of: kind });
+
+const PLACE_COLUMNS = [
+  ...pageColumns("Page", pageOf),
+  plain("Link text", "anchor", { look: "words" }),
+  plain("Detail", "cause", { look: "words" }),
+  sectionColumn(pageOf),
+];
 
 export async function findingsTable(keeps, more) {
-  const rows = (await loadGroups()).filter(keeps);
+  const { rows: all, leftOut } = await loadFindings();
+  const rows = all.filter(keeps);
+  const [severity, kind] = [
+    {
+      title: "Severity",
+      value: (row) => kindOf(row).severity,
+      order: (row) => kindOf(row).rank,
+      cell: (row) => badge(kindOf(row).severity),
+    },
+    {
+      title: "Kind",
+      value: (row) => kindOf(row).heading,
+      cell: (row) => link(findingAddress(row), kindOf(row).heading),
+      look: "words",
+    },
+  ];
+  const [url, title] = pageColumns("URL", (row) => row.url);
+  const many = (row) => link(findingAddress(row), counted(row.pages, "page"));
   return table({
     noun: "finding",
     rows,
-    leftOut: (await loadFindings()).leftOut,
+    leftOut,
+    group: grouped,
     columns: [
-      {
-        title: "Severity",
-        value: ({ kind }) => kind.severity,
-        order: ({ kind }) => kind.rank,
-        cell: ({ kind }) => badge(kind.severity),
-      },
-      {
-        title: "Kind",
-        value: ({ kind }) => kind.heading,
-        cell: (row) => link(findingAddress(row), row.kind.heading),
-        look: "words",
-      },
-      ...pageColumns("URL", (row) => row.url),
+      severity,
+      kind,
+      { ...url, cell: (row) => (row.is_widespread ? many(row) : url.cell(row)) },
       plain("Detail", "cause", { look: "words" }),
       {
         title: "On pages",
-        value: (row) => row.pages.length,
-        cell: (row) => link(findingAddress(row), number(row.pages.length)),
+        value: (row) => row.pages,
+        cell: (row) => link(findingAddress(row), number(row.pages)),
         isNumber: true,
       },
-      { title: "First page", value: (row) => row.pages[0], isOnlySaved: true },
+      ...attachedColumns((row) => !row.is_widespread && row.url, site.attached.slice(0, 1)),
     ],
+    saved: [severity, kind, url, title, ...PLACE_COLUMNS, ...attachedColumns(pageOf)],
     facets: [
-      facet("severity", "Severity", rows, ({ kind }) => kind.severity),
-      facet("kind", "Kind", rows, ({ kind }) => kind.name, (name) => site.kinds.get(name).heading),
-      ...pageFacets(rows, (row) => row.pages),
+      facet("severity", "Severity", rows, (row) => kindOf(row).severity),
+      facet("kind", "Kind", rows, (row) => row.kind, (name) => site.kinds.get(name).heading),
+      ...pageFacets(rows, (row) => [pageOf(row)]),
     ],
     ...more,
   });
@@ -76,25 +99,19 @@ export async function findingView(item) {
     await loadFindings(),
   ];
   const rows = findings.rows.filter((finding) =>
-    finding.url === url && finding.kind === kind?.name
+    finding.kind === kind?.name &&
+    (item ? finding.url === url : finding.is_widespread && finding.cause === valueOf("cause"))
   );
   if (!rows.length) return null;
   return [
     kind.heading,
-    element("p", { className: "subject" }, badge(kind.severity), " ", pageLink(url)),
+    element("p", { className: "subject" }, badge(kind.severity), " ", item && pageLink(url)),
     element("p", { className: "advice prose" }, kind.advice),
     table({
       noun: "place",
       rows,
       leftOut: findings.leftOut,
-      columns: [
-        ...pageColumns("Page", pageOf),
-        ...(rows.some(({ anchor }) => anchor)
-          ? [plain("Link text", "anchor", { look: "words" })]
-          : []),
-        plain("Detail", "cause", { look: "words" }),
-        sectionColumn(pageOf),
-      ],
+      columns: [...PLACE_COLUMNS, ...attachedColumns(pageOf, site.attached.slice(0, 1))],
       facets: pageFacets(rows, (row) => [pageOf(row)]),
     }),
     note(link(address("findings", { kind: kind.name }), "All findings of this kind")),

@@ -2,14 +2,20 @@ import { facet, pageColumns, pageFacets, plain } from "../columns.js";
 import { once, tablePart } from "../data.js";
 import { element, link, warning } from "../dom.js";
 import { address } from "../place.js";
-import { liveLink, pageLink } from "../site.js";
+import { liveLink, pageLink, shortUrl } from "../site.js";
 import { table } from "../table.js";
 
 const loadLists = once(async () => {
   const [own, answers] = await Promise.all(["lists", "answers"].map((name) => tablePart(name)()));
   const from = (source) => (row) => ({ ...row, source });
   const rows = [...own.rows.map(from("this site")), ...answers.rows.map(from("a query"))];
-  return { rows: rows.map((row, number) => ({ ...row, number })), leftOut: own.leftOut };
+  return {
+    rows: rows.map((row) => ({
+      ...row,
+      key: `${shortUrl(row.url)} ${row.title} (${row.items.length})`,
+    })),
+    leftOut: own.leftOut,
+  };
 });
 
 export async function listsView() {
@@ -21,7 +27,7 @@ export async function listsView() {
     empty: "No page of this site has such a list.",
     columns: [
       plain("List", "title", {
-        cell: (row) => link(address("list", { item: row.number }), row.title),
+        cell: (row) => link(address("list", { item: row.key }), row.title),
         look: "wide",
       }),
       { title: "Items", value: (row) => row.items.length, isNumber: true },
@@ -34,7 +40,7 @@ export async function listsView() {
 }
 
 export async function listView(item) {
-  const list = (await loadLists()).rows.find((row) => String(row.number) === item);
+  const list = (await loadLists()).rows.find((row) => row.key === item);
   if (!list) return null;
   const column = (title, at) => ({
     title,

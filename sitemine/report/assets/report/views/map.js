@@ -1,12 +1,33 @@
 // The site map as an outline. A section's contents are drawn when it is first opened.
 import { matcher, simplified } from "../data.js";
 import { counted, description, element, link, note, number, searchBox } from "../dom.js";
-import { remember, valueOf } from "../place.js";
+import { address, foldable, remember, valueOf } from "../place.js";
 import { pageAddress, sectionAddress, site } from "../site.js";
 
 const MOST_LISTED = 200;
 const SHOWN_WHOLE = 30;
-const opened = new Map();
+const GROUNDS = {
+  pin: "by a pin",
+  breadcrumb: "by its breadcrumbs",
+  menu: "by a menu",
+  category: "by its category",
+  language: "by its language",
+  folder: "by its folder",
+  number: "by its number",
+  list: "by a list that has it",
+  link: "by the links to it",
+  guess: "by a guess, since no menu, trail, folder or list places it",
+};
+
+export const placement = (page) =>
+  GROUNDS[page.placed_by] &&
+  `${GROUNDS[page.placed_by]}; ${Math.round(100 * page.confidence)}% sure`;
+
+function guessed({ url }) {
+  const page = site.byUrl.get(url);
+  return page?.placed_by === "guess" &&
+    [" ", element("span", { className: "badge", title: `Placed ${placement(page)}` }, "guessed")];
+}
 
 const isSection = (entry) => "children" in entry;
 
@@ -22,7 +43,8 @@ function title(entry) {
     made,
     isSection(entry) &&
     element("span", { className: "count" }, ` ${sectionSize(entry)}`),
-  ];
+    guessed(entry),
+  ].flat();
 }
 
 const line = (entry, ...more) =>
@@ -43,14 +65,11 @@ function fold(section) {
     section.parent.children.length === 1 && !section.parent.parent;
   const made = element(
     "details",
-    { open: opened.get(section) ?? isOpenAtFirst },
+    { open: isOpenAtFirst },
     element("summary", { className: "item" }, title(section), description(section)),
   );
   const fill = () => made.open && made.children.length === 1 && made.append(contents(section));
-  made.addEventListener("toggle", () => {
-    opened.set(section, made.open);
-    fill();
-  });
+  foldable(made, section.key).addEventListener("toggle", fill);
   fill();
   return element("li", {}, made);
 }
@@ -109,5 +128,16 @@ export function mapView() {
     remember({ q });
     draw();
   });
-  return [element("div", { className: "tools" }, box, status), outline];
+  const guesses = site.pages.filter((page) => page.placed_by === "guess").length;
+  return [
+    guesses > 0 &&
+    note(
+      link(address("pages", { placed_by: "guess" }), counted(guesses, "page")),
+      " had to be placed by a guess. ",
+      element("code", {}, "sitemine map --explain URL"),
+      " shows the rivals.",
+    ),
+    element("div", { className: "tools" }, box, status),
+    outline,
+  ];
 }

@@ -1,16 +1,18 @@
 // All that is known of one address, whether or not it was fetched.
 import { facet, pageColumns, pageFacets, plain } from "../columns.js";
+import { tablePart } from "../data.js";
 import { description, element, heading, note, number } from "../dom.js";
 import { heldBy, loadLinks, loadResources, referringTo } from "../references.js";
-import { similarPages } from "../search/similar.js";
 import { liveLink, shortUrl, site, titleOf, trail, urlLink, wholeUrl } from "../site.js";
 import { table } from "../table.js";
 import { resourcesTable, whyUnfetched } from "./addresses.js";
+import { overlapTable } from "./advice.js";
 import { changesTable } from "./changes.js";
 import { findingsTable } from "./findings.js";
-import { overlapTable } from "./overlap.js";
+import { placement } from "./map.js";
 import { topicLinkOf } from "./topics.js";
 
+const [loadNearest, loadHistory] = [tablePart("nearest"), tablePart("history")];
 const withUnit = (value, unit) => value !== null && `${number(value)} ${unit}`.trim();
 
 const factsOf = async (page) => [
@@ -18,12 +20,14 @@ const factsOf = async (page) => [
   ["Redirects to", page.redirect_to && urlLink(page.redirect_to)],
   ["Duplicate of", page.duplicate_of && urlLink(page.duplicate_of)],
   ["Role", page.role],
+  ["Placed in the map", placement(page)],
   ["Topic", await topicLinkOf(page.url)],
   ["Title", page.title],
   ["Heading", page.h1],
   ["Description", page.description],
   ["Author", page.author],
   ["Published", page.published_at?.slice(0, 10)],
+  ["Modified", page.modified_at?.slice(0, 10)],
   ["Words", withUnit(page.word_count, "")],
   ["Clicks from the seed", withUnit(page.depth, "")],
   ["Indexable", page.unindexable_because ? `no: ${page.unindexable_because}` : "yes"],
@@ -34,6 +38,7 @@ const factsOf = async (page) => [
   ["Size", withUnit(page.size, "bytes")],
   ["Response time", withUnit(page.response_ms, "ms")],
   ...Object.entries(page.extracted).map(([name, values]) => [name, values.join("; ")]),
+  ...Object.entries(page.attached).map(([name, value]) => [name, String(value)]),
 ];
 
 const factList = (facts) =>
@@ -60,23 +65,43 @@ const linksTable = (rows, title, urlOf, more) =>
     ...more,
   });
 
-// Reading every page's words takes a while on a large site, so the rest of the view does not wait.
-function similar(page) {
-  const holder = element("div", {}, note("Comparing the pages…"));
-  similarPages(page).then((rows) =>
-    holder.replaceChildren(table({
-      noun: "similar page",
-      key: "similar.",
-      rows,
-      empty: "No page is much like this one.",
-      columns: [
-        ...pageColumns("Page", (row) => row.url),
-        { title: "Likeness, %", value: (row) => Math.round(100 * row.likeness), isNumber: true },
-        { title: "Shared phrases", value: (row) => row.phrases.join(" · "), look: "wide quiet" },
-      ],
-    }))
+// A row for each page, as the count of links in has it.
+function linksIn(rows, more) {
+  const joined = (same, name) => [...new Set(same.map((row) => row[name]))].join("; ");
+  const pages = [...Map.groupBy(rows, (row) => row.source).values()]
+    .map((same) => ({ ...same[0], anchor: joined(same, "anchor"), zone: joined(same, "zone") }));
+  return linksTable(pages, "From", (row) => row.source, { noun: "page", ...more });
+}
+
+function redirectsTo(url) {
+  const found = new Set([url]);
+  const redirects = Map.groupBy(
+    site.pages.filter((page) => page.redirect_to),
+    (page) => page.redirect_to,
   );
-  return holder;
+  for (const target of found) redirects.get(target)?.forEach((page) => found.add(page.url));
+  return [...found].slice(1);
+}
+
+async function nearestTable(url) {
+  const { rows, leftOut } = await loadNearest();
+  return table({
+    noun: "page",
+    key: "nearest.",
+    rows: rows.filter((row) => row.url === url),
+    leftOut,
+    empty: "No page is much like this one.",
+    columns: [
+      ...pageColumns("Page", (row) => row.other_url),
+      plain("Cosine", "cosine", { isNumber: true }),
+    ],
+  });
+}
+
+async function historyTable(url) {
+  const rows = (await loadHistory()).rows.filter((row) => row.url === url);
+  const columns = [plain("Day", "day"), plain("What happened", "words", { look: "wide" })];
+  return rows.length > 0 && table({ noun: "event", key: "history.", rows, columns });
 }
 
 export async function pageView(item) {
@@ -87,13 +112,15 @@ export async function pageView(item) {
     key: "changes.",
   });
   const reason = !page && await whyUnfetched(url);
-  const findings = await findingsTable((row) => row.url === url || row.pages.includes(url), {
+  const findings = await findingsTable((row) => row.url === url || row.source_url === url, {
     key: "findings.",
   });
   // Anyone can write an address, so one that the crawl never saw is not offered as a link.
   if (!(page || reason || changes || inward.length || users.length || findings.matches(".table"))) {
     return null;
   }
+  const history = await historyTable(url);
+  const redirected = redirectsTo(url).flatMap((source) => referringTo(links, source));
   const hasText = ["page", "duplicate"].includes(page?.kind);
   return [
     titleOf(url) || shortUrl(url),
@@ -110,19 +137,30 @@ export async function pageView(item) {
       { className: "prose" },
       description(page.section?.url === url ? page.section : page),
     ),
-    page
-      ? factList(await factsOf(page))
-      : note(`The last crawl did not fetch this address${reason ? `: ${reason}` : ""}.`),
+    page ? factList(await factsOf(page)) : note(
+      `The last crawl did not fetch this address${
+        reason ? `: ${site.reasons[reason] ?? reason}` : ""
+      }.`,
+    ),
     [heading("Findings"), findings],
     changes && [heading("Changes"), changes],
+    history && [heading("History"), history],
     hasText && [
       heading("Duplicates"),
       await overlapTable((row) => row.url === url || row.other_url === url, {
-        key: "overlap.",
         empty: "It repeats no page, and none repeats it.",
       }),
     ],
-    page?.kind === "page" && [heading("The most similar pages"), similar(page)],
+    page?.kind === "page" &&
+    [
+      heading("The nearest pages by their words"),
+      await nearestTable(url),
+      note(
+        "The cosine is that of ",
+        element("code", {}, "sitemine similar"),
+        ", which also weighs phrases and meaning.",
+      ),
+    ],
     users.length > 0 && [
       heading("Pages that load it"),
       table({
@@ -134,11 +172,13 @@ export async function pageView(item) {
       }),
     ],
     heading("Links in"),
-    linksTable(inward, "From", (row) => row.source, {
+    linksIn(inward, {
       key: "in.",
       leftOut: links.leftOut,
-      empty: "No page links to it.",
+      empty: redirected.length ? "No page links straight to it." : "No page links to it.",
     }),
+    redirected.length > 0 &&
+    [heading("Links through a redirect"), linksIn(redirected, { key: "through." })],
     page?.kind === "page" && [
       heading("Links out"),
       linksTable(heldBy(links, page), "To", (row) => row.url, {

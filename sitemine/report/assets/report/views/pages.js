@@ -1,4 +1,5 @@
 import {
+  attachedColumns,
   facet,
   numeric,
   onlySaved,
@@ -36,12 +37,12 @@ export function pagesTable(rows, { columns = [], facets = [], ...more } = {}) {
       numeric("Links in", "inlinks", { cell: toPage("inlinks") }),
       {
         title: "Findings",
-        value: (page) => page.findings.length,
-        cell: (
-          page,
-        ) => (page.findings.length ? link(pageAddress(page.url), page.findings.length) : ""),
+        value: (page) => page.finding_count,
+        cell: (page) => (page.finding_count ? toPage("finding_count")(page) : ""),
         isNumber: true,
       },
+      ...attachedColumns(urlOf),
+      onlySaved("Placed by", "placed_by"),
       { title: "Kinds of finding", value: (page) => page.findings.join(", "), isOnlySaved: true },
       onlySaved("Heading", "h1"),
       onlySaved("Description", "description"),
@@ -62,6 +63,7 @@ export function pagesTable(rows, { columns = [], facets = [], ...more } = {}) {
       ...pageFacets(rows, (page) => [page.url]),
       facet("kind", "Kind", rows),
       facet("status", "Status", rows),
+      facet("placed_by", "Placed by", rows),
     ],
     ...more,
   });

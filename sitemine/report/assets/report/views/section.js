@@ -4,16 +4,19 @@ import { address } from "../place.js";
 import { pageAddress, sectionLink, site, trail } from "../site.js";
 import { table } from "../table.js";
 import { changesTable } from "./changes.js";
-import { findingsTable } from "./findings.js";
+import { findingsTable, pageOf } from "./findings.js";
 import { pagesTable } from "./pages.js";
 import { topicBars } from "./topics.js";
 
 export async function sectionView(item) {
-  const section = site.sections.find(({ number }) => String(number) === item);
+  const section = site.byKey.get(item);
   if (!section) return null;
   const urls = new Set(section.pages.map((page) => page.url));
   const topics = await topicBars(section);
-  const changes = await changesTable((row) => urls.has(row.url), { key: "changes." });
+  const changes = await changesTable(
+    (row) => urls.has(row.url) || (section.path.length === 1 && row.section === section.title),
+    { key: "changes." },
+  );
   return [
     section.title,
     section.parent && trail(section.parent.path),
@@ -42,7 +45,7 @@ export async function sectionView(item) {
     pagesTable([...section.pages].sort((a, b) => a.position - b.position)),
     topics && [heading("Topics"), topics],
     heading("Findings"),
-    await findingsTable((row) => row.pages.some((url) => urls.has(url)), { key: "findings." }),
+    await findingsTable((row) => urls.has(pageOf(row)), { key: "findings." }),
     changes && [heading("Changes"), changes],
   ];
 }

@@ -7,7 +7,7 @@ import { table } from "../table.js";
 import { topicMap } from "../topic_map.js";
 import { pagesTable } from "./pages.js";
 
-const topicAddress = (topic, more) => address("topic", { item: topic.number, ...more });
+const topicAddress = (topic, more) => address("topic", { item: topic.label, ...more });
 const topicLink = (topic) => link(topicAddress(topic), topic.label);
 const largestFirst = (groups) =>
   [...groups].filter(([key]) => key).sort((a, b) => b[1].length - a[1].length);
@@ -45,7 +45,11 @@ export async function topicBars(section) {
     bars(
       groups.map((
         [topic, pages],
-      ) => [topic.label, pages.length, topicAddress(topic, { section: section.number || "" })]),
+      ) => [
+        topic.label,
+        pages.length,
+        topicAddress(topic, { section: section.parent ? section.key : "" }),
+      ]),
     );
 }
 
@@ -97,7 +101,7 @@ export async function topicsView() {
 
 export async function topicView(item) {
   const { topics, byUrl, leftOut } = await loadTopics();
-  const topic = topics.find(({ number }) => String(number) === item);
+  const topic = topics.find(({ label }) => label === item);
   if (!topic) return null;
   const [pages, sections] = [pagesOf(topic), sectionsOf(topic)];
   const finer = (page) => byUrl.get(page.url).finer;
@@ -114,7 +118,7 @@ export async function topicView(item) {
       bars(
         sections.map((
           [section, held],
-        ) => [section.title, held.length, topicAddress(topic, { section: section.number })]),
+        ) => [section.title, held.length, topicAddress(topic, { section: section.key })]),
       ),
     ],
     heading("Its pages, the most typical first"),

@@ -7,19 +7,28 @@ import { entriesOf } from "./map.js";
 const MOST_TILES = 80;
 const HEADING_HEIGHT = 44;
 const YEAR = 365.25 * 24 * 3600 * 1000;
-const MEASURES = new Map(Object.entries({
-  findings: ["Kinds of finding on a page", (page) => page.findings.length],
-  depth: ["Clicks from the seed", (page) => page.depth],
-  age: [
-    "Age in years",
-    (page) => (Date.parse(site.crawledAt) - Date.parse(page.published_at)) / YEAR,
-  ],
-  words: ["Words on a page", (page) => page.word_count],
-}));
+const GRAVITY = { error: 100, warning: 30, notice: 5 };
+const worst = (page) =>
+  Math.max(0, ...page.findings.map((kind) => GRAVITY[site.kinds.get(kind).severity]));
+
+// Each has a title and a page's value. Findings have a fixed scale, so that notices never look grave.
+const measures = () =>
+  new Map([
+    ["findings", ["Worst finding (100 is an error)", worst, [0, 100]]],
+    ["depth", ["Clicks from the seed", (page) => page.depth]],
+    ["age", ["Age in years", (page) =>
+      (Date.parse(site.crawledAt) - Date.parse(page.modified_at ?? page.published_at)) / YEAR]],
+    ["words", ["Words on a page", (page) =>
+      page.word_count]],
+    ...site.attached.filter((name) =>
+      site.pages.some((page) => Number.isFinite(page.attached[name]))
+    )
+      .map((name) => [name, [name, (page) => page.attached[name]]]),
+  ]);
 
 const rounded = (value) => number(value < 100 ? Math.round(10 * value) / 10 : Math.round(value));
 const zoomed = (section) =>
-  address("treemap", { item: section.number || "", colour: valueOf("colour") });
+  address("treemap", { item: section.parent ? section.key : "", colour: valueOf("colour") });
 
 const nodeOf = (
   entry,
@@ -60,56 +69,59 @@ function placed(made, [left, top, width, height]) {
   return made;
 }
 
-function tile(node, box, words, heat) {
-  const [, , width, height] = box;
-  const name = `${node.title}, ${counted(node.size, "page")}. ${words}`;
-  const made = element("a", {
-    className: heat === null ? "tile unknown" : "tile",
-    href: node.href,
-    title: name,
-    ariaLabel: name,
-  });
+function coloured(made, heat) {
+  made.classList.toggle("unknown", heat === null);
   made.style.setProperty("--heat", heat ?? 0);
-  if (width > 46 && height > 22) made.append(element("b", { dir: "auto" }, node.title));
-  if (node.size > 1 && height > HEADING_HEIGHT) {
-    made.append(element("small", {}, counted(node.size, "page")));
-  }
-  if (node.section && width > 70 && height > 2 * HEADING_HEIGHT) {
-    const inner = parts(node.section, 40);
-    squarified(inner, width - 10, height - HEADING_HEIGHT - 7).forEach(([x, y, w, h], at) => {
-      const label = w > 60 && h > 20 ? inner[at].title : "";
-      made.append(
-        placed(element("span", { dir: "auto" }, label), [x + 3, y + HEADING_HEIGHT, w, h]),
-      );
-    });
-  }
-  return placed(made, box);
+  return made;
 }
 
+function tile(node, box, words, heatOf) {
+  const [, , width, height] = box;
+  const name = `${node.title}, ${counted(node.size, "page")}. ${words}`;
+  const made = element("a", { className: "tile", href: node.href, title: name, ariaLabel: name });
+  const holds = node.section && width > 70 && height > 2 * HEADING_HEIGHT;
+  made.classList.toggle("holds", Boolean(holds));
+  if (width > 46 && height > 22) made.append(element("b", { dir: "auto" }, node.title));
+  if (node.size > 1 && height > HEADING_HEIGHT) {
+    made.append(element("small", {}, width > 70 ? counted(node.size, "page") : number(node.size)));
+  }
+  const inner = holds ? parts(node.section, 40) : [];
+  (holds ? squarified(inner, width - 10, height - HEADING_HEIGHT - 7) : []).forEach(
+    ([x, y, w, h], at) => {
+      const label = element("span", { dir: "auto" }, w > 60 && h > 20 ? inner[at].title : "");
+      made.append(placed(coloured(label, heatOf(inner[at])), [x + 3, y + HEADING_HEIGHT, w, h]));
+    },
+  );
+  return placed(coloured(made, heatOf(node)), box);
+}
+
+const shownSection = () => site.byKey.get(valueOf("item")) ?? site.root;
+
+// Wherever the keyboard's place is.
+addEventListener("keydown", ({ key }) => {
+  const parent = key === "Escape" && document.getElementById("treemap") && shownSection().parent;
+  if (parent) location.hash = zoomed(parent);
+});
+
 export function treemapView() {
-  const section = site.sections.find(({ number }) => String(number) === valueOf("item")) ??
-    site.root;
+  const [section, offered] = [shownSection(), measures()];
   const [area, legend] = [element("div", { id: "treemap" }), element("p", { className: "legend" })];
   const trail = element("nav", { className: "trail", ariaLabel: "Sections above" });
-  const colour = () => (MEASURES.has(valueOf("colour")) ? valueOf("colour") : "findings");
+  const colour = () => (offered.has(valueOf("colour")) ? valueOf("colour") : "findings");
 
   function draw() {
     if (!area.clientWidth) return;
-    const [title, measure] = MEASURES.get(colour());
+    const [title, measure, range] = offered.get(colour());
     const nodes = parts(section, area.clientWidth < 500 ? MOST_TILES / 2 : MOST_TILES);
     const values = nodes.map((node) => mean(node.pages, measure));
     const known = values.filter((value) => value !== null);
-    const [least, most] = [Math.min(...known), Math.max(...known)];
+    const [least, most] = range ?? [Math.min(...known), Math.max(...known)];
+    const heatOf = ({ pages }, value = mean(pages, measure)) =>
+      value === null ? null : Math.max(0, Math.min(1, (value - least) / (most - least || 1)));
     const boxes = squarified(nodes, area.clientWidth, area.clientHeight);
+    const words = (value) => `${title}: ${value === null ? "not known" : rounded(value)}`;
     area.replaceChildren(
-      ...nodes.map((node, at) =>
-        values[at] === null ? tile(node, boxes[at], `${title}: not known`, null) : tile(
-          node,
-          boxes[at],
-          `${title}: ${rounded(values[at])}`,
-          (values[at] - least) / (most - least || 1),
-        )
-      ),
+      ...nodes.map((node, at) => tile(node, boxes[at], words(values[at]), heatOf)),
     );
     const scale = known.length
       ? [`Mean: ${rounded(least)}`, element("span", { className: "scale" }), rounded(most)]
@@ -125,11 +137,8 @@ export function treemapView() {
     );
   }
 
-  document.getElementById("view-treemap").onkeydown = ({ key }) => {
-    if (key === "Escape" && section.parent) location.hash = zoomed(section.parent);
-  };
   new ResizeObserver(draw).observe(area);
-  const options = [...MEASURES].map(([name, [title]]) => [name, title]);
+  const options = [...offered].map(([name, [title]]) => [name, title]);
   const chooser = choice("Colour by", options, colour(), (value) => {
     remember({ colour: value });
     draw();

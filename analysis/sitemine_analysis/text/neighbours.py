@@ -1,5 +1,7 @@
 """Pairs of pages with much the same words, found without comparing all pairs."""
 
+from itertools import groupby, islice
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -7,6 +9,7 @@ _TERMS_OF_PAGE = 20
 _PAGES_OF_TERM = 30
 _NEIGHBOURS = 6
 _PAIRS_AT_ONCE = 5000
+_ROWS_COMPARED_IN_FULL = 1000
 
 
 def near_pairs(matrix: csr_array, least: float) -> list[tuple[int, int, float]]:
@@ -21,6 +24,19 @@ def near_pairs(matrix: csr_array, least: float) -> list[tuple[int, int, float]]:
         cosines = matrix[ones].multiply(matrix[others]).sum(axis=1)
         found += zip(ones.tolist(), others.tolist(), cosines.tolist(), strict=True)
     return [pair for pair in found if pair[2] >= least]
+
+
+def nearest(matrix: csr_array, count: int, least: float) -> list[tuple[int, int, float]]:
+    """Each row's nearest others, with their cosines. A large site has `near_pairs`."""
+    if matrix.shape[0] <= _ROWS_COMPARED_IN_FULL:
+        cells = _largest((matrix @ matrix.T).tocsr(), count + 1).tocoo()
+        pairs = list(zip(cells.row.tolist(), cells.col.tolist(), cells.data.tolist(), strict=True))
+    else:
+        pairs = [p for a, b, c in near_pairs(matrix, least) for p in ((a, b, c), (b, a, c))]
+    pairs = sorted(
+        (p for p in pairs if p[0] != p[1] and p[2] >= least), key=lambda p: (p[0], -p[2], p[1])
+    )
+    return [pair for _, own in groupby(pairs, lambda pair: pair[0]) for pair in islice(own, count)]
 
 
 def _largest(matrix: csr_array, count: int) -> csr_array:
