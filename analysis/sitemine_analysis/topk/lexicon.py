@@ -18,6 +18,7 @@ def _words(name: str) -> frozenset[str]:
 
 
 ORDINALS = {word: at for at, word in enumerate(_ENGLISH["ordinals"].split(), 1)}
+NUMBERED = _words("numbered")
 ADVICE = _words("advice")
 LIST_NOUNS = ADVICE | _words("list_nouns")
 UNITS = _words("units")

@@ -30,8 +30,8 @@ Taxonomy = Callable[[str], Collection[str]]
 """Gives the known instances of a concept, as `taxonomy.instance_key` spells them."""
 
 _MOST_PARSES = 3
-_LEAST_CHANCE_OF_TITLE, _SURE_TITLE = 0.02, 0.8
-_CHANCE_FOR_COUNTED, _NO_COINCIDENCE = 0.15, 10
+_LEAST_TITLE, _LEAST_TITLE_OF_LONG, _SURE_TITLE = 0.15, 0.03, 0.8
+_NO_COINCIDENCE = 20
 _LEAST_CHANCE, _LEAST_CHANCE_OF_PICKS = 0.5, 0.25
 _RIVALS, _HOPELESS = 8, -8
 _ENDING_ODDS = -1
@@ -53,7 +53,9 @@ def promises(
     by_k: dict[int, Promise] = {}
     # Of titles that are about as sure, the headline is the more often brought up to date.
     for promise in sorted(found, key=lambda promise: -min(promise.parse.chance, _SURE_TITLE)):
-        if promise.parse.chance >= _LEAST_CHANCE_OF_TITLE:
+        # Many pages have three headings by chance, and few have thirty.
+        is_long = promise.parse.title.k >= _NO_COINCIDENCE
+        if promise.parse.chance >= (_LEAST_TITLE_OF_LONG if is_long else _LEAST_TITLE):
             by_k.setdefault(promise.parse.title.k, promise)
     return list(by_k.values())[:_MOST_PARSES]
 
@@ -102,8 +104,7 @@ class ListPage:
         for promise in wanted:
             title, chance = promise.parse
             instances = taxonomy(title.head) if taxonomy and title.head else ()
-            is_likely = chance >= _CHANCE_FOR_COUNTED / (3 if title.k >= _NO_COINCIDENCE else 1)
-            if is_likely and (counted := self._counted_headings(title.k)):
+            if counted := self._counted_headings(title.k):
                 best = counted, promise
                 break
             choice = self._choose(Wanted(title.k, chance, self.goes_on), instances, title.concept)
@@ -210,7 +211,7 @@ class ListPage:
             _LEAST_CHANCE_OF_PICKS if not wanted.k else _LEAST_CHANCE - 0.1 * wanted.is_certain
         ):
             return None
-        best = _counted_on(self.lines, cuts, best)
+        best = _plainer(self.lines, cuts, best)
         cut = cuts[best]
         cut = cut[:-1] if len(cut) - 1 == wanted.k and self._is_ending(self.lines[cut[-1]]) else cut
         steps = step, f"the best has {len(cut)} lines, and is {chance:.0%} likely"
@@ -252,11 +253,19 @@ class ListPage:
         )
 
 
-def _counted_on(lines: Sequence[Line], cuts: Sequence[list[int]], best: int) -> int:
-    """Where the numbers go on well past the title's, the page has been added to since."""
+def _plainer(lines: Sequence[Line], cuts: Sequence[list[int]], best: int) -> int:
+    """Numbers that go on well past the title's outrank it, and headings outrank their prose."""
+    chosen = [lines[place] for place in cuts[best]]
+    is_prose = not any(
+        line.level < NO_HEADING or line.bold or line.link or line.holder or line.number
+        for line in chosen
+    )
     for at, cut in enumerate(cuts):
         is_counted = [lines[place].number for place in cut] == list(range(1, len(cut) + 1))
-        if is_counted and len(cut) > len(cuts[best]) + 1 and set(cuts[best]) < set(cut):
+        if is_counted and len(cut) > len(chosen) + 1 and set(cuts[best]) < set(cut):
+            return at
+        are_headings = all(lines[place].level < NO_HEADING for place in cut)
+        if is_prose and are_headings and len(cut) == len(chosen) and chosen[0].text.endswith("."):
             return at
     return best
 

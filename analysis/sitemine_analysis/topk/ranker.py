@@ -13,6 +13,7 @@ from sitemine_analysis.topk.traits import Traits, Wording
 from sitemine_analysis.topk.trimmer import Groups, Members
 
 _LONGEST_LIST = 1000
+_SEVERAL_PAGES = 50
 _SAME_OPENING = 12
 
 
@@ -35,7 +36,7 @@ class Wanted(NamedTuple):
         """How long the list may be. A title that may mean something else must be kept exactly."""
         if not self.k:
             return range(3, _LONGEST_LIST)
-        if not (self.is_certain or (self.goes_on and self.chance > 0.1)):
+        if not (self.is_certain or (self.goes_on and self.k >= _SEVERAL_PAGES)):
             return range(self.k, self.k + 1)
         return range(2 if self.goes_on else max(2, min(10, round(0.7 * self.k))), 2 * self.k + 4)
 

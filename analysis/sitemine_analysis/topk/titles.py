@@ -67,6 +67,8 @@ def counts_in(text: str, lang: str = "") -> Iterator[Count]:
     for place, words in enumerate(filter(None, segments)):
         for start, end, k in numbers(words, languages):
             lower = [word.lower() for word in words]
+            if _is_ordinal(lower, start):
+                continue
             features = [
                 *_of_number(words, start, end, k, languages),
                 f"segment={min(place, 2)}",
@@ -80,6 +82,14 @@ def counts_in(text: str, lang: str = "") -> Iterator[Count]:
                 ["other"],
             )
             yield Count(_title(text, words, end + adds, k + adds), k, list(dict.fromkeys(features)))
+
+
+def _is_ordinal(lower: list[str], start: int) -> bool:
+    """As in "Chapter 3" and "Page 2 of 10", whose pages often have that many of something."""
+    before = ["", "", "", *lower[:start]]
+    return before[-1] in lexicon.NUMBERED or (
+        before[-3] in lexicon.NUMBERED and before[-2].isdecimal() and start == len(lower) - 1
+    )
 
 
 def _of_number(

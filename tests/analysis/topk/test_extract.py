@@ -245,9 +245,13 @@ def test_an_attribute_may_have_a_full_width_colon():
     assert found.items[0].attributes["Soil"] == "clay"
 
 
-def test_a_name_with_a_number_promises_nothing():
+@pytest.mark.parametrize(
+    "title",
+    ["PLAN 3 streetcar line work begins", "Trees - Page 2 of 3", "Chapter 3. Tips", "第3章"],
+)
+def test_a_name_with_a_number_promises_nothing(title):
     sections = "".join(f"<h2>{name}</h2>{about(name)}" for name in TREES[:3])
-    assert extract_list(article("PLAN 3 streetcar line work begins", sections)) is None
+    assert extract_list(article(title, sections)) is None
 
 
 def test_a_page_that_counts_on_past_its_title_gives_every_item():
