@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from sitemine.features.audit.forms import KindGroup
 from sitemine.items import Note
 from sitemine.output.lines import shortened
 from sitemine.output.packing import MOST_ROWS, by_column, left_out
@@ -48,14 +49,17 @@ def rows_that_fit(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def page_data(
-    rows: Sequence[Row], kept: Sequence[Row], root: Section, findings: Counter[str]
+    rows: Sequence[Row], kept: Sequence[Row], root: Section, findings: Sequence[KindGroup]
 ) -> dict[str, Any]:
+    """`findings` has the gravest kinds first."""
+    counts, worst = _by_page(findings, root.page_count)
     sections, in_map = _flattened(root)
     cells = (
         (
             *(row[name] for name in _FACTS),
             kind_of(row),
-            findings[row["url"]],
+            counts[row["url"]],
+            worst.get(row["url"]),
             *in_map.get(row["url"], _InMap()),
         )
         for row in kept
@@ -63,10 +67,25 @@ def page_data(
     source = "“sitemine inventory”"
     missing = left_out(len(rows) - len(kept), "URLs, those farthest from the seed", source)
     return {
-        "pages": by_column([*_FACTS, "kind", "finding_count", *_InMap._fields], cells, source)
+        "pages": by_column(
+            [*_FACTS, "kind", "finding_count", "worst", *_InMap._fields], cells, source
+        )
         | {"leftOut": missing},
         "sections": sections,
     }
+
+
+def _by_page(findings: Sequence[KindGroup], pages: int) -> tuple[Counter[str], dict[str, str]]:
+    """How many concern each URL; and the worst of its own, which a fault of most pages is not."""
+    counts, worst = Counter[str](), dict[str, str]()
+    for group in findings:
+        for target in group.targets:
+            holders = [link.page for link in target.links] or [target.url]
+            counts.update(url for holder in holders for url in {holder, target.url})
+            if not (target.is_in_template and 2 * len(set(holders)) > pages):
+                for holder in holders:
+                    worst.setdefault(holder, group.kind.severity.value)
+    return counts, worst
 
 
 def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _InMap]]:

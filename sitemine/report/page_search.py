@@ -1,11 +1,14 @@
 """What the report's search needs: the pages' text, and the rules for reading words."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from sitemine.output.packing import MOST_ROWS
+from sitemine.report.page_data import Row
 from sitemine_analysis.text import spelling
+from sitemine_analysis.text.languages import language_of
 from sitemine_analysis.text.particles import all_particles
 from sitemine_analysis.text.search_phrases import PHRASE
 from sitemine_analysis.text.words import BREAK, SEARCH_WORD
@@ -23,9 +26,14 @@ def room_for_each(lengths: Sequence[int]) -> int:
     return max(lengths, default=0)
 
 
-def search_data(urls: list[str], texts: Mapping[str, str]) -> dict[str, Any]:
-    """A text for each of the URLs, and None for one that search leaves out."""
-    return {"texts": list(map(texts.get, urls)), "rules": _rules()}
+def search_data(rows: Sequence[Row], texts: Mapping[str, str]) -> dict[str, Any]:
+    """A text for each of the rows, and None for one that search leaves out."""
+    languages = Counter(row["language"] for row in rows if row["language"]).most_common(1)
+    stop_words = language_of(languages[0][0] if languages else "en", []).stop_words
+    return {
+        "texts": [texts.get(row["url"]) for row in rows],
+        "rules": _rules() | {"stopWords": sorted(stop_words)},
+    }
 
 
 def _rules() -> dict[str, Any]:

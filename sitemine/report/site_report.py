@@ -139,8 +139,7 @@ def index_of(status: Status, reports: Mapping[str, SiteFigures]) -> str:
 
 
 def _site_data(report: SiteReport) -> dict[str, Any]:
-    findings = Counter(url for f in report.results["audit"].findings for url in {f.url, f.page})
-    return page_data(report.inventory, report.kept, report.root, findings) | {
+    return page_data(report.inventory, report.kept, report.root, report.findings) | {
         "reasons": REASONS,
         "origin": origin(report.site_map.site),
         "crawledAt": report.site_map.crawled_at,
@@ -157,7 +156,7 @@ _OWN_TABS = (
         "search",
         "Search",
         Heading.START,
-        data=lambda report: search_data([row["url"] for row in report.kept], report.texts),
+        data=lambda report: search_data(report.kept, report.texts),
     ),
     Tab(
         "changes",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitemine_analysis.topk import lexicon, phrases
 from sitemine_analysis.topk.model import Title
 from sitemine_analysis.topk.models import title_weights
-from sitemine_analysis.topk.numerals import languages_of, numbers, plain, tokens, units
+from sitemine_analysis.topk.numerals import UNSPACED, languages_of, numbers, plain, tokens, units
 
 _LONGEST_TITLE = 400
 _SEGMENT_BREAK = re.compile(
@@ -67,7 +67,7 @@ def counts_in(text: str, lang: str = "") -> Iterator[Count]:
     for place, words in enumerate(filter(None, segments)):
         for start, end, k in numbers(words, languages):
             lower = [word.lower() for word in words]
-            if _is_ordinal(lower, start):
+            if _is_ordinal(lower, start) or re.search(f"{k}-[{UNSPACED}]", text):
                 continue
             features = [
                 *_of_number(words, start, end, k, languages),

@@ -2,10 +2,11 @@ const PLAIN = /^[ -~‘’“”–—]*$/;
 const ZERO_WIDTH = /[\u200b\u200c]/;
 
 // Reads words and queries as `sitemine_analysis.text` does, by the patterns and lists that it lends.
-export function wordReader({ patterns, sameLetters, breakWord, particles }) {
+export function wordReader({ patterns, sameLetters, breakWord, particles, stopWords }) {
   const find = Object.fromEntries(
     Object.entries(patterns).map(([name, pattern]) => [name, new RegExp(pattern, "gu")]),
   );
+  const stops = new Set(stopWords);
   const attachesTo = (group, word) => new RegExp(group.host, "u").test(word.normalize("NFD"));
 
   const fold = (text) =>
@@ -49,7 +50,7 @@ export function wordReader({ patterns, sameLetters, breakWord, particles }) {
       const words = wordsIn(folded).map((word) =>
         [word, withoutParticle(word)].flatMap(withParticles)
       );
-      return { words, isQuoted: !run };
+      return { words, isQuoted: !run, isStopWord: stops.has(run?.toLowerCase()) };
     }).filter((phrase) => phrase.words.length);
 
   const wordsIn = (folded) =>

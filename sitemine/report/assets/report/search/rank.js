@@ -33,7 +33,9 @@ function strength(field, phrase) {
 
 // A page needs every quoted phrase, and enough of the other words. Rare words weigh most.
 export function search(index, query) {
-  const phrases = index.reader.phrases(query).map(({ words, isQuoted }) => {
+  const all = index.reader.phrases(query);
+  const telling = all.filter(({ isStopWord }) => !isStopWord);
+  const phrases = (telling.length ? telling : all).map(({ words, isQuoted }) => {
     const weights = words.map((forms) => weightsOf(index, forms, isQuoted));
     const scores = index.pages.map(({ fields }) =>
       fields.reduce((sum, field, at) => sum + FIELD_WEIGHTS[at] * strength(field, weights), 0)

@@ -4,17 +4,16 @@ import { pageAddress, sectionAddress, site } from "../site.js";
 import { squarified } from "../squarify.js";
 import { entriesOf } from "./map.js";
 
-const MOST_TILES = 80;
+const [MOST_TILES, MOST_INNER] = [80, 40];
 const HEADING_HEIGHT = 44;
 const YEAR = 365.25 * 24 * 3600 * 1000;
 const GRAVITY = { error: 100, warning: 30, notice: 5 };
-const worst = (page) =>
-  Math.max(0, ...page.findings.map((kind) => GRAVITY[site.kinds.get(kind).severity]));
+const worst = (page) => GRAVITY[page.worst] ?? 0;
 
 // Each has a title and a page's value. Findings have a fixed scale, so that notices never look grave.
 const measures = () =>
   new Map([
-    ["findings", ["Worst finding (100 is an error)", worst, [0, 100]]],
+    ["findings", ["Worst own finding (error: 100)", worst, [0, 100]]],
     ["depth", ["Clicks from the seed", (page) => page.depth]],
     ["age", ["Age in years", (page) =>
       (Date.parse(site.crawledAt) - Date.parse(page.modified_at ?? page.published_at)) / YEAR]],
@@ -80,12 +79,12 @@ function tile(node, box, words, heatOf) {
   const name = `${node.title}, ${counted(node.size, "page")}. ${words}`;
   const made = element("a", { className: "tile", href: node.href, title: name, ariaLabel: name });
   const holds = node.section && width > 70 && height > 2 * HEADING_HEIGHT;
-  made.classList.toggle("holds", Boolean(holds));
+  made.classList.toggle("one-line", Boolean(holds) || height < 1.5 * HEADING_HEIGHT);
   if (width > 46 && height > 22) made.append(element("b", { dir: "auto" }, node.title));
   if (node.size > 1 && height > HEADING_HEIGHT) {
     made.append(element("small", {}, width > 70 ? counted(node.size, "page") : number(node.size)));
   }
-  const inner = holds ? parts(node.section, 40) : [];
+  const inner = holds ? parts(node.section, MOST_INNER) : [];
   (holds ? squarified(inner, width - 10, height - HEADING_HEIGHT - 7) : []).forEach(
     ([x, y, w, h], at) => {
       const label = element("span", { dir: "auto" }, w > 60 && h > 20 ? inner[at].title : "");
@@ -114,7 +113,10 @@ export function treemapView() {
     const [title, measure, range] = offered.get(colour());
     const nodes = parts(section, area.clientWidth < 500 ? MOST_TILES / 2 : MOST_TILES);
     const values = nodes.map((node) => mean(node.pages, measure));
-    const known = values.filter((value) => value !== null);
+    const inner = nodes.flatMap((node) => (node.section ? parts(node.section, MOST_INNER) : []));
+    const known = [...values, ...inner.map((node) => mean(node.pages, measure))].filter((value) =>
+      value !== null
+    );
     const [least, most] = range ?? [Math.min(...known), Math.max(...known)];
     const heatOf = ({ pages }, value = mean(pages, measure)) =>
       value === null ? null : Math.max(0, Math.min(1, (value - least) / (most - least || 1)));
@@ -126,7 +128,7 @@ export function treemapView() {
     const scale = known.length
       ? [`Mean: ${rounded(least)}`, element("span", { className: "scale" }), rounded(most)]
       : [];
-    const unknown = known.length < nodes.length
+    const unknown = known.length < nodes.length + inner.length
       ? [element("span", { className: "unknown" }), "not known"]
       : [];
     legend.replaceChildren(...scale, ...unknown);
