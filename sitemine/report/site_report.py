@@ -128,7 +128,7 @@ def index_of(status: Status, reports: Mapping[str, SiteFigures]) -> str:
 
     return render(
         "reports.html",
-        styles=["tables.css"],
+        styles=["tables.css", "status.css"],
         scripts=[],
         sites=[
             (row, *by_site.get(row.name, (None, None))) for row in sorted(status.sites, key=rank)

@@ -104,7 +104,7 @@ def test_a_prune_that_was_cut_off_frees_its_space_at_the_next_run(work):
     work.sitemine("prune", "--keep", 1, status=1, **with_little_room(200_000))
     assert "Deleted 0" in work.sitemine("prune", "--keep", 1).stderr
     assert work.rows("SELECT count(*) FROM documents") == [(31,)]
-    assert work.db.stat().st_size < 0.85 * size
+    assert work.db.stat().st_size < 0.6 * size
 
 
 def test_a_workbook_on_a_full_disk_names_the_cure(work):

@@ -201,6 +201,9 @@ class SqliteFile:
                 for count in ("freelist_count", "page_count")
             )
             if free > _SHARE_WORTH_FREEING * size:
+                # A deletion makes a full-text index larger, until its segments are merged.
+                for index in ("search_index", "search_index_lookup"):
+                    connection.exec_driver_sql(f"INSERT INTO {index}({index}) VALUES ('optimize')")
                 connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
