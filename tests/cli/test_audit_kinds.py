@@ -143,7 +143,11 @@ def test_a_redirect_passes_its_link_score_on(site):
 def test_the_workbook_opens_on_a_summary(site):
     site.sitemine("audit", "-o", "audit.xlsx")
     summary, rows = (list(sheet.values) for sheet in load_workbook(site.folder / "audit.xlsx"))
-    assert summary[1][:6] == ("error", "broken-link", "Broken links", 2, 2, 2)
+    assert [row[:2] for row in summary[1:3]] == [
+        ("error", "broken-resource"),
+        ("error", "canonical-broken"),
+    ]
+    assert summary[1][2:6] == ("Broken images, scripts and styles", 1, 1, 1)
     assert sum(row[5] for row in summary[1:]) == len(rows) - 1
     assert all(row[rows[0].index("advice")].endswith(".") for row in rows[1:])
 

@@ -9,6 +9,7 @@ from email import message_from_bytes, policy
 import pytest
 import typer
 from aiosmtpd.controller import Controller
+from parsel import Selector
 
 from sitemine.cli import app
 from sitemine.user_files import jobs
@@ -35,7 +36,9 @@ def test_a_site_that_failed_never_looks_quiet(work, serve):
     work.sitemine("status", "--fail-on", "outage,overdue")
     assert "failed" in work.sitemine("changes", "--site", "all").stdout
     work.sitemine("report", "--site", "all", "--out", "out")
-    assert "failed: " in (work.folder / "out" / "index.html").read_text()
+    first = Selector((work.folder / "out" / "index.html").read_text()).css("tbody tr")[0]
+    assert f"{down.url}/" in first.css(".eyebrow::text").getall()
+    assert first.css(".warning::text").get() == "failed"
 
 
 def test_a_missed_run_is_overdue(work, serve):

@@ -143,7 +143,17 @@ class Index:
                 yield Match(id, url, title, sum(scores))
 
     def _as_sqlite_rates(self, phrase: SearchPhrase) -> float:
+        """SQLite counts every stored page, and only those in which its tokenizer finds a word."""
         odds = math.expm1(self.rarity(phrase))
+        if plain := self._as_plain(phrase):
+            [[holders, pages]] = _select(
+                self._connection,
+                "SELECT count(*), (SELECT count(*) FROM search_index_docsize) "
+                "FROM search_index WHERE search_index MATCH :words",
+                words=plain,
+            )
+            if holders:
+                odds = (pages - holders + 0.5) / (holders + 0.5)
         return max(_LEAST_RARITY, math.log(odds))
 
     def _with_terms(self, ids: Iterable[int]) -> Iterator[Sequence[Any]]:
