@@ -115,7 +115,7 @@ def _gather(
             advice=advice,
             past=read_past(connection, crawl),
             cut_at=letters if letters < max(lengths, default=0) else None,
-            tabs=[(tab, site.get(name)) for name, run in runs.items() for tab in run.tabs],
+            tabs=[(tab, results[name]) for name, run in runs.items() for tab in run.tabs],
             is_outdated=crawl.finished and crawl.site in crawls.sites_being_crawled(connection),
             answers=list(
                 map(PageList._make, lists.latest_answers(connection, crawl, _MOST_ANSWERS))

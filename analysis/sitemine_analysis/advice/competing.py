@@ -126,7 +126,10 @@ def _pairs(vectors: PageVectors, indexable: Container[str]) -> Iterator[_Pair]:
         terms, others = _title_terms(vectors, one), _title_terms(vectors, other)
         if not (terms & others or cosine >= _COSINE_BY_WORDS):
             continue
-        own = _has_own_subject(vectors, one, other), _has_own_subject(vectors, other, one)
+        own = (
+            _has_own_subject(vectors, one, other, terms - others),
+            _has_own_subject(vectors, other, one, others - terms),
+        )
         titles = vectors.titles[one], vectors.titles[other]
         is_narrower = any(own) and (terms < others or others < terms)
         if not (
@@ -148,8 +151,8 @@ def _title_terms(vectors: PageVectors, row: int) -> set[int]:
     return vectors.terms.vocabulary.terms_in(words, vectors.terms.languages[row])
 
 
-def _has_own_subject(vectors: PageVectors, row: int, other: int) -> bool:
-    """Whether it dwells on a word of its title that the other page hardly has."""
+def _has_own_subject(vectors: PageVectors, row: int, other: int, terms: set[int]) -> bool:
+    """Whether it dwells on one of these terms of its title, which the other page hardly has."""
     counts = vectors.terms.counts
     uses, others = (
         dict(zip(counts.indices[cells].tolist(), counts.data[cells].tolist(), strict=True))
@@ -157,7 +160,7 @@ def _has_own_subject(vectors: PageVectors, row: int, other: int) -> bool:
     )
     return any(
         uses.get(term, 0) >= max(_USES_OF_SUBJECT, _TIMES_AS_OFTEN * others.get(term, 0))
-        for term in _title_terms(vectors, row) - _title_terms(vectors, other)
+        for term in terms
     )
 
 

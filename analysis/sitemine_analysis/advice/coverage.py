@@ -103,6 +103,7 @@ def _thin_groups(
     for one, other, distance, _ in linkage(distances, "average") if len(distances) else ():
         members.append(rows := members[int(one)] + members[int(other)])
         parts = best[int(one)] + best[int(other)]
-        is_wider = width(rows) > max((own for own, _ in parts), default=0)
-        best.append([(width(rows), rows)] if is_wider and 1 - distance >= related else parts)
+        whole = width(rows)
+        is_wider = whole > max((own for own, _ in parts), default=0)
+        best.append([(whole, rows)] if is_wider and 1 - distance >= related else parts)
     return best[-1]

@@ -96,7 +96,7 @@ class Candidates:
             return [], []
         cosines = matrix[list(by_target)] @ matrix[[row]].toarray()[0]
         ranks = np.argsort(np.argsort(-cosines, kind="stable"))
-        title = set(read(self.vectors.titles[row], self.vectors.terms.languages[row]).stems)
+        title = set(self._title(row).stems)
         mentions, features = [], []
         for (target, every), cosine, rank in zip(by_target.items(), cosines, ranks, strict=True):
             of_pair = self._of_pair(row, target) | {
@@ -105,6 +105,8 @@ class Candidates:
                 "pair.mentions": len(every),
                 "pair.names": len({found.key for found in every}),
             }
+            words = self._title(target)
+            wanted = {s for s, empty in zip(*words[1:], strict=True) if not empty}
             uses, seen = Counter(found.key for found in every), Counter[Key]()
             for found in every:
                 seen[found.key] += 1
@@ -112,15 +114,19 @@ class Candidates:
                     mentions.append(Mention(row, target, found.block.text, *_span(found)))
                     features.append(
                         of_pair
-                        | self._of_name(row, target, found.key)
+                        | self._of_name(target, found.key)
                         | self._of_place(found)
                         | {
                             "name.uses_here": uses[found.key],
                             "name.in_own_title": len(title & {*found.key}) / len(found.key),
+                            "name.title_share": len(wanted & {*found.key}) / max(1, len(wanted)),
                             "place.number": seen[found.key],
                         }
                     )
         return mentions, features
+
+    def _title(self, row: int) -> Words:
+        return read(self.vectors.titles[row], self.vectors.terms.languages[row])
 
     def _prose(self, row: int) -> Iterator[tuple[int, Block, Words]]:
         for at, block in prose(self.vectors.pages[row]):
@@ -162,12 +168,10 @@ class Candidates:
             "source.blocks": len(source.main_indexes),
         }
 
-    def _of_name(self, row: int, target: int, key: Key) -> dict[str, float]:
-        names, terms = self._names, self.vectors.terms
+    def _of_name(self, target: int, key: Key) -> dict[str, float]:
+        names = self._names
         sources, pages = names.bearers[key][target], self._pages_with[key]
         anchored = names.anchored[key, target]
-        title = read(self.vectors.titles[target], terms.languages[target])
-        wanted = {stem for stem, empty in zip(*title[1:], strict=True) if not empty}
         return {name: bool(sources & flag) for name, flag in _SOURCES.items()} | {
             "name.anchors": anchored,
             "name.anchor_share": anchored
@@ -178,7 +182,6 @@ class Candidates:
             "name.page_share": pages / max(len(self.vectors.pages), 100),
             "name.words": len(key),
             "name.letters": sum(map(len, key)),
-            "name.title_share": len(wanted & {*key}) / max(1, len(wanted)),
         }
 
     def _of_place(self, found: _Found) -> dict[str, float]:
