@@ -14,6 +14,7 @@ from sitemine.snapshot.saving import save_result
 from sitemine.store.crawls import Crawl
 from sitemine.store.database import Database
 from sitemine_analysis.pages import Page, Role
+from sitemine_analysis.text.detection import primary
 
 if TYPE_CHECKING:
     from sitemine.features.gaps.forms import GapReport
@@ -93,4 +94,4 @@ def _languages(pages: Sequence[Page]) -> set[str]:
 
 
 def _language(page: Page) -> str:
-    return page.written_in.partition("-")[0].lower()
+    return primary(page.written_in)
