@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache, partial
 from hashlib import blake2b
-from itertools import chain
+from itertools import groupby
 
 import numpy as np
 from networkx.utils import UnionFind
@@ -224,7 +224,8 @@ def _passage(page: Page, others: np.ndarray) -> str:
 
 
 def _words(page: Page) -> list[str]:
-    return list(chain.from_iterable(split_words(block.text) for block in page.content))
+    runs = groupby((block.text for block in page.content), str.isascii)
+    return [word for _, texts in runs for word in split_words("\n".join(texts))]
 
 
 def _shingles(words: list[str]) -> np.ndarray:

@@ -11,6 +11,7 @@ from sitemine.errors import ReportedError, SitemineError
 from sitemine.output.show import discard_output
 from sitemine.output.terminal import say
 from sitemine.registry.commands import Command, load_commands
+from sitemine.runtime.memory import collect_seldom
 from sitemine.runtime.subcommand import take_hidden_arguments
 from sitemine.version import __version__
 from sitemine_analysis.shelves import NoRoomError
@@ -60,8 +61,7 @@ def _program(
 
 
 def main() -> None:
-    # Imports and analyses make millions of objects and few cycles, so collect far less often.
-    gc.set_threshold(100_000, 20, 20)
+    collect_seldom()
     # On matrices as small as ours, NumPy's threads spend longer waiting than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.argv += take_hidden_arguments()

@@ -1,6 +1,5 @@
 """Workers on this machine's cores, which start only for a large site."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +11,7 @@ from functools import cache
 from multiprocessing.context import SpawnContext, SpawnProcess
 
 from sitemine.errors import SitemineError
+from sitemine.runtime.memory import collect_seldom
 from sitemine_analysis.shards import Workers, spreading
 
 FEWEST_PAGES = 2000
@@ -56,7 +56,7 @@ class _Context(SpawnContext):
 
 def _prepare_worker() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.set_threshold(100_000, 20, 20)
+    collect_seldom()
 
 
 def _end_with_parent() -> None:

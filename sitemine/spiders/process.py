@@ -1,7 +1,6 @@
 """Run a crawl in this process. Twisted's reactor cannot restart, so this works once."""
 
 import asyncio
-import gc
 import logging
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from scrapy.settings import Settings
 from sitemine.config.checks import check_logging
 from sitemine.errors import SitemineError
 from sitemine.output.terminal import printable
+from sitemine.runtime.memory import collect_for_crawl, collect_seldom
 from sitemine.runtime.stop_signals import restore_stop_signals
 from sitemine.snapshot.outcome import Outcome
 
@@ -53,9 +53,7 @@ def run_spider(
     then: Sequel | None = None,
 ) -> Outcome:
     """Crawl to the end. The spider prints its own summary."""
-    # Parsing makes many short-lived objects and few cycles, so collect far less often.
-    gc.freeze()
-    gc.set_threshold(50_000, 10, 20)
+    collect_for_crawl()
     # Scrapy makes two records for each page, only for its handler to drop them.
     logging.disable(logging.getLevelNamesMapping()[crawler.settings["LOG_LEVEL"]] - 1)
 
@@ -74,6 +72,7 @@ def run_spider(
     tasks[0].add_done_callback(start_sequel)
     process.start()
     restore_stop_signals()
+    collect_seldom()
     task = tasks[-1]
     if task.done() and not task.cancelled() and (error := task.exception()):
         # Scrapyd shows a job's log file, and not what the job printed.

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.stats import rankdata
 
 from sitemine_analysis.text.vectors import Sketcher
 
@@ -62,7 +61,7 @@ def _on_plane(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
 def _in_disc(points: np.ndarray) -> np.ndarray:
     """Spread evenly, keeping the order of directions and of distances from the middle."""
     turns, steps = (
-        rankdata(values, "ordinal") / len(points)
+        (values.argsort(kind="stable").argsort() + 1) / len(points)
         for values in (np.arctan2(*points.T), np.hypot(*points.T))
     )
     directions = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])

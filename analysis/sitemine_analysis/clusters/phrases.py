@@ -87,22 +87,24 @@ class PhraseReader:
         """With the capitals and hyphens that these pages give it, in mid-sentence if they can."""
         loosely = "[ ‐-]".join(map(re.escape, words)).replace("'", "['’]")
         pattern = re.compile(rf"\b{loosely}\b", re.I)
+        # Few texts have the phrase, and the pattern takes far longer to say so.
+        needed = max((part for word in words for part in word.split("'")), key=len).casefold()
         in_prose, elsewhere = Counter[str](), Counter[str]()
         for page in pages:
-            for field, text in self._texts(page):
-                for found in pattern.finditer(text):
+            for field, text, caseless in self._texts(page):
+                for found in pattern.finditer(text) if needed in caseless else ():
                     before = text[max(0, found.start() - 2) : found.start()].strip()
                     is_plain = field in PROSE and (before.isalnum() or before == ",")
                     (in_prose if is_plain else elsewhere)[found[0]] += 1
         forms = in_prose or elsewhere
         return min(forms, key=lambda form: (-forms[form], form), default=join_words(words))
 
-    def _read_texts(self, page: int) -> Iterator[tuple[Field, str]]:
+    def _read_texts(self, page: int) -> Iterator[tuple[Field, str, str]]:
         vectors, left = self._vectors, _CHARACTERS_READ
         for field, text in field_texts(
             _prose(vectors.pages[page]), vectors.own_titles[page], vectors.fields
         ):
-            yield field, text[:left]
+            yield field, text[:left], text[:left].casefold()
             if (left := left - len(text)) <= 0:
                 return
 

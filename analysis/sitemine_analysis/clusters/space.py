@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from scipy.linalg import qr, svd
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import ThreadpoolController
 
 from sitemine_analysis.dig.paths import SharedPaths
@@ -17,6 +16,7 @@ _WEIGHT_OF_MEANING = 0.7
 _SCALES = (15, 30, DIMENSIONS)
 _NEIGHBOURS = 20
 _ROWS_AT_ONCE = 128
+_SPARE_DIMENSIONS, _POWER_STEPS = 10, 4
 _THREADS = ThreadpoolController()
 
 
@@ -29,11 +29,32 @@ def one_thread() -> Iterator[None]:
 
 def latent_points(terms: csr_array | np.ndarray, dimensions: int = DIMENSIONS) -> np.ndarray:
     """A row of unit length for each page, with the strongest dimension first."""
-    left, strengths, _ = randomized_svd(
-        terms, min(dimensions, *terms.shape), n_iter=4, random_state=0
-    )
-    points: np.ndarray = normalize(left * strengths)
-    return points
+    axes, strengths = _strongest_axes(terms, dimensions)
+    return unit(axes * strengths)
+
+
+def _strongest_axes(matrix: csr_array | np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Left singular vectors and their values, by subspace iteration (Halko et al., 2011).
+
+    Importing scikit-learn for this would take a tenth of a small site's report.
+    """
+    is_wide = matrix.shape[0] < matrix.shape[1]
+    tall = matrix.T if is_wide else matrix
+    count = min(count, tall.shape[1])
+    start = np.random.RandomState(0).normal(size=(tall.shape[1], count + _SPARE_DIMENSIONS))
+    basis = start.astype(matrix.dtype)
+    for _ in range(_POWER_STEPS):
+        basis = qr(tall.T @ (tall @ basis), mode="economic")[0]
+    basis = qr(tall @ basis, mode="economic")[0]
+    left, values, right = svd(basis.T @ tall, full_matrices=False)
+    axes = right[:count].T if is_wide else basis @ left[:, :count]
+    return axes, values[:count]
+
+
+def unit(points: np.ndarray) -> np.ndarray:
+    """Rows of length 1. One that is as good as zero stays as it is."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return np.asarray(points / np.where(lengths < 10 * np.finfo(lengths.dtype).eps, 1, lengths))
 
 
 def blended_points(terms: csr_array, paths: SharedPaths, sample: int) -> np.ndarray:
@@ -44,11 +65,10 @@ def blended_points(terms: csr_array, paths: SharedPaths, sample: int) -> np.ndar
         return paths.blend((terms[rows] @ columns).toarray(), rows, slice(sample))
 
     square = blends(slice(sample))
-    axes, values, _ = randomized_svd(square, min(DIMENSIONS, len(square)), random_state=0)
+    axes, values = _strongest_axes(square, DIMENSIONS)
     axes /= np.sqrt(values.clip(min=1e-6))
     later = (slice(start, start + sample) for start in range(sample, terms.shape[0], sample))
-    points: np.ndarray = normalize(np.vstack([square @ axes, *(blends(r) @ axes for r in later)]))
-    return points
+    return unit(np.vstack([square @ axes, *(blends(r) @ axes for r in later)]))
 
 
 def joint_points(words: np.ndarray, meanings: np.ndarray) -> np.ndarray:
@@ -61,24 +81,23 @@ def joint_points(words: np.ndarray, meanings: np.ndarray) -> np.ndarray:
     if len(known) == len(words):
         return points
     rest = words[len(known) :] @ np.linalg.lstsq(known, points)[0]
-    return np.vstack([points, normalize(rest)])
+    return np.vstack([points, unit(rest)])
 
 
 def centred(points: np.ndarray) -> np.ndarray:
     """The direction in which each page differs from the mean."""
-    directions: np.ndarray = normalize(points - points.mean(axis=0)).astype(np.float32)
-    return directions
+    return unit(points - points.mean(axis=0)).astype(np.float32)
 
 
 def smoothed(points: np.ndarray, graph: csr_array) -> np.ndarray:
     """Each page drawn toward its neighbours, which evens out the luck of a short text's words."""
     neighbours = graph @ points / graph.sum(axis=1).clip(min=1e-9)[:, None]
-    return np.asarray(normalize(neighbours + points / 2), np.float32)
+    return np.asarray(unit(neighbours + points / 2), np.float32)
 
 
 def neighbour_graph(points: np.ndarray) -> csr_array:
     """Each page's unit of weight, shared among its nearest neighbours by how far they stand out."""
-    points = normalize(np.hstack([normalize(points[:, :scale]) for scale in _SCALES]))
+    points = unit(np.hstack([unit(points[:, :scale]) for scale in _SCALES]))
     count = min(_NEIGHBOURS, len(points) - 1)
     columns, weights = [], []
     for start in range(0, len(points), _ROWS_AT_ONCE):

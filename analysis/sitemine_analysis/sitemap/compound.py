@@ -13,6 +13,7 @@ from scipy.special import expit
 
 from sitemine_analysis.addresses import folders
 from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
+from sitemine_analysis.sitemap.parents.fitting import fit_choice
 from sitemine_analysis.sitemap.parents.scoring import Features, weighted
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import values_at
@@ -56,16 +57,22 @@ def judged_pairs(survey: Survey, parents: Mapping[int, int]) -> LinkedPairs:
 
 def fit_together(examples: Sequence[LinkedPairs]) -> dict[str, float]:
     """Each site counts alike, and so do its pairs that belong together and those that do not."""
-    from sklearn.linear_model import LogisticRegression  # Slow to import, and mapping needs none.
-
-    names = list(examples[0].features)
-    matrix = np.vstack([np.column_stack([e.features[name] for name in names]) for e in examples])
     together = np.concatenate([example.together for example in examples])
     sizes = [np.bincount(e.together, minlength=2)[e.together.astype(int)] for e in examples]
     importance = np.where(together, 100, 200) / np.concatenate(sizes)
-    model = LogisticRegression(fit_intercept=False, max_iter=1000)
-    model.fit(matrix, together, sample_weight=importance)
-    return {name: round(float(w), 3) for name, w in zip(names, model.coef_[0], strict=True)}
+    # A logistic regression is a choice between the pair's features and none.
+    features = {
+        name: np.concatenate([*(e.features[name] for e in examples), np.zeros(len(together))])
+        for name in examples[0].features
+    }
+    return fit_choice(
+        features,
+        np.tile(np.arange(len(together)), 2),
+        np.concatenate([together, ~together]),
+        importance=np.tile(importance, 2),
+        shrinkage=1,
+        signs={},
+    )
 
 
 def _linked_pairs(survey: Survey) -> Candidates:

@@ -19,7 +19,11 @@ from sitemine.store.results import analyses
 from sitemine.urls.identity import host_key
 from sitemine.urls.secrets import REDACTED
 
-_SETTINGS: dict[str, object] = {"DOWNLOAD_TIMEOUT": 20, "SITEMINE_READ_PDFS": False}
+_SETTINGS: dict[str, object] = {
+    "DOWNLOAD_TIMEOUT": 20,
+    "DOWNLOADER_STATS": False,
+    "SITEMINE_READ_PDFS": False,
+}
 
 
 class LinkCheck:

@@ -23,7 +23,7 @@ def fit_choice(
     """A conditional logit. Each group of rows is one page's candidates, of which one is true.
 
     `signs` holds a weight to one side of zero, which keeps similar features from cancelling out.
-    scikit-learn's logistic regression has neither such groups nor a fixed `offset`.
+    The usual logistic regression has neither such groups nor a fixed `offset`.
     """
     names: Sequence[str] = list(features)
     matrix = np.column_stack([features[name] for name in names]).astype(np.float64)
