@@ -195,7 +195,9 @@ _SHARED_PARTS: dict[str, Callable[[SiteReport], object]] = {
     "links": lambda report: report.links.data(("url", "anchor", "zone"), "links", "links"),
     "history": lambda report: report.past.history,
     "nearest": lambda report: by_column(
-        ("url", "other_url", "cosine"), report.results["nearest"], "The SQL view “nearest_pages”"
+        ("url", "other_url", "similarity", "cosine", "phrase_similarity", "meaning"),
+        report.results["nearest"],
+        "The SQL view “nearest_pages”",
     ),
     "answers": lambda report: ListsReport(lists=tuple(report.answers)).report_data(),
 }

@@ -10,8 +10,6 @@ from scipy.sparse.csgraph import connected_components
 from sitemine_analysis.clusters import auto, threshold
 from sitemine_analysis.clusters.build import check_size, find_clusters
 from sitemine_analysis.clusters.model import Method, Options, Similarity
-from sitemine_analysis.dig.paths import SharedPaths
-from sitemine_analysis.dig.similarity import Comparer
 from sitemine_analysis.pages import Block, Page
 from sitemine_analysis.text.fields import Field, Weighting
 from sitemine_analysis.text.vectors import PageVectors
@@ -110,21 +108,6 @@ def test_phrases_tell_apart_what_words_cannot(options):
     pages = same_words_in_two_orders()
     found = find_clusters(pages, Options(similarity=Similarity.PHRASES, **options))
     assert topics(found.clusters) == [["0"], ["1"]]
-
-
-def test_the_paths_give_the_phrase_similarity_that_matching_two_pages_does():
-    vectors = PageVectors(
-        titled(
-            "mild river rafting trips now",
-            "wild river rafting trips today",
-            "cold river rafting in May",
-        )
-    )
-    at_once = SharedPaths(vectors).between(slice(1), slice(1, None))[0]
-    comparer = Comparer(vectors, vectors.pages[0].url)
-    by_pair = [comparer.compare(page.url).phrase_similarity for page in vectors.pages[1:]]
-    assert at_once == pytest.approx(by_pair, rel=1e-4)
-    assert by_pair[0] > by_pair[1] > 0
 
 
 def test_finer_topics_nest_under_broad_ones():

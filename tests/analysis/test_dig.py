@@ -1,16 +1,21 @@
+import random
 from math import sqrt
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitemine_analysis.dig import similarity
 from sitemine_analysis.dig.build import build_dig
 from sitemine_analysis.dig.graph import DocumentIndexGraph
-from sitemine_analysis.dig.similarity import Comparer
+from sitemine_analysis.dig.similarity import Comparer, nearest_of_each
+from sitemine_analysis.pages import Block, Page
+from sitemine_analysis.text import neighbours
 from sitemine_analysis.text.fields import Field, Weighting
 from sitemine_analysis.text.phrases import Phrase
 from sitemine_analysis.text.vectors import PageVectors
-from tests.support.corpus import RAFTING, SITE, pages_of
+from tests.support.corpus import RAFTING, SITE, made_up_words, pages_of
 
 KEYWORDS = [Field.KEYWORDS]
 
@@ -66,11 +71,67 @@ def test_plain_cosine_against_values_worked_by_hand():
 
 
 def test_phrase_similarity_against_a_value_worked_by_hand():
-    # "river rafting": 3 times in page 1 (8 words) and once, in 4 words, in page 3 (7 words).
+    # "river rafting": in phrases of 2, 3 and 3 words in page 1 (8 words), and of 4 in page 3 (7).
     found = compare(1, 3)
-    assert found.phrase_similarity == pytest.approx((2 / 4) ** 1.2 * (3 + 1) / (8 + 7))
+    uses = sum((2 / sentence) ** 1.2 for sentence in (2, 3, 3, 4))
+    assert found.phrase_similarity == pytest.approx(uses / (8 + 7))
     assert found.similarity == pytest.approx(0.7 * found.phrase_similarity + 0.3 * found.cosine)
     assert compare(3, 1).similarity == pytest.approx(found.similarity)
+
+
+def test_a_longer_match_counts_once_and_by_its_length():
+    titles = ("mild river rafting trips now", "wild river rafting trips")
+    vectors = PageVectors(Page(url=f"{SITE}/{at}", title=t) for at, t in enumerate(titles))
+    found = Comparer(vectors, f"{SITE}/0").compare(f"{SITE}/1")
+    assert found.phrase_similarity == pytest.approx(((3 / 5) ** 1.2 + (3 / 4) ** 1.2) / (5 + 4))
+
+
+class Letters:
+    """A model of English, to which a text means its first three letters."""
+
+    def reads(self, language):
+        return language == "en"
+
+    def encode(self, texts, urls=()):
+        points = np.array([[text[:3].count(c) + 0.1 for c in "aeiouklmnst"] for text in texts])
+        return points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
+def prose_site():
+    chance = random.Random(5)
+    words = made_up_words(chance, 120)
+    phrases = [" ".join(chance.sample(words, 4)) for _ in range(150)]
+    return PageVectors(
+        Page(
+            url=f"{SITE}/{at}",
+            lang="de" if at % 7 == 0 else "en",
+            blocks=(Block(". ".join(chance.sample(phrases, 8))),),
+        )
+        for at in range(60)
+    )
+
+
+def test_a_site_compared_at_once_has_the_pages_and_figures_of_each_page_compared_alone():
+    vectors = prose_site()
+    pairs = list(nearest_of_each(vectors, 5, Letters()))
+    assert {pair.meaning is None for pair in pairs} == {True, False}
+    for row, page in enumerate(vectors.pages):
+        alone = Comparer(vectors, page.url, Letters()).nearest(10)[:5]
+        own = [pair for pair in pairs if pair.row == row]
+        assert [vectors.pages[pair.other].url for pair in own] == [found.url for found in alone]
+        for pair, found in zip(own, alone, strict=True):
+            figures = found.similarity, found.cosine, found.phrase_similarity, found.meaning
+            assert pair[2:] == pytest.approx(figures, abs=1e-5)
+
+
+def test_a_large_site_has_the_highest_cosines_and_claims_no_similarity(monkeypatch):
+    monkeypatch.setattr(similarity, "MOST_PAGES_ENCODED", 10)
+    monkeypatch.setattr(neighbours, "_ROWS_AT_ONCE", 7)
+    vectors = prose_site()
+    pairs = list(nearest_of_each(vectors, 5, Letters()))
+    highest = -np.sort(-(vectors.matrix @ vectors.matrix.T).toarray())[:, 1:6]
+    assert [pair.cosine for pair in pairs] == pytest.approx(highest.ravel())
+    assert {pair.similarity for pair in pairs} == {None}
 
 
 def test_shared_phrases_are_the_evidence():

@@ -174,9 +174,7 @@ def test_from_a_search_to_a_page_its_neighbours_and_its_section(tab):
     live = view.get_by_role("link", name="Open the live page")
     expect(live).to_have_attribute("href", re.compile("^https://site.test/"))
     expect(under(view, "Links in")).to_contain_text("Caring for the chain")
-    expect(
-        under(view, "The nearest pages by their words").get_by_role("row").nth(1)
-    ).to_contain_text("chain")
+    expect(under(view, "The most similar pages").get_by_role("row").nth(1)).to_contain_text("chain")
     view.get_by_role("navigation").get_by_role("link", name="Chain and gears").click()
     pages = under(shown(tab, "Chain and gears"), "Pages")
     expect(pages.get_by_role("status")).to_have_text("5 URLs")
@@ -309,10 +307,11 @@ def test_each_views_figures_are_those_of_sql(tab, report):
                 re.compile(f"^{row[title]} ")
             )
     tab.evaluate("location.hash = 'page?item=/odd.html'")
-    nearest = saved_rows(tab, under(shown(tab, HOSTILE), "The nearest pages by their words"))
-    similar = sorted(work.json("similar", "/odd.html")["pages"], key=lambda page: -page["cosine"])
-    wanted = [(page["url"], round(page["cosine"], 3)) for page in similar[:3]]
-    assert [(row["Page"], float(row["Cosine"])) for row in nearest[:3]] == wanted
+    nearest = saved_rows(tab, under(shown(tab, HOSTILE), "The most similar pages"))
+    similar = work.json("similar", "/odd.html")["pages"][:5]
+    assert [row["Page"] for row in nearest] == [page["url"] for page in similar]
+    for title, name in {"Similarity": "similarity", "Words": "cosine"}.items():
+        assert [float(row[title]) for row in nearest] == [round(p[name], 3) for p in similar]
 
 
 def test_findings_of_one_section_are_its_own_and_a_template_fault_is_one_row(tab):

@@ -16,7 +16,7 @@ from sitemine_analysis.text.fields import Weighting
 if TYPE_CHECKING:
     from sitemine.features.similar.forms import SimilarReport
 
-_NEAREST, _LEAST_COSINE = 5, 0.05
+_NEAREST = 5
 
 
 def similar(
@@ -74,16 +74,17 @@ def similar(
 
 
 def _nearest(site: SiteResults) -> list[tuple[object, ...]]:
-    """Matching phrases for every page would take too long, so these go by the cosine alone."""
-    from sitemine_analysis.text.neighbours import nearest
+    from sitemine.meaning.stored import StoredMeaning
+    from sitemine_analysis.dig.similarity import nearest_of_each
 
-    vectors = site.corpus.shown.vectors
-    pairs = nearest(vectors.matrix, _NEAREST, _LEAST_COSINE) if vectors.matrix.nnz else []
+    vectors, meaning = site.corpus.shown.vectors, StoredMeaning(site.database, [site.crawl])
     urls = [page.url for page in vectors.pages]
     rows: list[tuple[object, ...]] = [
-        (urls[a], urls[b], round(cosine, 3)) for a, b, cosine in pairs
+        (urls[row], urls[other], *(score and round(score, 3) for score in scores))
+        for row, other, *scores in nearest_of_each(vectors, _NEAREST, meaning)
     ]
-    save_result(site.database, [site.crawl], "nearest", {}, {"nearest_pages": rows})
+    parameters = {"model": meaning.used}
+    save_result(site.database, [site.crawl], "nearest", parameters, {"nearest_pages": rows})
     return rows
 
 

@@ -143,7 +143,8 @@ WHERE c.state = 'finished' AND NOT EXISTS
 ]
 _NEW_RESULTS = {
     "shared_phrases": "kind TEXT, name TEXT, url TEXT, phrase TEXT, page_count INTEGER",
-    "nearest_pages": "url TEXT, other_url TEXT, cosine FLOAT",
+    "nearest_pages": "url TEXT, other_url TEXT, similarity FLOAT, cosine FLOAT, "
+    "phrase_similarity FLOAT, meaning FLOAT",
     "competing_pages": "number INTEGER, subject TEXT, keep TEXT, url TEXT, title TEXT, "
     "similarity FLOAT, figure FLOAT, inlinks INTEGER, depth INTEGER",
     "suggested_links": "source TEXT, target TEXT, anchor TEXT, passage TEXT, score FLOAT, "

@@ -12,6 +12,12 @@ import { findingsTable } from "./findings.js";
 import { placement } from "./map.js";
 import { topicLinkOf } from "./topics.js";
 
+const SIMILARITIES = {
+  similarity: "Similarity",
+  cosine: "Words",
+  phrase_similarity: "Phrases",
+  meaning: "Meaning",
+};
 const [loadNearest, loadHistory] = [tablePart("nearest"), tablePart("history")];
 const withUnit = (value, unit) => value !== null && `${number(value)} ${unit}`.trim();
 
@@ -83,19 +89,24 @@ function redirectsTo(url) {
   return [...found].slice(1);
 }
 
-async function nearestTable(url) {
-  const { rows, leftOut } = await loadNearest();
-  return table({
-    noun: "page",
-    key: "nearest.",
-    rows: rows.filter((row) => row.url === url),
-    leftOut,
-    empty: "No page is much like this one.",
-    columns: [
-      ...pageColumns("Page", (row) => row.other_url),
-      plain("Cosine", "cosine", { isNumber: true }),
-    ],
-  });
+async function similarPages(url) {
+  const { rows: all, leftOut } = await loadNearest();
+  const rows = all.filter((row) => row.url === url);
+  if (!rows.length) return false;
+  const figures = Object.entries(SIMILARITIES)
+    .filter(([name]) => rows.some((row) => row[name] !== null))
+    .map(([name, title]) => plain(title, name, { isNumber: true }));
+  const columns = [...pageColumns("Page", (row) => row.other_url), ...figures];
+  const isBlend = rows[0].similarity !== null;
+  return [
+    heading(isBlend ? "The most similar pages" : "The nearest pages by their words"),
+    table({ noun: "page", key: "nearest.", rows, leftOut, columns }),
+    !isBlend && note(
+      "On a site this large, only ",
+      element("code", {}, "sitemine similar"),
+      " also weighs phrases and meaning.",
+    ),
+  ];
 }
 
 async function historyTable(url) {
@@ -151,16 +162,7 @@ export async function pageView(item) {
         empty: "It repeats no page, and none repeats it.",
       }),
     ],
-    page?.kind === "page" &&
-    [
-      heading("The nearest pages by their words"),
-      await nearestTable(url),
-      note(
-        "The cosine is that of ",
-        element("code", {}, "sitemine similar"),
-        ", which also weighs phrases and meaning.",
-      ),
-    ],
+    await similarPages(url),
     users.length > 0 && [
       heading("Pages that load it"),
       table({
