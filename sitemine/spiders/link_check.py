@@ -19,7 +19,7 @@ from sitemine.frontier.actions import ActionRules
 from sitemine.items import ParsedResponse
 from sitemine.output.terminal import counted, say
 from sitemine.reasons import Reason
-from sitemine.spiders.configure import apply_defaults
+from sitemine.spiders.configure import apply_defaults, turn_off_idle_components
 from sitemine.spiders.logins import open_session
 from sitemine.store.pages.links import Answer
 from sitemine.urls.identity import host_key
@@ -65,6 +65,7 @@ class LinkCheckSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         apply_defaults(crawler.settings)
+        turn_off_idle_components(crawler.settings)
         spider.crawl_session = open_session(crawler.settings, spider.named_urls, SeedTokens())
         check_settings(crawler.settings)
         return spider

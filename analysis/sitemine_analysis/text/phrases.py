@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitemine_analysis.pages import Page
 from sitemine_analysis.text.fields import Field, field_texts
-from sitemine_analysis.text.words import is_unspaced, split_words
+from sitemine_analysis.text.words import is_unspaced, words_by_line
 
 _BREAK = re.compile(
     r"[,;:!?()\[\]{}<>\"“”«»|•·—–=…\t\n\u3001-\u3003\u3008-\u3011\u3041-\u309f，；：！？（）،؛؟।།។။]|\.(?!\w)|\s[-/]\s"
@@ -24,9 +24,9 @@ def page_phrases(
 ) -> Iterator[Phrase]:
     for field, text in field_texts(page, title, fields, stock):
         # A keyword is a phrase already.
-        for part in [text] if field == Field.KEYWORDS else _BREAK.split(text):
-            if words := split_words(part.lower()):
-                yield Phrase(tuple(words), field)
+        marked = text.replace("\n", " ") if field == Field.KEYWORDS else _BREAK.sub("\n", text)
+        for words in filter(None, words_by_line(marked.lower())):
+            yield Phrase(tuple(words), field)
 
 
 def join_words(words: Sequence[str]) -> str:

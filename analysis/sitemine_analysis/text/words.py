@@ -8,7 +8,7 @@ The report's search runs `SEARCH_WORD` too, so it keeps to the syntax that JavaS
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, repeat
+from itertools import groupby
 from typing import NamedTuple
 
 from icu4py.breakers import WordBreaker
@@ -50,7 +50,8 @@ _ZERO_WIDTH_SPACE = "[\u200b\u200c]"
 _PART = rf"(?:(?![{_UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])"
 _COMPOUND = f"(?<!{_PART}){_PART}++(?:{_ZERO_WIDTH_SPACE}++{_PART}++)+"
 
-_SPACE_OR_PART = bytes(b if bytes([b]).isalnum() or b in b"'_" else 32 for b in range(256))
+_SPACE_OR_PART = bytes(b if bytes([b]).isalnum() or b in b"'_\n" else 32 for b in range(256))
+_LOOSE_JOINERS = re.compile(r"['_](?:(?<!\S.)['_]*|(?<!['_].)['_]*+(?!\S))")
 _SPACE_OR_X = b"".join(b" " if bytes([byte]).isspace() else b"x" for byte in range(256))
 _SPACE_OR_LOWER = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256)).lower()
 
@@ -68,13 +69,16 @@ def split_words(text: str) -> list[str]:
 
     Runs of katakana stay whole, and hiragana, which is mostly grammar, is passed over.
     """
-    if plain := text if text.isascii() else _in_ascii(text, folded=False):
-        # In a third of the time that a pattern would take.
-        words = plain.encode().translate(_SPACE_OR_PART).decode().split()
-        if "'" in plain or "_" in plain:
-            return list(filter(None, map(str.strip, words, repeat("'_"))))
-        return words
+    if spaced := _spaced_ascii(text):
+        return spaced.split()
     return [word for word, _, _ in _words(tidy(text))]
+
+
+def words_by_line(text: str) -> Iterator[list[str]]:
+    """What `split_words` gives for each line."""
+    if spaced := _spaced_ascii(text):
+        return map(str.split, spaced.split("\n"))
+    return map(split_words, text.split("\n"))
 
 
 def locate_words(text: str) -> list[Located]:
@@ -163,6 +167,14 @@ def _ascii_for(character: str, folded: bool) -> str | None:
         return None
     plain = compiled(rf"(?!'){_GAP}").sub(" ", fold(character) if folded else tidy(character))
     return plain if plain.isascii() else None
+
+
+def _spaced_ascii(text: str) -> str | None:
+    """With only white space between the words. A pattern for them would take thrice as long."""
+    if not (plain := text if text.isascii() else _in_ascii(text, folded=False)):
+        return None
+    spaced = plain.encode().translate(_SPACE_OR_PART).decode()
+    return _LOOSE_JOINERS.sub("", spaced) if "'" in spaced or "_" in spaced else spaced
 
 
 def _ascii_search_words(text: str) -> list[str]:

@@ -23,7 +23,7 @@ _FORWARD = re.compile(
     r"\.(?=\w)){2,300}))"
 )
 _BACKWARD = re.compile(r",? (?:and|or) other (?:[\w-]+ )??(\w+s|people)\b")
-_CUE = re.compile("such |including |especially |like |other ")
+_CUES = ("such ", "including ", "especially ", "like ")
 _SEPARATOR = re.compile(r",\s*(?:and |or )?| and | or ")
 _QUALIFIER = re.compile(r"\s*(?:[(:,|]|\s[-–—]\s).*")
 _ENDS_A_NAME = (
@@ -53,11 +53,14 @@ def instance_share(names: Sequence[str], instances: Collection[str]) -> float:
 def pairs_in_text(text: str) -> Iterator[tuple[str, str]]:
     """From "X such as Y", "X including Y" and "Y and other X"."""
     # No pattern crosses a line, and few lines have a cue.
-    for line in filter(_CUE.search, text.split("\n")):
-        yield from _pairs_in_line(line)
+    for line in text.split("\n"):
+        if any(map(line.__contains__, _CUES)):
+            yield from _pairs_after_concept(line)
+        if " other " in line:
+            yield from _pairs_before_concept(line)
 
 
-def _pairs_in_line(text: str) -> Iterator[tuple[str, str]]:
+def _pairs_after_concept(text: str) -> Iterator[tuple[str, str]]:
     for match in _FORWARD.finditer(text):
         if is_plural(concept := match[1] or match[2]):
             for part in _SEPARATOR.split(match[3]):
@@ -67,6 +70,9 @@ def _pairs_in_line(text: str) -> Iterator[tuple[str, str]]:
                     yield concept_key(concept), instance_key(" ".join(name))
                 if len(name) < len(words):
                     break
+
+
+def _pairs_before_concept(text: str) -> Iterator[tuple[str, str]]:
     for match in _BACKWARD.finditer(text):
         clause = re.split(r"[.;:!?()\n]\s", text[max(0, match.start() - 200) : match.start()])[-1]
         for part in reversed(clause.split(", ") if is_plural(match[1]) else []):

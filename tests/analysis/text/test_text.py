@@ -13,6 +13,7 @@ from sitemine_analysis.text.words import (
     locate_findable_words,
     locate_words,
     split_words,
+    words_by_line,
 )
 
 
@@ -38,6 +39,13 @@ def test_words(text, words):
 )
 def test_the_quick_and_the_located_reading_agree(text):
     assert [located.word for located in locate_findable_words(text)] == findable_words(text)
+
+
+@given(st.text("aB1''__’ -\né"))
+def test_words_split_as_ascii_are_those_of_any_script(text):
+    located = [[word for word, _, _ in locate_words(line)] for line in text.split("\n")]
+    assert list(words_by_line(text)) == located
+    assert split_words(text) == [word for line in located for word in line]
 
 
 @pytest.mark.parametrize("text", ["ร้านขายเครื่องปั้นดินเผา", "ប្រទេសកម្ពុជា", "機械学習"])
