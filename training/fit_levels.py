@@ -4,7 +4,7 @@
 
 Each example is a mix of labelled topics, with the F measure of every level of its tree.
 `--words` fits the weights for pages that no model reads. `--held-out` also
-writes, for each source, weights that were fitted without it.
+writes, for each source, weights that were fitted without it. It reads Debian's `wordnet-base`.
 """
 
 import argparse

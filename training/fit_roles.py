@@ -1,4 +1,9 @@
-"""Fit the models of page roles, or cross-validate them by system."""
+"""Fit the models of page roles, or cross-validate them by system.
+
+They start from `role_priors.toml`. Refit them before the profile of site maps. Both scripts build
+sites on the programs that `.ci/run` installs, and on Debian's `dokuwiki`, `ikiwiki`,
+`wordpress-l10n`, `wordpress-theme-twentytwentytwo` and `wordpress-theme-twentytwentythree`.
+"""
 
 import argparse
 import json

@@ -25,6 +25,7 @@ PUT_ASIDE = (
 """Nothing is fitted on these, so that their scores tell of sites that sitemine has not seen."""
 WEBSITES = sorted({path.stem for path in WEBSITE_DATA.glob("*.json")}.difference(PUT_ASIDE))
 CRAWLS = Path(os.environ.get("CRAWLS_CACHE") or Path.home() / ".cache" / "sitemine-crawls")
+"""Empty it after a change to parsing."""
 _SERVE_WEBSITE = """
 import signal, sys
 sys.path.insert(0, sys.argv[1])

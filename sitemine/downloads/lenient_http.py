@@ -1,4 +1,7 @@
-"""Pass over a malformed header line, as browsers do. aiohttp would refuse the whole response."""
+"""Pass over a malformed header line, as browsers do. aiohttp would refuse the whole response.
+
+This leans on one private name of aiohttp, and a test guards that.
+"""
 
 import re
 from functools import partial

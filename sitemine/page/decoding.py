@@ -1,4 +1,4 @@
-"""From bytes to text."""
+"""From bytes to text. Nothing second-guesses a label, so a correct one gives the right text."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Have the model of main text score pages' blocks."""
+"""Have the model of main text score pages' blocks, in batches, since NumPy's calls are costly."""
 
 from collections.abc import Sequence
 

@@ -95,10 +95,13 @@ def test_sql_cannot_write(site, query):
 
 
 @pytest.mark.parametrize("name", example_queries())
-def test_each_query_in_the_manual_finds_rows(site, name):
-    query = example_queries()[name]["sql"].strip()
-    assert query in (ROOT / "docs" / "queries.md").read_text(encoding="utf-8")
-    assert sitemine.open(site.db).sql(query.replace(":word", "'chain'"))
+def test_each_example_query_finds_rows(site, name):
+    assert sitemine.open(site.db).sql(example_queries()[name]["sql"].replace(":word", "'chain'"))
+
+
+def test_the_queries_in_the_manual_are_among_those():
+    shown = re.findall(r"(?s)```sql\n(.*?)\n```", (ROOT / "docs/queries.md").read_text("utf-8"))
+    assert set() < set(shown) <= {query["sql"].strip() for query in example_queries().values()}
 
 
 def test_rows_go_into_pandas_and_results_display_in_a_notebook(site):

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sitemine_analysis.trees import Tree
 
 FORMAT = 2
+"""Saved trees name their features. Raise this to drop one, and only what was taught is read."""
 _DEEPEST_TREE = 30
 
 Weights = Mapping[str, float]

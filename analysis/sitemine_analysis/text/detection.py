@@ -1,4 +1,7 @@
-"""Find the language that a page is written in, whatever it declares."""
+"""Find the language that a page is written in, whatever it declares.
+
+Loading py3langid takes half a second and 100 MB, so a page that is plainly English never meets it.
+"""
 
 import re
 from collections import Counter, defaultdict

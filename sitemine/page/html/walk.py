@@ -1,4 +1,8 @@
-"""One pass over a page's tree that gathers its text blocks, its links and its outline."""
+"""One pass over a page's tree that gathers its text blocks, its links and its outline.
+
+Remembering the menus that pages repeat does not pay: markup such as a "current" class leaves only
+a fifth of them equal.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

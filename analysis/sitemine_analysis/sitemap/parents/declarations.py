@@ -1,7 +1,8 @@
 """What a site's breadcrumbs, menus and categories declare of each page's parent.
 
 What they declare, and do not contradict, stands. The model chooses only among rival declarations,
-and for the pages that have none.
+and for the pages that have none. Its score without that bond gives the confidence, so a declaration
+that everything else speaks against is followed but not trusted.
 """
 
 from itertools import pairwise
