@@ -24,7 +24,7 @@ SLOW = """
     quality/test_other_sites.py quality/ live/ cluster/ extending/ providers/test_top.py
     spiders/test_traps.py spiders/test_workers.py spiders/test_render.py spiders/test_survival.py
     spiders/test_servers.py test_contributing.py test_packaging.py cli/test_all_sites.py
-    cli/test_stopping.py watch/test_morning.py
+    cli/test_stopping.py watch/test_morning.py cli/test_extent.py release/test_upgrade.py
     """.split()
 
 

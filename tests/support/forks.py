@@ -22,7 +22,11 @@ _PRELOADED = """
     sqlalchemy.dialects.postgresql tldextract
     sitemine.api sitemine.cli sitemine.spiders.process sitemine.report.run
     sitemine.spiders.site sitemine_analysis.clusters.build sitemine_analysis.roles.model
-    sitemine_analysis.sitemap.build
+    sitemine_analysis.sitemap.build sitemine_analysis.dig.similarity sitemine.meaning.stored
+    sitemine.features.lists.stored sitemine.features.audit.link_check sitemine.report.command
+    sitemine.features.importing.run sitemine.store.migrations.versions.format_3
+    alembic.command babel.dates form2request icu4py.breakers openpyxl psutil queuelib uvloop
+    scrapy.core.engine scrapy.core.scheduler scrapy.pqueues scrapy.squeues
     """.split()
 _LONGEST_MESSAGE = 2**17
 
