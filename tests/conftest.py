@@ -21,7 +21,8 @@ os.environ["SITEMINE_MODEL"] = "none"
 
 # They run only in CI, or when they are named. The longest come first, so that no core ends idle.
 SLOW = """
-    quality/test_other_sites.py quality/ live/ cluster/ extending/ providers/test_top.py
+    quality/test_other_sites.py quality/test_wordpress.py quality/ live/ cluster/ extending/
+    providers/test_top.py
     spiders/test_traps.py spiders/test_workers.py spiders/test_render.py spiders/test_survival.py
     spiders/test_servers.py test_contributing.py test_packaging.py cli/test_all_sites.py
     cli/test_stopping.py watch/test_morning.py cli/test_extent.py release/test_upgrade.py

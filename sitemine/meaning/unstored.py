@@ -6,6 +6,7 @@ import numpy as np
 
 from sitemine.meaning.encoder import encode
 from sitemine.meaning.files import DEFAULT_MODEL, chosen_model, folder_of
+from sitemine_analysis.text.detection import primary
 
 
 class UnstoredMeaning:
@@ -18,7 +19,7 @@ class UnstoredMeaning:
 
     def reads(self, language: str) -> bool:
         """The default model knows only English. A user who names another knows what it reads."""
-        knows = self._model != DEFAULT_MODEL or language.partition("-")[0].lower() == "en"
+        knows = self._model != DEFAULT_MODEL or primary(language) == "en"
         return bool(self._model and knows and folder_of(self._model))
 
     def encode(self, texts: Sequence[str], urls: Sequence[str] = ()) -> np.ndarray:

@@ -38,6 +38,11 @@ def wrapped(text: str, margin: str, width: int, style: str = "") -> Iterator[Tex
         yield Text.assemble((margin, "dim"), (part, style))
 
 
+def not_listed(count: int, listed: int, margin: str = "") -> Iterator[Text]:
+    if count > listed:
+        yield Text(f"{margin}and {count - listed:,} more, which --format csv lists", "dim")
+
+
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sitemine.features.gaps.forms import COLUMNS as GAP_COLUMNS
 from sitemine.output.packing import by_column
 from sitemine.snapshot.results import SiteResults
 from sitemine.store.results import analyses
@@ -9,7 +10,7 @@ from sitemine.store.results import analyses
 ON_REQUEST = {"competing": "competing", "suggest-links": "links"}
 """These cost as much as the map, so a larger site shows them only if they are saved."""
 MOST_PAGES_UNASKED = 300
-_GAPS = ("against", "number", "label", "keywords", "covered", "side", "url", "title")
+_GAPS = ("against", *GAP_COLUMNS)
 
 
 def advice_data(site: SiteResults, results: dict[str, Any]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from sitemine.errors import DatabaseError, SitemineError, UsageError
 from sitemine.output.by_site import BySite, R
 from sitemine.output.terminal import held_messages, say_some
 from sitemine.snapshot.choice import ALL, choose_crawls
+from sitemine.store import crawls
 from sitemine.store.crawls import Crawl, Source
 from sitemine.store.database import Database
 
@@ -43,4 +44,12 @@ def choose_sites(database: Database, site: str | None) -> ChosenSites:
     chosen = choose_crawls(database, site)
     # The hits of a search are pages from all over the web, and no site to audit or to map.
     sites = [crawl for crawl in chosen if crawl.source != Source.SEARCH] or chosen
+    if site == ALL:
+        with database.read() as connection:
+            tried = crawls.latest_attempts(connection)
+        stored = {crawl.site for crawl in sites}
+        missing = [attempt for attempt in tried if attempt.site not in stored]
+        say_some(
+            [f"{a.site} is left out, since no crawl of it has succeeded." for a in missing], "site"
+        )
     return ChosenSites(sites, is_all=site == ALL)

@@ -57,6 +57,13 @@ def test_json_and_tables_hold_the_result_of_each_site(two, command):
     assert len(table["all"]) > 1
 
 
+def test_a_site_that_was_never_crawled_with_success_is_named(two, serve):
+    down = serve({})
+    two.sitemine("crawl", down.url, status=1)
+    done = two.sitemine("changes", "--site", "all")
+    assert done.stderr == f"{down.url}/ is left out, since no crawl of it has succeeded.\n"
+
+
 def test_each_result_is_saved_under_its_own_site(two):
     two.sitemine("audit", "--site", "all")
     two.sitemine("map", "--site", "all")

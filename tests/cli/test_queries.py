@@ -100,7 +100,7 @@ def test_each_example_query_finds_rows(site, name):
 
 
 def test_the_queries_in_the_manual_are_among_those():
-    shown = re.findall(r"(?s)```sql\n(.*?)\n```", (ROOT / "docs/queries.md").read_text("utf-8"))
+    shown = re.findall(r"(?s)```sql\n(.*?);\n```", (ROOT / "docs/queries.md").read_text("utf-8"))
     assert set() < set(shown) <= {query["sql"].strip() for query in example_queries().values()}
 
 

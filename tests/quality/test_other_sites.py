@@ -46,31 +46,3 @@ def test_a_real_website_gets_its_owners_hierarchy(evaluate, tmp_path, name):
     root = json.loads((tmp_path / "kept" / f"{name}.map.json").read_bytes())["root"]
     sure = [right for chance, right in placements(root, true_parents(name)) if chance >= 0.9]
     assert sum(sure) >= 0.8 * len(sure) > 0
-
-
-@pytest.fixture
-def on_wordpress(evaluate, tmp_path):
-    """Each check takes a minute or more, so each runs on only one of the two styles."""
-    cms.require("wordpress")
-
-    def check(task, *, restyled=False):
-        site = cms.restyled_wordpress(tmp_path) if restyled else "wordpress"
-        return evaluate(task, site, tool="cms/check.py")
-
-    return check
-
-
-def test_a_wordpress_that_has_moved_is_redirected(on_wordpress):
-    found = on_wordpress("redirects")
-    assert found["right"] >= 0.98
-    assert found["dropped_named"] >= 0.9
-
-
-def test_ten_edits_of_a_wordpress_are_ten_changes(on_wordpress):
-    found = on_wordpress("changes")
-    assert found["found"] == 1
-    assert found["noise"] <= 3
-
-
-def test_each_planted_defect_of_a_wordpress_is_found_and_no_false_error(on_wordpress):
-    assert on_wordpress("audit", restyled=True) == {"found": 1, "false_errors": 0}

@@ -16,6 +16,7 @@ from sitemine_analysis.clusters.phrases import Ending, Key, Path, PhraseReader
 from sitemine_analysis.clusters.site_names import SiteNames
 from sitemine_analysis.pages import Entry
 from sitemine_analysis.sitemap.model import Section
+from sitemine_analysis.text.detection import primary
 from sitemine_analysis.text.keywords import top_keywords
 from sitemine_analysis.text.locales import known_locale
 from sitemine_analysis.text.names import name_key
@@ -200,7 +201,7 @@ class Labeller:
     def _no_subjects(self) -> set[str]:
         """Authors, weekdays and months."""
         names = [page.author for page in self._vectors.pages]
-        for code in {page.written_in[:2].lower() for page in self._vectors.pages} | {"en"}:
+        for code in {primary(page.written_in) for page in self._vectors.pages} | {"en"}:
             if known_locale(code):
                 names += Locale(code).days["format"]["wide"].values()
                 names += Locale(code).months["format"]["wide"].values()

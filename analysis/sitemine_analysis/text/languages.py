@@ -7,6 +7,7 @@ from functools import cache
 import Stemmer
 import stopwordsiso
 
+from sitemine_analysis.text.detection import primary
 from sitemine_analysis.text.particles import without_particle
 from sitemine_analysis.text.spelling import compiled, fold, tidy
 from sitemine_analysis.text.words import is_unspaced
@@ -101,7 +102,7 @@ def _is_no_letter(character: str) -> bool:
 
 def language_of(tag: str, words: Sequence[str]) -> Language:
     """The language with that tag, and the stop words of any other that many of the words are."""
-    code = tag.partition("-")[0].lower()
+    code = primary(tag)
     code = _ALIASES.get(code, code) or "en"
     sample = Counter(word.lower() for word in words[:: len(words) // _WORDS_TO_GUESS_FROM + 1])
     if not tag and 2 * sum(map(is_unspaced, sample)) > len(sample):

@@ -4,6 +4,7 @@ import re
 
 from sentencex import segment
 
+from sitemine_analysis.text.detection import primary
 from sitemine_analysis.text.words import count_words
 
 _CLOSERS = "\"'”’»)\\]」』）"
@@ -14,7 +15,7 @@ _SYMBOL = re.compile(r"[\d=<>\[\]|*\\/_#$%@+~^]")
 
 def split_sentences(text: str, lang: str = "") -> list[str]:
     """By the abbreviations and the punctuation of that language, or else of English."""
-    sentences = segment(lang.partition("-")[0].lower() or "en", text)
+    sentences = segment(primary(lang) or "en", text)
     return list(filter(None, map(str.strip, sentences)))
 
 

@@ -4,6 +4,8 @@ import re
 from datetime import timedelta
 from functools import cache
 
+from sitemine_analysis.text.detection import primary
+
 _AS_PEOPLE_WRITE = (
     r"(?:an?|\d+) (?:sec|min|hr|hour|day|week|month|year|second|minute)s? ago|just now"
 )
@@ -36,7 +38,7 @@ def is_time_stamp(line: str, lang: str) -> bool:
     """True of a line that only says how long ago something was, or how long it takes to read."""
     if not _MAY_COUNT.search(line):
         return False
-    code = lang.partition("-")[0].lower() or "en"
+    code = primary(lang) or "en"
     if (rest := _MINUTES.sub(" ", line)) != line:
         patterns = (_READING["en"], _READING.get(code, _READING["en"]))
         if any(re.fullmatch(pattern, _words(rest)) for pattern in patterns):
@@ -52,7 +54,7 @@ def _words(text: str) -> str:
 
 
 def without_relative_times(text: str, lang: str) -> str:
-    return _phrases(lang.partition("-")[0].lower()).sub("…", text)
+    return _phrases(primary(lang)).sub("…", text)
 
 
 @cache

@@ -49,7 +49,7 @@ def languages_of(words: Sequence[str], declared: str = "", prior: float = 1.5) -
             votes[code] += 1 + 1 / len(own)
     for code, marks in _OF_SCRIPT.items():
         votes[code] += 2 * bool(re.search(marks, "".join(lower)))
-    votes[known_locale(declared.lower().partition("-")[0]) or "en"] += 0.5
+    votes[known_locale(declared) or "en"] += 0.5
     likely = sorted(votes, key=lambda code: -votes[code])[:4]
     return [code for code in likely if votes[code] >= 0.7 * votes[likely[0]]]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from sitemine.output.formats.table import Table, Tabular
-from sitemine.output.lines import line, shortened, wrapped
+from sitemine.output.lines import line, not_listed, shortened, wrapped
 from sitemine.output.terminal import counted
 
 _ROWS_LISTED = 20
@@ -62,5 +62,4 @@ class Attachment(Tabular):
         for row in self.unmatched[:_ROWS_LISTED]:
             values = ", ".join(f"{field} {value}" for field, value in row.values.items())
             yield line((f"  {row.url}", ""), (f"  {shortened(values, 50)}", "dim"))
-        if (more := len(self.unmatched) - _ROWS_LISTED) > 0:
-            yield Text(f"  and {more:,} more, which --format csv lists", "dim")
+        yield from not_listed(len(self.unmatched), _ROWS_LISTED, " " * 2)

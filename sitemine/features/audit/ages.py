@@ -17,6 +17,7 @@ from sitemine.store.pages.snapshot import Content
 from sitemine_analysis.addresses import route
 from sitemine_analysis.audit.site import Age
 from sitemine_analysis.pages import Block, Kind
+from sitemine_analysis.text.detection import primary
 
 # A product on sale is as current as its price, whatever its date.
 _RECORD_TYPE = re.compile(r"News|Posting|Report|Review$|Episode|QAPage|[Pp]roduct")
@@ -39,7 +40,7 @@ def read_ages(reader: SnapshotReader, urls: Collection[str]) -> dict[str, Age]:
     first, ages = min(times.values(), default=""), {}
     for fetch, content, split in reader.contents([f for f in reader.originals if f.url in urls]):
         language = fetch.language or content.lang
-        words = _words(language.partition("-")[0])
+        words = _words(primary(language))
         is_record = _is_record(fetch.url, content, words)
         blocks = () if is_record else map(content.blocks.__getitem__, split.main)
         ages[fetch.url] = Age(

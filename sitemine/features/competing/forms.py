@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from sitemine.output.formats.table import Table, Tabular
-from sitemine.output.lines import line
+from sitemine.output.lines import line, not_listed
 from sitemine.output.terminal import counted
 from sitemine_analysis.advice.competing import Group, Rival
 
@@ -50,8 +50,7 @@ class CompetingReport(Tabular):
                 title = [f"“{page.title}”"] * bool(at)
                 yield line((f"        {', '.join([*title, *self._facts(page)])}", "dim"))
             yield Text()
-        if (more := len(self.groups) - _GROUPS_LISTED) > 0:
-            yield Text(f"and {more:,} more, which --format csv lists", "dim")
+        yield from not_listed(len(self.groups), _GROUPS_LISTED)
         advice = "Merge each into the page to keep and redirect, or make the pages differ."
         count = counted(len(self.groups), "group")
         yield Text(f"{count}. {advice}" if self.groups else "No pages compete.")

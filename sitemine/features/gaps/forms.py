@@ -7,10 +7,11 @@ from typing import Any
 from rich.text import Text
 
 from sitemine.output.formats.table import Table, Tabular
-from sitemine.output.lines import line, shortened
+from sitemine.output.lines import line, not_listed, shortened
 from sitemine.output.terminal import counted
 from sitemine_analysis.advice.gaps import Gap
 
+COLUMNS = ("number", "label", "keywords", "covered", "side", "url", "title")
 _GAPS_LISTED, _THEIRS_LISTED = 20, 3
 
 
@@ -41,7 +42,7 @@ class GapReport(Tabular):
             for side, entries in (("theirs", gap.theirs), ("ours", gap.ours))
             for entry in entries
         )
-        return Table(("number", "label", "keywords", "covered", "side", "url", "title"), rows)
+        return Table(COLUMNS, rows)
 
     def lines(self, width: int) -> Iterator[Text]:
         for gap in self.gaps[:_GAPS_LISTED]:
@@ -54,7 +55,6 @@ class GapReport(Tabular):
                         (f"  {side:9}", "dim"), (shortened(title, 50), ""), (f"  {url}", "dim")
                     )
             yield Text()
-        if (more := len(self.gaps) - _GAPS_LISTED) > 0:
-            yield Text(f"and {more:,} more, which --format csv lists", "dim")
+        yield from not_listed(len(self.gaps), _GAPS_LISTED)
         none = f"No gaps: you cover every subject of {self.against}"
         yield line((f"{counted(len(self.gaps), 'gap')}." if self.gaps else none, ""))

@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from sitemine.output.formats.table import Table, Tabular
-from sitemine.output.lines import line, wrapped
+from sitemine.output.lines import line, not_listed, wrapped
 from sitemine.output.terminal import counted
 from sitemine.snapshot.figures import NO_FIGURES, Figures
 from sitemine_analysis.advice.links.suggest import Suggestion
@@ -36,8 +36,7 @@ class LinkSuggestions(Tabular):
             evidence = f"  score {link.score:.2f}, {counted(link.target_inlinks, 'link')} in"
             yield line((f"  → {link.target}", ""), (evidence, "dim"))
             yield Text()
-        if (more := len(self.links) - _LINKS_LISTED) > 0:
-            yield Text(f"and {more:,} more, which --format csv lists", "dim")
+        yield from not_listed(len(self.links), _LINKS_LISTED)
         count = counted(len(self.links), "link")
         yield Text(
             f"{count} to add, on the words in brackets." if self.links else "No links to add."

@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from sitemine.output.formats.table import Table, Tabular
-from sitemine.output.lines import line, wrapped
+from sitemine.output.lines import line, not_listed, wrapped
 from sitemine.output.packing import by_column
 from sitemine.output.terminal import counted
 from sitemine_analysis.overlap import Group, Relation
@@ -46,8 +46,7 @@ class OverlapReport(Tabular):
             yield line((f"{self.heading(group)} ", "bold"), (group.url, "bold"))
             for member in group.members[:_MEMBERS_LISTED]:
                 yield line((f"  {member.share:4.0%}  ", "cyan"), (member.url, ""))
-            if (more := len(group.members) - _MEMBERS_LISTED) > 0:
-                yield Text(f"        and {more:,} more, which --format csv lists", "dim")
+            yield from not_listed(len(group.members), _MEMBERS_LISTED, " " * 8)
             if group.passage:
                 yield from wrapped(f"“{group.passage}”", "  ", width, "green")
             yield Text()

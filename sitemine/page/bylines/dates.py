@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitemine.page.bylines.words import words_for
+from sitemine_analysis.text.detection import primary
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -89,7 +90,7 @@ def _matches(text: str, lang: str | None) -> Iterator[WrittenDate]:
         for match in form.finditer(text):
             parts = match.groupdict()
             year = int(parts["year"])
-            if year > _EARLIEST_YEAR + _BUDDHIST_ERA and (lang or "").partition("-")[0] == "th":
+            if year > _EARLIEST_YEAR + _BUDDHIST_ERA and primary(lang or "") == "th":
                 year -= _BUDDHIST_ERA
             if "first" in parts:
                 month, day = _month_and_day(int(parts["first"]), int(parts["second"]), lang)
@@ -128,7 +129,7 @@ def _month_and_day(first: int, second: int, lang: str | None) -> tuple[int, int]
 
 def _month(name: str, lang: str | None) -> int:
     name = name.casefold()
-    if lang and lang.partition("-")[0] != "en" and (month := _local_months(lang).get(name)):
+    if lang and primary(lang) != "en" and (month := _local_months(lang).get(name)):
         return month
     months = enumerate(words_for(None).english_months, 1) if len(name) >= 3 else ()
     return next((number for number, month in months if month.startswith(name)), 0)
@@ -154,7 +155,7 @@ def _locale(lang: str | None) -> "Locale | None":
     # Babel takes 50 ms to load, which most crawls need not spend.
     from babel import Locale, UnknownLocaleError
 
-    for tag in (lang, lang.partition("-")[0]):
+    for tag in (lang, primary(lang)):
         with suppress(ValueError, UnknownLocaleError):
             return Locale.parse(tag, sep="-")
     return None

@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from sitemine_analysis.text.detection import primary
+
 
 class Words(NamedTuple):
     by: re.Pattern[str]
@@ -24,7 +26,7 @@ class Words(NamedTuple):
 @lru_cache(maxsize=256)
 def words_for(lang: str | None) -> Words:
     languages = _languages()
-    tables = languages["en"], languages.get((lang or "").partition("-")[0], {})
+    tables = languages["en"], languages.get(primary(lang or ""), {})
 
     def listed(kind: str) -> list[str]:
         lists = (table[kind].split(", ") for table in tables if kind in table)
