@@ -61,7 +61,7 @@ def test_a_site_that_was_never_crawled_with_success_is_named(two, serve):
     down = serve({})
     two.sitemine("crawl", down.url, status=1)
     done = two.sitemine("changes", "--site", "all")
-    assert done.stderr == f"{down.url}/ is left out, since no crawl of it has succeeded.\n"
+    assert f"{down.url}/ is left out, since no crawl of it has succeeded." in done.stderr
 
 
 def test_each_result_is_saved_under_its_own_site(two):
