@@ -18,23 +18,31 @@ def test_a_cms_is_mapped_without_what_it_generates(evaluate, name):
     assert found["topics_f"] >= 0.85
 
 
-# Shops, blogs, forums, a school, a hospital, a conference and manuals, in seven languages.
+# Shops, blogs, forums, a school, a hospital, a conference and manuals, in several languages.
 WEBSITES = {
     "ceramika": 0.95,
+    "cinema": 0.95,
     "dabhobbies": 0.95,
     "drupalcamp": 0.85,
+    "freepress": 0.95,
     "geostrat": 0.93,
     "idrc": 0.93,
     "leahall": 0.95,
     "lera": 0.95,
+    "level7": 0.95,
     "madison": 0.78,
     "meteorfan": 0.95,
     "middy": 0.95,
     "multietch": 0.83,
+    "opendcl": 0.95,
     "pittawat": 0.93,
     "pyconfr": 0.95,
     "redash": 0.93,
+    "solidity": 0.95,
+    "soundsoftware": 0.62,
     "tina": 0.9,
+    "whirlwind": 0.93,
+    "xray": 0.95,
 }
 
 
