@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sitemine.features.audit.forms import KindGroup
+from sitemine.features.audit.forms import PAGES_OF_A_TEMPLATE, KindGroup
 from sitemine.items import Note
 from sitemine.output.lines import shortened
 from sitemine.output.packing import MOST_ROWS, by_column, left_out
@@ -79,12 +79,14 @@ def _by_page(findings: Sequence[KindGroup], pages: int) -> tuple[Counter[str], d
     """How many concern each URL; and the worst of its own, which a fault of most pages is not."""
     counts, worst = Counter[str](), dict[str, str]()
     for group in findings:
-        for target in group.targets:
-            holders = [link.page for link in target.links] or [target.url]
-            counts.update(url for holder in holders for url in {holder, target.url})
-            if not (target.is_in_template and 2 * len(set(holders)) > pages):
-                for holder in holders:
-                    worst.setdefault(holder, group.kind.severity.value)
+        for cause in group.causes:
+            for target in cause.targets:
+                holders = [link.page for link in target.links] or [target.url]
+                counts.update(url for holder in holders for url in {holder, target.url})
+                reach = len(set(holders)) * target.is_in_template if target.links else cause.size
+                if reach < PAGES_OF_A_TEMPLATE or 2 * reach <= pages:
+                    for holder in holders:
+                        worst.setdefault(holder, group.kind.severity.value)
     return counts, worst
 
 

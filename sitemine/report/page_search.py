@@ -10,7 +10,7 @@ from sitemine.report.page_data import Row
 from sitemine_analysis.text import spelling
 from sitemine_analysis.text.languages import language_of
 from sitemine_analysis.text.particles import all_particles
-from sitemine_analysis.text.search_phrases import PHRASE
+from sitemine_analysis.text.search_phrases import ADVERBS, PHRASE
 from sitemine_analysis.text.words import BREAK, SEARCH_WORD
 
 _CHARACTERS_TO_SEARCH = 10_000_000
@@ -50,5 +50,6 @@ def _rules() -> dict[str, Any]:
         },
         "sameLetters": spelling.SAME_LETTERS,
         "breakWord": BREAK,
+        "adverbs": ADVERBS,
         "particles": list(map(asdict, all_particles())),
     }

@@ -109,7 +109,9 @@ class SiteReport:
                 for heading in Heading
             },
             sections=largest_sections(self.root, 10),
-            roles=Counter(row["role"] for row in self.inventory if row["role"]).most_common(),
+            roles=Counter(
+                row["role"] for row in self.inventory if row["role"] and kind_of(row) == "page"
+            ).most_common(),
             reasons=Counter(url.reason for url in self.unfetched).most_common(),
             reason_words=REASONS,
             plain_times=with_plain_times,

@@ -8,7 +8,7 @@ from sitemine.reasons import Reason
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}Z")
 _REASONS = {
     Reason.OUT_OF_SCOPE: "Outside the site",
-    Reason.NOT_HTTP: "Mail, telephone and the like",
+    Reason.NOT_HTTP: "Mail, telephone, FTP and the like",
     Reason.MALFORMED: "Malformed address",
     Reason.DUST_MEDIA: "Images, sound and video",
     Reason.DUST_HOST: "Social and mail sites",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sitemine.items import Note
 from sitemine.snapshot.comparison.compare import compare
+from sitemine.snapshot.comparison.excerpts import around_difference
 from sitemine.snapshot.comparison.model import Change, Differences
 from sitemine.store import Connection, crawls
 from sitemine.store.crawl import earlier
@@ -55,6 +56,8 @@ def _sides(change: Change) -> tuple[str | None, str | None]:
         return (None, change.title) if change.kind == "added" else (change.title, None)
     lines = change.diff.split("\n")
     gone, come = ("\n".join(row[1:] for row in lines if row[:1] == sign) for sign in "-+")
+    if max(len(gone), len(come)) > _LONGEST_EDIT:
+        gone, come = around_difference(gone, come, _LONGEST_EDIT // 10)
     return gone[:_LONGEST_EDIT], come[:_LONGEST_EDIT]
 
 

@@ -310,7 +310,7 @@ def test_each_views_figures_are_those_of_sql(tab, report):
     nearest = saved_rows(tab, under(shown(tab, HOSTILE), "The most similar pages"))
     similar = work.json("similar", "/odd.html")["pages"][:5]
     assert [row["Page"] for row in nearest] == [page["url"] for page in similar]
-    for title, name in {"Similarity": "similarity", "Words": "cosine"}.items():
+    for title, name in {"Similarity": "similarity", "Cosine": "cosine"}.items():
         assert [float(row[title]) for row in nearest] == [round(p[name], 3) for p in similar]
 
 
@@ -325,6 +325,22 @@ def test_findings_of_one_section_are_its_own_and_a_template_fault_is_one_row(tab
     assert {(row["Section"], row["Link text"]) for row in rows} == {("Notes", "/missing.html")}
     view.get_by_role("searchbox").fill("notes/59")
     expect(view.get_by_role("status")).to_have_text(re.compile("^1 of "))
+    expect(view.locator("tbody tr")).to_contain_text("on /notes/59.html")
+    view.get_by_role("link", name="Broken links").click()
+    expect(shown(tab, "Broken links").get_by_label("Section")).to_have_value("/notes/")
+
+
+def test_a_fault_of_most_pages_does_not_colour_the_treemap(tab):
+    # No note has a heading or a description, and all link to one missing page.
+    name = re.compile(r"^Notes.*Findings: (\d|[1-9]\.\d) of 100")
+    expect(go(tab, "Treemap").get_by_role("link", name=name)).to_be_visible()
+
+
+def test_links_to_a_duplicate_are_shown_with_its_original(tab):
+    tab.evaluate("location.hash = 'page?item=/odd.html'")
+    expect(under(shown(tab, HOSTILE), "Links to its duplicates").locator("tbody tr")).to_have_count(
+        1
+    )
 
 
 def test_back_and_reload_keep_the_folds_the_scroll_and_the_keyboards_place(tab):

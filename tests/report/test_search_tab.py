@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from sitemine.store.search.terms import Stemmer
 from tests.support import scripts
+from tests.support.server import page
 from tests.support.workspace import ROOT, Workspace
 
 
@@ -59,3 +60,15 @@ def test_it_stems_as_sqlite_does(browser):
     stems = browser.new_page().evaluate(f"words => {{ {script} }}", " ".join(words)).split()
     (wanted,) = Stemmer().stem([words])
     assert dict(zip(words, stems, strict=True)) == dict(zip(words, wanted, strict=True))
+
+
+def test_a_verb_and_its_adverb_find_the_one_word(work, visit):
+    texts = {"Backup": "Copy it nightly.", "Setup": "Unpack it.", "Database": "It holds rows."}
+    work.store({f"/{name}": page(name, body=f"<p>{text}</p>") for name, text in texts.items()})
+    work.sitemine("report")
+    tab = visit(work.folder / "sitemine-report" / "index.html")
+    tab.evaluate("location.hash = 'search'")
+    for question, title in {"how do I back up?": "Backup", "set up": "Setup"}.items():
+        assert [row["title"] for row in work.json("search", question)["results"]] == [title]
+        tab.get_by_role("searchbox").fill(question)
+        expect(tab.locator(".results a")).to_have_text([title])

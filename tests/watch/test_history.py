@@ -6,7 +6,7 @@ import pytest
 
 import sitemine
 from tests.support.nights import BAD_NIGHT, crawl_nights, jug, shop
-from tests.support.server import redirect
+from tests.support.server import page, redirect
 from tests.support.workspace import Workspace
 
 
@@ -119,3 +119,14 @@ def test_python_does_what_the_command_line_does(nights):
     assert mine.top("top 3 jugs").to_dict()["items"] == []
     assert mine.sql("SELECT status FROM pages WHERE status > ?", [404]) == [{"status": 500}]
     assert repr(mine.site_map()).startswith("Welcome  4 pages")
+
+
+@pytest.mark.parametrize("sentences", [10, 60])
+def test_an_edit_late_in_a_long_paragraph_is_shown(work, sentences):
+    start = " ".join(f"Step {n} warms the kiln." for n in range(sentences))
+    for hours in ("ten", "sixty"):
+        body = f"<p>{start} It cools for {hours} hours.</p>"
+        work.store({"/": page("Firing", body=body)})
+    said = work.sitemine("history", "/").stdout.splitlines()[-1]
+    kept = "…warms the kiln. It cools for"
+    assert said == f"  edited: {kept} ten hours. → {kept} sixty hours."

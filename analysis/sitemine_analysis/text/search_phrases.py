@@ -8,6 +8,8 @@ from sitemine_analysis.text.spelling import fold
 from sitemine_analysis.text.words import search_words
 
 PHRASE = r'["“„«]([^"“”„«»]+)["”“»]|(\S+)'
+ADVERBS = ("back", "down", "in", "off", "on", "out", "over", "up")
+"""With the verb before it, each may be written as one word, as "back up" and "log in" are."""
 
 
 class SearchPhrase(NamedTuple):

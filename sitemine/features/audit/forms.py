@@ -20,7 +20,7 @@ from sitemine_analysis.audit.registry import kinds
 
 _CAUSES_LISTED, _URLS_LISTED, _SOURCES_LISTED = 5, 5, 2
 _NOTICES_LISTED = 2
-_PAGES_OF_A_TEMPLATE = 10
+PAGES_OF_A_TEMPLATE = 10
 _MOST_IN_A_REPORT = 250_000
 _COLUMNS = (*Finding._fields, "severity", "section", "advice")
 _SUMMARY_COLUMNS = ("severity", "kind", "heading", "to_mend", "pages", "findings", "advice")
@@ -44,7 +44,7 @@ class Target(NamedTuple):
     def is_in_template(self) -> bool:
         """Whether so many pages hold it in the same words that one edit may mend them all."""
         pages = Counter(anchor for anchor, _ in {(f.anchor, f.source_url) for f in self.links})
-        return max(pages.values(), default=0) >= _PAGES_OF_A_TEMPLATE
+        return max(pages.values(), default=0) >= PAGES_OF_A_TEMPLATE
 
 
 class Cause(NamedTuple):
@@ -128,7 +128,7 @@ class AuditReport(Tabular):
         source = "“sitemine audit --format csv”"
         alike = Counter((f.kind, f.cause) for f in self.findings if not f.source_url)
         rows = (
-            (*f, not f.source_url and alike[f.kind, f.cause] >= _PAGES_OF_A_TEMPLATE)
+            (*f, not f.source_url and alike[f.kind, f.cause] >= PAGES_OF_A_TEMPLATE)
             for f in self.findings
         )
         return by_column((*Finding._fields, "is_widespread"), rows, source, _MOST_IN_A_REPORT)

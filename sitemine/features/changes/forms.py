@@ -60,7 +60,9 @@ class ChangeReport(Tabular):
             return f"There is only one snapshot of {which}. Crawl it again, and keep both."
         counts = Counter(change.kind for change in self.changes)
         parts = [f"{counts[kind]:,} {kind}" for kind in KINDS if counts[kind]]
-        found = ", ".join([counted(len(self.signals), "signal")] * bool(self.signals) + parts)
+        signals = [counted(len(self.signals), "signal")] * bool(self.signals)
+        values = [counted(len(self.values), "changed value")] * bool(self.values)
+        found = ", ".join(signals + parts + values)
         return f"{found or 'No changes'} since {self.before}."
 
     def sections(self) -> list[tuple[str, list[Change]]]:

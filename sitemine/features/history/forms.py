@@ -8,7 +8,10 @@ from rich.text import Text
 
 from sitemine.output.formats.table import Table, Tabular
 from sitemine.output.lines import line, shortened
+from sitemine.snapshot.comparison.excerpts import around_difference
 from sitemine.store.history import ChangeRow
+
+_CONTEXT, _LONGEST_SIDE = 30, 140
 
 
 class Version(NamedTuple):
@@ -52,5 +55,9 @@ class History(Tabular):
 def in_words(row: ChangeRow) -> str:
     if row.kind in ("added", "removed") or row.before is row.after is None:
         return row.kind
-    sides = (" ".join((side or "nothing").split()) for side in (row.before, row.after))
-    return f"{row.field or row.kind}: {' → '.join(sides)}"
+    before, after = (" ".join((side or "nothing").split()) for side in (row.before, row.after))
+    if row.kind == "edited":
+        before, after = (
+            shortened(s, _LONGEST_SIDE) for s in around_difference(before, after, _CONTEXT)
+        )
+    return f"{row.field or row.kind}: {before} → {after}"

@@ -11,7 +11,7 @@ from sitemine.store.pages.stored_pages import beginnings
 from sitemine.store.search.full_text import Index
 from sitemine_analysis.text.distance import edit_distance
 from sitemine_analysis.text.languages import Language
-from sitemine_analysis.text.search_phrases import SearchPhrase, read_phrases
+from sitemine_analysis.text.search_phrases import ADVERBS, SearchPhrase, read_phrases
 from sitemine_analysis.text.spelling import fold
 from sitemine_analysis.text.words import is_unspaced, split_words
 
@@ -37,6 +37,7 @@ class QueryReader:
         typed = read_phrases(text)
         # Signs count only in a query that has no words, and stop words in one that has no others.
         typed = [phrase for phrase in typed if phrase.words] or typed
+        typed = [*map(self._with_compound, typed, typed[1:]), *typed[-1:]]
         parts = list(dict.fromkeys(part for phrase in typed for part in self._parts(phrase)))
         counted = [part for part in parts if not self._is_stop_word(part)] or parts
         phrases = list(map(self._with_inflections, counted))
@@ -46,6 +47,16 @@ class QueryReader:
                 word = next(iter(split_words(phrase.typed)), "")
                 suggestion = re.sub(rf"\b{re.escape(word)}\b", self._corrected(word), suggestion)
         return Query(phrases, None if suggestion == text else suggestion)
+
+    def _with_compound(self, verb: SearchPhrase, after: SearchPhrase) -> SearchPhrase:
+        if verb.is_quoted or len(verb.words) != 1 or " ".join(after.words) not in ADVERBS:
+            return verb
+        whole = SearchPhrase.exactly(verb.words[0] + after.words[0])
+        if self._language.code != "en" or not self._index.pages_with(whole):
+            return verb
+        return (
+            whole if self._is_stop_word(verb) else verb._replace(inflections=frozenset(whole.words))
+        )
 
     def _parts(self, phrase: SearchPhrase) -> Iterator[SearchPhrase]:
         """`select_related` stays whole if the site has it, and a Japanese question falls apart."""

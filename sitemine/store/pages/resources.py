@@ -32,14 +32,14 @@ def addresses(connection: Connection, crawl_id: int) -> dict[int, str]:
 
 
 def with_answers(connection: Connection, crawl_id: int) -> Iterable[Sequence[Any]]:
-    """For each use: the page, the resource and its kind, and the status and size if checked."""
+    """Each use by an original: the page, the resource, its kind, and any status and size."""
     pages = urls.alias()
     is_checked = (link_checks.c.crawl_id == crawl_id) & (link_checks.c.url_id == urls.c.id)
     query = (
         select(pages.c.url, urls.c.url, document_resources.c.kind, *link_checks.c["status", "size"])
         .select_from(_USED.join(pages, pages.c.id == fetches.c.url_id))
         .outerjoin(link_checks, is_checked)
-        .where(fetches.c.crawl_id == crawl_id)
+        .where(fetches.c.crawl_id == crawl_id, fetches.c.duplicate_of_id.is_(None))
         .order_by(fetches.c.url_id, urls.c.url)
     )
     return connection.execute(query.execution_options(yield_per=10_000))

@@ -1,5 +1,5 @@
 // The columns and the filters that many tables share.
-import { pageLink, pathLink, site, titleOf } from "./site.js";
+import { markedTitle, pageLink, pathLink, site, titleOf } from "./site.js";
 
 const DEEPEST_OFFERED = 2;
 const OUTSIDE = "(outside)";
@@ -57,7 +57,7 @@ export function pageFacets(rows, urlsOf) {
     name: "section",
     title: "Section",
     options: [
-      ...offered.map(({ key, path, title }) => [key, "\u2003".repeat(path.length - 1) + title]),
+      ...offered.map((own) => [own.key, "\u2003".repeat(own.path.length - 1) + markedTitle(own)]),
       ...(rows.some(isOutside) ? [[OUTSIDE, "Outside the map"]] : []),
     ],
     keeps: (row, value) =>

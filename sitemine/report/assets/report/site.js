@@ -52,6 +52,7 @@ export function titleOf(url) {
 export const pageAddress = (url) => address("page", { item: shortUrl(url) });
 export const sectionAddress = (section) => address("section", { item: section.key });
 export const urlLink = (url) => link(pageAddress(url), unescaped(shortUrl(url)));
+export const markedTitle = ({ title, is_made: isMade }) => (isMade ? `${title} (grouped)` : title);
 export const sectionLink = (section) => link(sectionAddress(section), section.title);
 export const pathLink = (section) => link(sectionAddress(section), section.pathText);
 

@@ -3,6 +3,7 @@ import { element, note } from "./dom.js";
 import { pageAddress, titleOf } from "./site.js";
 
 const SIZE = 1000;
+const [SIDE, HALF_A_LETTER] = [70, 11];
 const MOST_DOTS = 4000;
 
 function shape(tag, attributes, ...children) {
@@ -52,17 +53,19 @@ export function topicMap(topics, addressOf) {
     const [x, y] = ["x", "y"].map((axis) =>
       (SIZE * members.reduce((sum, dot) => sum + dot[axis], 0)) / members.length
     );
+    const text = label.length > 24 ? `${label.slice(0, 23)}…` : label;
+    const margin = Math.min(width / 2, HALF_A_LETTER * text.length - SIDE);
     return shape(
       "a",
       { href: addressOf(topic), tabindex: -1 },
-      shape("text", { x, y }, label.length > 24 ? `${label.slice(0, 23)}…` : label),
+      shape("text", { x: Math.max(margin, Math.min(width - margin, x)), y }, text),
     );
   });
   requestAnimationFrame(() => thinOut(labels));
   const picture = shape(
     "svg",
     {
-      viewBox: `-70 -30 ${width + 140} ${height + 60}`,
+      viewBox: `${-SIDE} -30 ${width + 2 * SIDE} ${height + 60}`,
       role: "img",
       "aria-label": "A map of the topics that are listed below",
     },

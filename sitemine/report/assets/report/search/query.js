@@ -2,7 +2,7 @@ const PLAIN = /^[ -~‘’“”–—]*$/;
 const ZERO_WIDTH = /[\u200b\u200c]/;
 
 // Reads words and queries as `sitemine_analysis.text` does, by the patterns and lists that it lends.
-export function wordReader({ patterns, sameLetters, breakWord, particles, stopWords }) {
+export function wordReader({ patterns, sameLetters, breakWord, particles, stopWords, adverbs }) {
   const find = Object.fromEntries(
     Object.entries(patterns).map(([name, pattern]) => [name, new RegExp(pattern, "gu")]),
   );
@@ -43,7 +43,7 @@ export function wordReader({ patterns, sameLetters, breakWord, particles, stopWo
   ];
 
   // A phrase has, for each of its words, those that a page may have in its place.
-  const phrases = (query) =>
+  const typedPhrases = (query) =>
     [...query.matchAll(find.phrase)].map(([, quoted, run]) => {
       let folded = fold(quoted ?? run);
       if (run && folded.includes("'")) folded = withoutParticle(folded);
@@ -52,6 +52,15 @@ export function wordReader({ patterns, sameLetters, breakWord, particles, stopWo
       );
       return { words, isQuoted: !run, isStopWord: stops.has(run?.toLowerCase()) };
     }).filter((phrase) => phrase.words.length);
+
+  const phrases = (query, isKnown) =>
+    typedPhrases(query).map((phrase, at, all) => {
+      const [verb, after] = [phrase, all[at + 1]].map((own) =>
+        own?.words.map(([w]) => w).join(" ")
+      );
+      if (phrase.isQuoted || !adverbs.includes(after) || !isKnown(verb + after)) return phrase;
+      return { words: [[...(phrase.isStopWord ? [] : [verb]), verb + after]] };
+    });
 
   const wordsIn = (folded) =>
     Array.from(folded.matchAll(find.word), ([, word]) => word ?? breakWord);

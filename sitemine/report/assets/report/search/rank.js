@@ -33,7 +33,7 @@ function strength(field, phrase) {
 
 // A page needs every quoted phrase, and enough of the other words. Rare words weigh most.
 export function search(index, query) {
-  const all = index.reader.phrases(query);
+  const all = index.reader.phrases(query, (word) => index.numbers.has(word));
   const telling = all.filter(({ isStopWord }) => !isStopWord);
   const phrases = (telling.length ? telling : all).map(({ words, isQuoted }) => {
     const weights = words.map((forms) => weightsOf(index, forms, isQuoted));

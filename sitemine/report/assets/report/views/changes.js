@@ -38,7 +38,7 @@ export async function changesTable(keeps, more) {
   const rows = all.filter(keeps);
   const isSignal = (row) => signals.includes(row.kind);
   return rows.length > 0 && table({
-    noun: "change",
+    noun: "difference",
     rows,
     leftOut,
     columns: [

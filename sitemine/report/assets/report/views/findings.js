@@ -9,7 +9,7 @@ import {
 import { tablePart } from "../data.js";
 import { badge, counted, element, link, note, number } from "../dom.js";
 import { address, valueOf } from "../place.js";
-import { pageLink, shortUrl, site, wholeUrl } from "../site.js";
+import { pageLink, shortUrl, site, urlLink, wholeUrl } from "../site.js";
 import { table } from "../table.js";
 
 const loadFindings = tablePart("findings");
@@ -26,8 +26,13 @@ function grouped(findings) {
   }).sort((a, b) => kindOf(a).rank - kindOf(b).rank || b.pages - a.pages);
 }
 
-const findingAddress = ({ kind, url, cause, is_widespread: isWidespread }) =>
-  address("finding", isWidespread ? { of: kind, cause } : { item: shortUrl(url), of: kind });
+// It counted the pages that pass the filters, so it keeps them.
+const findingAddress = ({ kind, url, cause, is_widespread: isWidespread }, section) =>
+  address("finding", {
+    ...(isWidespread ? { of: kind, cause } : { item: shortUrl(url), of: kind }),
+    section: section ?? valueOf("section"),
+    role: valueOf("role"),
+  });
 
 const PLACE_COLUMNS = [
   ...pageColumns("Page", pageOf),
@@ -36,7 +41,7 @@ const PLACE_COLUMNS = [
   sectionColumn(pageOf),
 ];
 
-export async function findingsTable(keeps, more) {
+export async function findingsTable(keeps, { section, isOfOnePage, ...more }) {
   const { rows: all, leftOut } = await loadFindings();
   const rows = all.filter(keeps);
   const [severity, kind] = [
@@ -49,12 +54,21 @@ export async function findingsTable(keeps, more) {
     {
       title: "Kind",
       value: (row) => kindOf(row).heading,
-      cell: (row) => link(findingAddress(row), kindOf(row).heading),
+      cell: (row) => link(findingAddress(row, section), kindOf(row).heading),
       look: "words",
     },
   ];
   const [url, title] = pageColumns("URL", (row) => row.url);
-  const many = (row) => link(findingAddress(row), counted(row.pages, "page"));
+  const many = (row) => link(findingAddress(row, section), counted(row.pages, "page"));
+  const place = (row) =>
+    !isOfOnePage && row.pages === 1 && row.source_url &&
+    element("small", {}, "on ", urlLink(row.source_url));
+  const count = {
+    title: "On pages",
+    value: (row) => row.pages,
+    cell: (row) => link(findingAddress(row, section), number(row.pages)),
+    isNumber: true,
+  };
   return table({
     noun: "finding",
     rows,
@@ -63,14 +77,12 @@ export async function findingsTable(keeps, more) {
     columns: [
       severity,
       kind,
-      { ...url, cell: (row) => (row.is_widespread ? many(row) : url.cell(row)) },
-      plain("Detail", "cause", { look: "words" }),
       {
-        title: "On pages",
-        value: (row) => row.pages,
-        cell: (row) => link(findingAddress(row), number(row.pages)),
-        isNumber: true,
+        ...url,
+        cell: (row) => (row.is_widespread ? many(row) : [url.cell(row), place(row)].flat()),
       },
+      plain("Detail", "cause", { look: "words" }),
+      ...(isOfOnePage ? [] : [count]),
       ...attachedColumns((row) => !row.is_widespread && row.url, site.attached.slice(0, 1)),
     ],
     saved: [severity, kind, url, title, ...PLACE_COLUMNS, ...attachedColumns(pageOf)],

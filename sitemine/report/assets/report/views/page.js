@@ -14,12 +14,17 @@ import { topicLinkOf } from "./topics.js";
 
 const SIMILARITIES = {
   similarity: "Similarity",
-  cosine: "Words",
+  cosine: "Cosine",
   phrase_similarity: "Phrases",
   meaning: "Meaning",
 };
 const [loadNearest, loadHistory] = [tablePart("nearest"), tablePart("history")];
 const withUnit = (value, unit) => value !== null && `${number(value)} ${unit}`.trim();
+
+const linkScore = (score) =>
+  `${score.toPrecision(3)}, or ${
+    number(Math.round(10 * score * site.pages.length) / 10)
+  } times the mean`;
 
 const factsOf = async (page) => [
   ["Status", String(page.status ?? "blocked by robots.txt")],
@@ -39,7 +44,7 @@ const factsOf = async (page) => [
   ["Indexable", page.unindexable_because ? `no: ${page.unindexable_because}` : "yes"],
   ["Canonical", page.canonical && page.canonical !== page.url && urlLink(page.canonical)],
   ["In the sitemap", page.in_sitemap !== null && (page.in_sitemap ? "yes" : "no")],
-  ["Link score", page.link_score?.toPrecision(3)],
+  ["Link score", page.link_score && linkScore(page.link_score)],
   ["Type", page.content_type],
   ["Size", withUnit(page.size, "bytes")],
   ["Response time", withUnit(page.response_ms, "ms")],
@@ -125,6 +130,7 @@ export async function pageView(item) {
   const reason = !page && await whyUnfetched(url);
   const findings = await findingsTable((row) => row.url === url || row.source_url === url, {
     key: "findings.",
+    isOfOnePage: true,
   });
   // Anyone can write an address, so one that the crawl never saw is not offered as a link.
   if (!(page || reason || changes || inward.length || users.length || findings.matches(".table"))) {
@@ -132,6 +138,8 @@ export async function pageView(item) {
   }
   const history = await historyTable(url);
   const redirected = redirectsTo(url).flatMap((source) => referringTo(links, source));
+  const toCopies = site.pages.filter((other) => other.duplicate_of === url)
+    .flatMap((copy) => referringTo(links, copy.url)).filter((row) => row.source !== url);
   const hasText = ["page", "duplicate"].includes(page?.kind);
   return [
     titleOf(url) || shortUrl(url),
@@ -149,7 +157,7 @@ export async function pageView(item) {
       description(page.section?.url === url ? page.section : page),
     ),
     page ? factList(await factsOf(page)) : note(
-      `The last crawl did not fetch this address${
+      `The last crawl did not read this address as a page${
         reason ? `: ${site.reasons[reason] ?? reason}` : ""
       }.`,
     ),
@@ -177,10 +185,14 @@ export async function pageView(item) {
     linksIn(inward, {
       key: "in.",
       leftOut: links.leftOut,
-      empty: redirected.length ? "No page links straight to it." : "No page links to it.",
+      empty: redirected.length + toCopies.length
+        ? "No page links straight to it."
+        : "No page links to it.",
     }),
     redirected.length > 0 &&
     [heading("Links through a redirect"), linksIn(redirected, { key: "through." })],
+    toCopies.length > 0 &&
+    [heading("Links to its duplicates"), linksIn(toCopies, { key: "copies." })],
     page?.kind === "page" && [
       heading("Links out"),
       linksTable(heldBy(links, page), "To", (row) => row.url, {

@@ -45,7 +45,10 @@ export async function sectionView(item) {
     pagesTable([...section.pages].sort((a, b) => a.position - b.position)),
     topics && [heading("Topics"), topics],
     heading("Findings"),
-    await findingsTable((row) => urls.has(pageOf(row)), { key: "findings." }),
+    await findingsTable((row) => urls.has(pageOf(row)), {
+      key: "findings.",
+      section: section.parent && section.key,
+    }),
     changes && [heading("Changes"), changes],
   ];
 }

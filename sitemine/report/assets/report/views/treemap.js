@@ -1,6 +1,6 @@
 import { choice, counted, element, link, number } from "../dom.js";
 import { address, remember, valueOf } from "../place.js";
-import { pageAddress, sectionAddress, site } from "../site.js";
+import { markedTitle, pageAddress, sectionAddress, site } from "../site.js";
 import { squarified } from "../squarify.js";
 import { entriesOf } from "./map.js";
 
@@ -13,7 +13,7 @@ const worst = (page) => GRAVITY[page.worst] ?? 0;
 // Each has a title and a page's value. Findings have a fixed scale, so that notices never look grave.
 const measures = () =>
   new Map([
-    ["findings", ["Worst own finding (error: 100)", worst, [0, 100]]],
+    ["findings", ["Findings", worst, [0, 100]]],
     ["depth", ["Clicks from the seed", (page) => page.depth]],
     ["age", ["Age in years", (page) =>
       (Date.parse(site.crawledAt) - Date.parse(page.modified_at ?? page.published_at)) / YEAR]],
@@ -33,7 +33,7 @@ const nodeOf = (
   entry,
 ) => (entry.children
   ? {
-    title: entry.title,
+    title: markedTitle(entry),
     size: entry.page_count,
     pages: entry.pages,
     section: entry,
@@ -121,13 +121,19 @@ export function treemapView() {
     const heatOf = ({ pages }, value = mean(pages, measure)) =>
       value === null ? null : Math.max(0, Math.min(1, (value - least) / (most - least || 1)));
     const boxes = squarified(nodes, area.clientWidth, area.clientHeight);
-    const words = (value) => `${title}: ${value === null ? "not known" : rounded(value)}`;
+    const words = (value) =>
+      `${title}: ${value === null ? "not known" : rounded(value)}${range ? ` of ${most}` : ""}`;
     area.replaceChildren(
       ...nodes.map((node, at) => tile(node, boxes[at], words(values[at]), heatOf)),
     );
-    const scale = known.length
-      ? [`Mean: ${rounded(least)}`, element("span", { className: "scale" }), rounded(most)]
-      : [];
+    const ends = range
+      ? ["None", "An error on every page"]
+      : [`Mean: ${rounded(least)}`, rounded(most)];
+    const scale = !known.length
+      ? []
+      : rounded(least) === rounded(most)
+      ? [`All: ${rounded(most)}`]
+      : [ends[0], element("span", { className: "scale" }), ends[1]];
     const unknown = known.length < nodes.length + inner.length
       ? [element("span", { className: "unknown" }), "not known"]
       : [];
