@@ -25,6 +25,9 @@ const measures = () =>
       .map((name) => [name, [name, (page) => page.attached[name]]]),
   ]);
 
+// "Chapter 12." would fill a small tile, and say nothing.
+const brief = ({ title }) =>
+  title.replace(/^(?:\p{L}+\s)?(?:\d+|[IVX]+|[A-Z](?=\.\d))(?:\.\d+)*\.\s+(?=\S)/u, "");
 const rounded = (value) => number(value < 100 ? Math.round(10 * value) / 10 : Math.round(value));
 const zoomed = (section) =>
   address("treemap", { item: section.parent ? section.key : "", colour: valueOf("colour") });
@@ -80,14 +83,14 @@ function tile(node, box, words, heatOf) {
   const made = element("a", { className: "tile", href: node.href, title: name, ariaLabel: name });
   const holds = node.section && width > 70 && height > 2 * HEADING_HEIGHT;
   made.classList.toggle("one-line", Boolean(holds) || height < 1.5 * HEADING_HEIGHT);
-  if (width > 46 && height > 22) made.append(element("b", { dir: "auto" }, node.title));
+  if (width > 46 && height > 22) made.append(element("b", { dir: "auto" }, brief(node)));
   if (node.size > 1 && height > HEADING_HEIGHT) {
     made.append(element("small", {}, width > 70 ? counted(node.size, "page") : number(node.size)));
   }
   const inner = holds ? parts(node.section, MOST_INNER) : [];
   (holds ? squarified(inner, width - 10, height - HEADING_HEIGHT - 7) : []).forEach(
     ([x, y, w, h], at) => {
-      const label = element("span", { dir: "auto" }, w > 60 && h > 20 ? inner[at].title : "");
+      const label = element("span", { dir: "auto" }, w > 60 && h > 20 ? brief(inner[at]) : "");
       made.append(placed(coloured(label, heatOf(inner[at])), [x + 3, y + HEADING_HEIGHT, w, h]));
     },
   );
