@@ -1,4 +1,5 @@
 import json
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -11,8 +12,10 @@ def evaluate(work):
     tools = needs.shared_data() / "tools"
 
     def scores(*arguments, tool="evaluate.py"):
-        env = {"PYTHONWARNINGS": "", "SITEMINE_MODEL": None}
-        done = work.run("python", tools / tool, *arguments, env=env)
+        # A MariaDB that starts deletes the temporary tables of any other in the same folder.
+        with TemporaryDirectory(ignore_cleanup_errors=True) as own:
+            env = {"PYTHONWARNINGS": "", "SITEMINE_MODEL": None, "TMPDIR": own}
+            done = work.run("python", tools / tool, *arguments, env=env)
         return json.loads(done.stdout.splitlines()[-1])
 
     return scores

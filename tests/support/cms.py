@@ -41,7 +41,8 @@ def running(name):
     # Not pytest's folder, whose path is too long for the database's socket.
     with TemporaryDirectory(ignore_cleanup_errors=True) as parent:
         folder = Path(parent, "site")
-        options = {"env": environment(DIR=str(folder)), "check": True, "timeout": 300}
+        env = environment(DIR=str(folder), TMPDIR=parent)
+        options = {"env": env, "check": True, "timeout": 300}
         try:
             subprocess.run(["bash", script, port], stdout=subprocess.DEVNULL, **options)
             yield Cms(f"http://127.0.0.1:{port}/", folder)
