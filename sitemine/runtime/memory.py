@@ -1,6 +1,5 @@
 """When garbage is collected, and giving memory back between the long steps of a command."""
 
-import ctypes
 import gc
 import sys
 
@@ -18,5 +17,7 @@ def collect_for_crawl() -> None:
 
 def release_freed_memory() -> None:
     """glibc keeps the room of freed arrays, where Python cannot put the next step's objects."""
+    import ctypes  # Every command imports this module, and few come here.
+
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -13,7 +13,6 @@ from scipy.special import expit
 
 from sitemine_analysis.addresses import folders
 from sitemine_analysis.sitemap.parents.candidates import Candidates, likeliest
-from sitemine_analysis.sitemap.parents.fitting import fit_choice
 from sitemine_analysis.sitemap.parents.scoring import Features, weighted
 from sitemine_analysis.sitemap.parents.survey import Survey
 from sitemine_analysis.sitemap.parents.tables import values_at
@@ -57,6 +56,9 @@ def judged_pairs(survey: Survey, parents: Mapping[int, int]) -> LinkedPairs:
 
 def fit_together(examples: Sequence[LinkedPairs]) -> dict[str, float]:
     """Each site counts alike, and so do its pairs that belong together and those that do not."""
+    # Slow to import, and mapping needs none.
+    from sitemine_analysis.sitemap.parents.fitting import fit_choice
+
     together = np.concatenate([example.together for example in examples])
     sizes = [np.bincount(e.together, minlength=2)[e.together.astype(int)] for e in examples]
     importance = np.where(together, 100, 200) / np.concatenate(sizes)
