@@ -79,15 +79,23 @@ def _by_page(findings: Sequence[KindGroup], pages: int) -> tuple[Counter[str], d
     """How many concern each URL; and the worst of its own, which a fault of most pages is not."""
     counts, worst = Counter[str](), dict[str, str]()
     for group in findings:
-        for cause in group.causes:
-            for target in cause.targets:
-                holders = [link.page for link in target.links] or [target.url]
-                counts.update(url for holder in holders for url in {holder, target.url})
-                reach = len(set(holders)) * target.is_in_template if target.links else cause.size
-                if reach < PAGES_OF_A_TEMPLATE or 2 * reach <= pages:
-                    for holder in holders:
-                        worst.setdefault(holder, group.kind.severity.value)
+        for holders, url, is_shared in _faults(group, pages):
+            counts.update(own for holder in holders for own in {holder, url})
+            if not is_shared:
+                for holder in holders:
+                    worst.setdefault(holder, group.kind.severity.value)
     return counts, worst
+
+
+def _faults(group: KindGroup, pages: int) -> Iterator[tuple[list[str], str, bool]]:
+    """The pages that hold each faulty URL, that URL, and whether most pages share the fault."""
+    for cause in group.causes:
+        is_widespread = cause.size >= PAGES_OF_A_TEMPLATE and 2 * cause.size > pages
+        for target in cause.targets:
+            if holders := [link.page for link in target.links]:
+                yield holders, target.url, target.is_in_template and 2 * len(set(holders)) > pages
+            else:
+                yield [target.url], target.url, is_widespread
 
 
 def _flattened(root: Section) -> tuple[list[dict[str, Any]], dict[str, _InMap]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sitemine.features.audit.forms import KindGroup
+from sitemine.features.audit.forms import KindGroup, to_mend_by_severity
 from sitemine.features.changes.forms import ChangeReport
 from sitemine.features.lists.forms import ListsReport, PageList
 from sitemine.features.map.forms import SiteMap
@@ -108,6 +108,7 @@ class SiteReport:
                 heading: [pair for pair in tabs if pair[0].heading is heading]
                 for heading in Heading
             },
+            to_mend=to_mend_by_severity(self.findings),
             sections=largest_sections(self.root, 10),
             roles=Counter(
                 row["role"] for row in self.inventory if row["role"] and kind_of(row) == "page"

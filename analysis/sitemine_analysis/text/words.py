@@ -170,8 +170,8 @@ def _ascii_for(character: str, folded: bool) -> str | None:
 
 
 def _spaced_ascii(text: str) -> str | None:
-    """With only white space between the words. A pattern for them would take thrice as long."""
-    if not (plain := text if text.isascii() else _in_ascii(text, folded=False)):
+    """With only white space between the words. A pattern for them would take longer."""
+    if not (plain := _in_ascii(text, folded=False)):
         return None
     spaced = plain.encode().translate(_SPACE_OR_PART).decode()
     return _LOOSE_JOINERS.sub("", spaced) if "'" in spaced or "_" in spaced else spaced

@@ -86,6 +86,10 @@ class KindGroup(NamedTuple):
         return f"{counted(self.size, 'link')} to {counted(self.to_mend, 'URL')}"
 
 
+def to_mend_by_severity(groups: list[KindGroup]) -> dict[Severity, int]:
+    return {s: sum(g.to_mend for g in groups if g.kind.severity is s) for s in Severity}
+
+
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class AuditReport(Tabular):
     site: str
@@ -170,7 +174,7 @@ class AuditReport(Tabular):
         yield Text(self._total(groups) if groups else "No findings.")
 
     def _total(self, groups: list[KindGroup]) -> str:
-        counts = {s: sum(g.to_mend for g in groups if g.kind.severity is s) for s in Severity}
+        counts = to_mend_by_severity(groups)
         to_mend = ", ".join(counted(count, severity) for severity, count in counts.items())
         findings = counted(len(self.findings), "finding")
         return f"To mend: {to_mend}. --format csv lists the {findings}."

@@ -97,6 +97,13 @@ function tile(node, box, words, heatOf) {
   return placed(coloured(made, heatOf(node)), box);
 }
 
+function scaleOf(least, most, isOfFindings) {
+  const bar = element("span", { className: "scale" });
+  if (isOfFindings) return ["None", bar, "An error on every page"];
+  if (rounded(least) === rounded(most)) return [`All: ${rounded(most)}`];
+  return [`Mean: ${rounded(least)}`, bar, rounded(most)];
+}
+
 const shownSection = () => site.byKey.get(valueOf("item")) ?? site.root;
 
 // Wherever the keyboard's place is.
@@ -129,14 +136,7 @@ export function treemapView() {
     area.replaceChildren(
       ...nodes.map((node, at) => tile(node, boxes[at], words(values[at]), heatOf)),
     );
-    const ends = range
-      ? ["None", "An error on every page"]
-      : [`Mean: ${rounded(least)}`, rounded(most)];
-    const scale = !known.length
-      ? []
-      : rounded(least) === rounded(most)
-      ? [`All: ${rounded(most)}`]
-      : [ends[0], element("span", { className: "scale" }), ends[1]];
+    const scale = known.length ? scaleOf(least, most, Boolean(range)) : [];
     const unknown = known.length < nodes.length + inner.length
       ? [element("span", { className: "unknown" }), "not known"]
       : [];
