@@ -31,7 +31,7 @@ def test_a_crawl_imports_no_analysis(work, serve):
 def test_the_help_imports_every_analysis_and_no_slow_library(work):
     modules = imported_by(work, "--help")
     assert "sitemine.features.phrases.run" in modules
-    assert not modules & {"numpy", "networkx", "scipy", "scrapy"}
+    assert not modules & {"numpy", "networkx", "scipy", "sklearn", "scrapy"}
 
 
 def test_each_default_run_is_saved_under_its_name_and_loads_as_it_was(work, sample_site):
