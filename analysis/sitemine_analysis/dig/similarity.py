@@ -24,7 +24,7 @@ _ENCODED_PER_CANDIDATE = 3
 _PHRASES_SHOWN = 10
 _CANDIDATES_PER_RESULT = 4
 _MOST_TERMS_MATCHED = 2_000_000
-"""The paths of a whole site take about 100 bytes for each."""
+"""The paths of a whole site are in memory at once."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
